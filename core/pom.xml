@@ -1,0 +1,28 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.firn</groupId>
+    <artifactId>firn</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>firn-core</artifactId>
+  <description>Layouts, granting, recovery and issuing, with no I/O</description>
+
+  <build>
+    <plugins>
+      <plugin>
+        <!-- Shares the Store contract with the modules that implement a Store. -->
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>

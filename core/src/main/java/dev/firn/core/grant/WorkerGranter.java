@@ -1,0 +1,246 @@
+package dev.firn.core.grant;
+
+import dev.firn.core.ResourceKey;
+import dev.firn.core.ledger.ControlPlaneClock;
+import dev.firn.core.ledger.LedgerKeeper;
+import dev.firn.core.protocol.Reason;
+import dev.firn.core.protocol.Refusal;
+import dev.firn.core.protocol.RefusedException;
+import dev.firn.core.protocol.Reply;
+import dev.firn.core.protocol.Request;
+import dev.firn.core.protocol.Window;
+import dev.firn.core.protocol.WorkerGrant;
+import dev.firn.core.settings.GeneratorSettings;
+import dev.firn.core.settings.Layout;
+import dev.firn.core.store.ConflictException;
+import dev.firn.core.store.Holder;
+import dev.firn.core.store.Store;
+import dev.firn.core.store.Stored;
+import dev.firn.core.store.WorkerAllocation;
+import dev.firn.core.store.WorkerLease;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
+
+/** Makes every read and write of a Lease, in the order that keeps windows apart. */
+final class WorkerGranter {
+    private static final int MAX_RELEASE_ATTEMPTS = 4;
+
+    private record Write(Stored<WorkerLease> read, WorkerLease next) {}
+
+    private final Store store;
+    private final LedgerKeeper ledgers;
+    private final ControlPlaneClock clock;
+    private final RandomGenerator random;
+
+    WorkerGranter(Store store, LedgerKeeper ledgers, ControlPlaneClock clock, RandomGenerator random) {
+        this.store = store;
+        this.ledgers = ledgers;
+        this.clock = clock;
+        this.random = random;
+    }
+
+    /** One round. A claim that loses a race stays open for the next. */
+    void serve(ResourceKey resource, LedgerKeeper.Open first, List<Claim> claims) {
+        WorkerAllocation allocation = allocation(first);
+        refuseIfClosed(resource, new WorkerRules(allocation, first.nowMs()));
+        Optional<Map<Integer, Stored<WorkerLease>>> extended = readExtended(resource, allocation, claims);
+        Map<Integer, Stored<WorkerLease>> leases = extended.orElseGet(() -> byWorkerId(store.leases(resource)));
+
+        WorkerChoice choice = new WorkerChoice(resource, allocation, leases, first.nowMs(), random);
+        List<Integer> lost = extended.isPresent() ? List.of() : choice.lost();
+        Map<Holder, Integer> picks = pick(choice, claims, !lost.isEmpty());
+        List<Stored<WorkerLease>> targets = Stream.concat(picks.values().stream(), lost.stream())
+                .flatMap(workerId -> existingOrBlank(resource, leases, workerId, first.nowMs()).stream())
+                .toList();
+        if (targets.isEmpty()) {
+            return;
+        }
+
+        List<WorkerLease> written = new ArrayList<>();
+        for (Write write : reserve(resource, first.stored().uid(), targets, picks, claims)) {
+            try {
+                written.add(store.updateLease(resource, write.read, write.next).value());
+            } catch (ConflictException lostRace) {
+                // Its claim stays open.
+            }
+        }
+        confirmAndAnswer(resource, first.stored().uid(), written, claims);
+    }
+
+    /** Frees every workerId of this holder. Anyone else's release finds nothing to do. */
+    Reply release(Holder holder, Request.Release release) {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                for (Stored<WorkerLease> lease : store.leases(release.resource())) {
+                    if (WorkerRules.isHeldBy(lease, holder)) {
+                        WorkerLease released = WorkerRules.release(lease, release.unusedFromMs(), clock.nowMs());
+                        store.updateLease(release.resource(), lease, released);
+                    }
+                }
+                return new Reply.Released();
+            } catch (ConflictException lostRace) {
+                if (attempt == MAX_RELEASE_ATTEMPTS) {
+                    throw lostRace;
+                }
+            }
+        }
+    }
+
+    private static void refuseIfClosed(ResourceKey resource, WorkerRules rules) {
+        Layout layout = rules.allocation().settings().layout();
+        long fenceMs = rules.allocation().fenceMs();
+        if (Math.max(rules.nowMs(), fenceMs) >= layout.endMs()) {
+            throw new RefusedException(WorkerRules.spent(resource, layout));
+        }
+        if (new Window(0, fenceMs, rules.ceilingMs()).isEmpty(layout)) {
+            throw new RefusedException(Reason.Recovering.because(
+                    "%s has just recovered from an outage or a restore, and grants again in %d s. Wait."
+                            .formatted(resource, (fenceMs - rules.ceilingMs()) / 1_000 + 1)));
+        }
+    }
+
+    /** The usual case needs no list: each claim names a Lease that is still its own. */
+    private Optional<Map<Integer, Stored<WorkerLease>>> readExtended(
+            ResourceKey resource, WorkerAllocation allocation, List<Claim> claims) {
+        List<Stored<WorkerLease>> own = new ArrayList<>();
+        for (Claim claim : claims) {
+            int workerId = claim.request().workerId().orElse(-1);
+            Optional<Stored<WorkerLease>> lease =
+                    allocation.settings().workers().contains(workerId)
+                            ? store.lease(resource, workerId).filter(it -> WorkerRules.isHeldBy(it, claim.holder()))
+                            : Optional.empty();
+            if (lease.isEmpty()) {
+                return Optional.empty();
+            }
+            own.add(lease.get());
+        }
+        return Optional.of(byWorkerId(own));
+    }
+
+    /** Holders keep their own workerIds before anyone is given an expired one. */
+    private static Map<Holder, Integer> pick(WorkerChoice choice, List<Claim> claims, boolean moreMayComeFree) {
+        Map<Holder, Integer> picks = new LinkedHashMap<>();
+        claims.forEach(claim -> choice.own(claim.holder()).ifPresent(own -> picks.put(claim.holder(), own)));
+        for (Claim claim : claims) {
+            if (!picks.containsKey(claim.holder())) {
+                WorkerChoice.Pick pick = choice.free(claim.holder());
+                if (pick instanceof WorkerChoice.Try free) {
+                    picks.put(claim.holder(), free.workerId());
+                } else if (pick instanceof WorkerChoice.Refuse refuse && !moreMayComeFree) {
+                    claim.answer(refuse.refusal());
+                }
+            }
+        }
+        return picks;
+    }
+
+    private Optional<Stored<WorkerLease>> existingOrBlank(
+            ResourceKey resource, Map<Integer, Stored<WorkerLease>> leases, int workerId, long nowMs) {
+        try {
+            return Optional.ofNullable(leases.get(workerId))
+                    .or(() -> Optional.of(store.createLease(resource, WorkerLease.blank(workerId, nowMs))));
+        } catch (ConflictException createdByAnother) {
+            return Optional.empty();
+        }
+    }
+
+    /**
+     * Decides each Lease's next value from a ledger read after the Leases, and covers them in that ledger. It retries a
+     * lost race by itself, since the next round would leave the blanks that it has just created alone.
+     */
+    private List<Write> reserve(
+            ResourceKey resource,
+            String ledgerUid,
+            List<Stored<WorkerLease>> targets,
+            Map<Holder, Integer> picks,
+            List<Claim> claims) {
+        Map<Integer, Holder> holders = new HashMap<>();
+        picks.forEach((holder, workerId) -> holders.put(workerId, holder));
+        for (int attempt = 1; ; attempt++) {
+            LedgerKeeper.Open open = reopen(resource, ledgerUid);
+            WorkerRules rules = new WorkerRules(allocation(open), open.nowMs());
+            List<Write> writes = new ArrayList<>();
+            for (Stored<WorkerLease> lease : targets) {
+                Holder holder = holders.get(lease.value().workerId());
+                Optional<WorkerLease> next = holder == null ? Optional.empty() : rules.grant(lease, holder);
+                if (next.isPresent()) {
+                    writes.add(new Write(lease, next.get()));
+                } else if (WorkerLease.isBlank(lease)) {
+                    writes.add(new Write(lease, rules.settle(lease)));
+                } else {
+                    claims.stream()
+                            .filter(claim -> claim.holder().equals(holder))
+                            .forEach(claim -> claim.answer(notYet(resource, lease.value())));
+                }
+            }
+            try {
+                ledgers.reserve(
+                        resource,
+                        open,
+                        rules.covering(writes.stream().map(Write::next).toList()));
+                return writes;
+            } catch (ConflictException lostRace) {
+                if (attempt == Granter.MAX_ROUNDS) {
+                    throw lostRace;
+                }
+            }
+        }
+    }
+
+    /**
+     * A Lease write that was delayed across a restore succeeds on the snapshot, over a window that the lost history gave
+     * to someone else. Only the ledger can show that, so it is read once more before anything is sent.
+     */
+    private void confirmAndAnswer(
+            ResourceKey resource, String ledgerUid, List<WorkerLease> written, List<Claim> claims) {
+        LedgerKeeper.Open open = reopen(resource, ledgerUid);
+        WorkerAllocation allocation = allocation(open);
+        GeneratorSettings settings = allocation.settings();
+        for (Claim claim : Claim.admit(claims, settings)) {
+            written.stream()
+                    .filter(lease -> lease.holder().equals(Optional.of(claim.holder())))
+                    .filter(lease -> lease.window().floorMs() >= allocation.fenceMs())
+                    .forEach(lease -> claim.answer(new WorkerGrant(
+                            ledgerUid,
+                            claim.holder().token(),
+                            lease.window(),
+                            settings.layout(),
+                            settings.clock(),
+                            settings.leaseDurationMs(),
+                            open.nowMs())));
+        }
+    }
+
+    /** Ends the round if the ledger is no longer the generator's ledger that it began with. */
+    private LedgerKeeper.Open reopen(ResourceKey resource, String ledgerUid) {
+        LedgerKeeper.Open open = ledgers.open(resource);
+        if (!open.stored().uid().equals(ledgerUid) || !(open.ledger().allocation() instanceof WorkerAllocation)) {
+            throw new ConflictException("ledger " + resource.ledgerName());
+        }
+        return open;
+    }
+
+    private static Refusal notYet(ResourceKey resource, WorkerLease lease) {
+        return Reason.NoFreeWorker.because(
+                "The only free workerIds of %s may have been used until %s, which is over a leaseDuration away. Wait, or widen spec.workers."
+                        .formatted(resource, Instant.ofEpochMilli(lease.window().ceilingMs())));
+    }
+
+    private static WorkerAllocation allocation(LedgerKeeper.Open open) {
+        return (WorkerAllocation) open.ledger().allocation();
+    }
+
+    private static Map<Integer, Stored<WorkerLease>> byWorkerId(List<Stored<WorkerLease>> leases) {
+        Map<Integer, Stored<WorkerLease>> byWorkerId = new TreeMap<>();
+        leases.forEach(lease -> byWorkerId.put(lease.value().workerId(), lease));
+        return byWorkerId;
+    }
+}

@@ -1,0 +1,31 @@
+package dev.firn.core.issue;
+
+import dev.firn.core.protocol.Refusal;
+import dev.firn.core.protocol.Reply;
+import dev.firn.core.protocol.Request;
+import java.util.Optional;
+
+/** Issues one resource's IDs from its grants. Not thread-safe. */
+sealed interface Issuer permits SnowflakeIssuer, RangeIssuer {
+    /** What a later process needs to carry on above every ID of this one. */
+    sealed interface Progress permits SnowflakeIssuer.Saved, RangeIssuer.Saved {}
+
+    /** Empty if it needs another grant first. */
+    Optional<Draw> draw(int count);
+
+    /** Takes a grant, or says why not. */
+    Optional<Refusal> accept(Reply grant, long sentAtMonotonicMs);
+
+    boolean wantsGrant();
+
+    /** Builds the next request, and counts it as sent. */
+    Request.Grant request(String token, long waiting);
+
+    /** Ahead of all that has been issued. */
+    Progress progress();
+
+    /** Gives up what cannot be resumed, and returns the release to send, if any. Issues nothing afterwards. */
+    Optional<Request.Release> close(String token);
+
+    SupplyStatus.Stock stock();
+}

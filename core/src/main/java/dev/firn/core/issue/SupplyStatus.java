@@ -1,0 +1,38 @@
+package dev.firn.core.issue;
+
+import dev.firn.core.ResourceKey;
+import dev.firn.core.protocol.Refusal;
+import dev.firn.core.protocol.Window;
+import dev.firn.core.settings.Layout;
+import java.util.Optional;
+
+/**
+ * One resource in a sidecar, at one moment.
+ *
+ * @param stock empty until the first grant says which kind it is
+ * @param problem why the last request for a grant failed, if it did
+ */
+public record SupplyStatus(ResourceKey resource, Optional<Stock> stock, Optional<Refusal> problem) {
+    public sealed interface Stock {}
+
+    /**
+     * A generator's grant and clock.
+     *
+     * @param window the one that the next tick comes from; empty if there is none
+     * @param leadMs how far the last ID's stamp is ahead of now
+     * @param followsNode false while it stamps by monotonic time, since the node's clock disagrees
+     */
+    public record Snowflakes(
+            Layout layout, Optional<Window> window, long leaseLeftMs, long leadMs, boolean followsNode, long rollbacks)
+            implements Stock {}
+
+    public record Ranges(long buffered) implements Stock {}
+
+    /** Whether it has a grant with IDs left in it. */
+    public boolean isStocked() {
+        return stock.filter(it -> it instanceof Snowflakes snowflakes
+                        ? snowflakes.window.isPresent()
+                        : ((Ranges) it).buffered > 0)
+                .isPresent();
+    }
+}

@@ -1,0 +1,40 @@
+package dev.firn.core.ledger;
+
+import dev.firn.core.store.Ledger;
+
+/**
+ * What may happen to a store's past, and the heartbeat that shows it.
+ *
+ * <p>The promise is that any snapshot over 3 minutes old is noticed. A write that was delayed across the restore can
+ * still land on it, so the 3 minutes must cover the staleness limit, one heartbeat step and two clocks' skew.
+ *
+ * @param restorable whether the store can be put back to a snapshot
+ * @param marginMs how far apart two writers' clocks can be
+ */
+public record History(boolean restorable, long marginMs) {
+    public static final History CLUSTER = new History(true, 2 * CheckedClock.MAX_SKEW_MS);
+
+    /** One process with one clock, whose pauses mean nothing. */
+    public static final History LOCAL = new History(false, 0);
+
+    public static final long HEARTBEAT_DUE_MS = 25_000;
+    public static final long HEARTBEAT_STEP_MS = 30_000;
+    public static final long STALE_AFTER_MS = 135_000;
+
+    public boolean isStale(Ledger ledger, long nowMs) {
+        return restorable && nowMs - ledger.heartbeatMs() > STALE_AFTER_MS;
+    }
+
+    public boolean isHeartbeatDue(Ledger ledger, long nowMs) {
+        return nowMs - ledger.heartbeatMs() >= HEARTBEAT_DUE_MS;
+    }
+
+    /** Whether one write may bring the heartbeat up to now. */
+    public boolean isWithinStep(Ledger ledger, long nowMs) {
+        return !restorable || nowMs - ledger.heartbeatMs() <= HEARTBEAT_STEP_MS;
+    }
+
+    public Ledger beat(Ledger ledger, long nowMs) {
+        return ledger.withHeartbeat(isWithinStep(ledger, nowMs) ? nowMs : ledger.heartbeatMs() + HEARTBEAT_STEP_MS);
+    }
+}

@@ -1,0 +1,180 @@
+package dev.firn.core.protocol;
+
+import dev.firn.core.ResourceKey;
+import dev.firn.core.settings.ClockSettings;
+import dev.firn.core.settings.Layout;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.regex.Pattern;
+
+/**
+ * Version 1 of the grant protocol: each message is one flat JSON object of strings, so no number passes through a
+ * double. Sidecars outlive operator upgrades, so fields may be added but never changed, and unknown ones are ignored.
+ *
+ * <p>Readers throw {@link IllegalArgumentException} for a malformed message.
+ */
+public final class Wire {
+    public static final String PATH = "/v1/grants";
+    public static final int MAX_MESSAGE_BYTES = 16 * 1024;
+
+    private static final Pattern TOKEN = Pattern.compile("[0-9a-f]{32}");
+
+    private Wire() {}
+
+    public static Map<String, String> write(Request request) {
+        Fields out = new Fields().put("resource", request.resource()).put("token", request.token());
+        if (request instanceof Request.Grant grant) {
+            out.put("type", "Grant").put("needed", grant.needed()).put("wanted", grant.wanted());
+            grant.workerId().ifPresent(workerId -> out.put("workerId", workerId));
+        } else if (request instanceof Request.Release release) {
+            out.put("type", "Release").put("unusedFromMs", release.unusedFromMs());
+        }
+        return out.values;
+    }
+
+    public static Request readRequest(Map<String, ?> message) {
+        Fields in = new Fields(message);
+        ResourceKey resource = ResourceKey.parse(in.text("resource"));
+        String token = in.text("token");
+        if (!TOKEN.matcher(token).matches()) {
+            throw new IllegalArgumentException("token must be 32 hexadecimal digits");
+        }
+        return switch (in.text("type")) {
+            case "Grant" ->
+                new Request.Grant(
+                        resource,
+                        token,
+                        message.containsKey("workerId") ? OptionalInt.of(in.small("workerId")) : OptionalInt.empty(),
+                        in.number("needed"),
+                        in.number("wanted"));
+            case "Release" -> new Request.Release(resource, token, in.number("unusedFromMs"));
+            default -> throw new IllegalArgumentException("type must be Grant or Release");
+        };
+    }
+
+    public static Map<String, String> write(Reply reply) {
+        Fields out = new Fields();
+        if (reply instanceof WorkerGrant grant) {
+            writeWorkerGrant(grant, out);
+        } else if (reply instanceof RangeGrant grant) {
+            out.put("type", "RangeGrant")
+                    .put("ledgerUid", grant.ledgerUid())
+                    .put("token", grant.token())
+                    .put("first", grant.range().first())
+                    .put("last", grant.range().last())
+                    .put("bufferDurationMs", grant.bufferDurationMs());
+        } else if (reply instanceof Refusal refusal) {
+            out.put("type", "Refusal")
+                    .put("reason", refusal.reason())
+                    .put("detail", refusal.detail())
+                    .put("retryAfterMs", refusal.retryAfterMs());
+        } else {
+            out.put("type", "Released");
+        }
+        return out.values;
+    }
+
+    public static Reply readReply(Map<String, ?> message) {
+        Fields in = new Fields(message);
+        return switch (in.text("type")) {
+            case "WorkerGrant" -> readWorkerGrant(in);
+            case "RangeGrant" ->
+                new RangeGrant(
+                        in.text("ledgerUid"),
+                        in.text("token"),
+                        new Range(in.number("first"), in.number("last")),
+                        in.number("bufferDurationMs"));
+            case "Refusal" -> new Refusal(in.text("reason"), in.text("detail"), in.number("retryAfterMs"));
+            case "Released" -> new Reply.Released();
+            default -> throw new IllegalArgumentException("type is not that of a known reply");
+        };
+    }
+
+    private static void writeWorkerGrant(WorkerGrant grant, Fields out) {
+        out.put("type", "WorkerGrant")
+                .put("ledgerUid", grant.ledgerUid())
+                .put("token", grant.token())
+                .put("workerId", grant.window().workerId())
+                .put("floorMs", grant.window().floorMs())
+                .put("ceilingMs", grant.window().ceilingMs())
+                .put("epochMs", grant.layout().epochMs())
+                .put("tickMs", grant.layout().tickMs())
+                .put("timestampBits", grant.layout().timestampBits())
+                .put("workerBits", grant.layout().workerBits())
+                .put("sequenceBits", grant.layout().sequenceBits())
+                .put("order", grant.layout().order())
+                .put("onRollback", grant.clock().onRollback())
+                .put("maxWaitMs", grant.clock().maxWaitMs())
+                .put("maxLeadMs", grant.clock().maxLeadMs())
+                .put("maxSkewMs", grant.clock().maxSkewMs())
+                .put("requireSync", grant.clock().requireSync())
+                .put("leaseDurationMs", grant.leaseDurationMs())
+                .put("operatorNowMs", grant.operatorNowMs());
+    }
+
+    private static WorkerGrant readWorkerGrant(Fields in) {
+        return new WorkerGrant(
+                in.text("ledgerUid"),
+                in.text("token"),
+                new Window(in.small("workerId"), in.number("floorMs"), in.number("ceilingMs")),
+                new Layout(
+                        in.number("epochMs"),
+                        in.number("tickMs"),
+                        in.small("timestampBits"),
+                        in.small("workerBits"),
+                        in.small("sequenceBits"),
+                        Layout.Order.valueOf(in.text("order"))),
+                new ClockSettings(
+                        ClockSettings.OnRollback.valueOf(in.text("onRollback")),
+                        in.number("maxWaitMs"),
+                        in.number("maxLeadMs"),
+                        in.number("maxSkewMs"),
+                        Boolean.parseBoolean(in.text("requireSync"))),
+                in.number("leaseDurationMs"),
+                in.number("operatorNowMs"));
+    }
+
+    private static final class Fields {
+        private final Map<String, String> values = new LinkedHashMap<>();
+
+        Fields() {}
+
+        Fields(Map<String, ?> message) {
+            message.forEach((name, value) -> {
+                if (value instanceof String text) {
+                    values.put(name, text);
+                }
+            });
+        }
+
+        Fields put(String name, Object value) {
+            values.put(name, value.toString());
+            return this;
+        }
+
+        String text(String name) {
+            String value = values.get(name);
+            if (value == null) {
+                throw new IllegalArgumentException(name + " must be present, as a string");
+            }
+            return value;
+        }
+
+        long number(String name) {
+            return number(name, Long.MAX_VALUE);
+        }
+
+        int small(String name) {
+            return (int) number(name, Integer.MAX_VALUE);
+        }
+
+        private long number(String name, long max) {
+            String text = text(name);
+            if (!text.matches("[0-9]{1,19}") || Long.compareUnsigned(Long.parseUnsignedLong(text), max) > 0) {
+                throw new IllegalArgumentException(name + " must be a whole number from 0 to " + max);
+            }
+            return Long.parseLong(text);
+        }
+    }
+}

@@ -1,0 +1,25 @@
+package dev.firn.core.protocol;
+
+import dev.firn.core.settings.ClockSettings;
+import dev.firn.core.settings.Layout;
+
+/** One indivisible value: a sidecar never combines the floor of one grant with the ceiling of another. */
+public record WorkerGrant(
+        String ledgerUid,
+        String token,
+        Window window,
+        Layout layout,
+        ClockSettings clock,
+        long leaseDurationMs,
+        long operatorNowMs)
+        implements Reply {
+    public WorkerGrant {
+        if (window.workerId() < 0
+                || window.workerId() > layout.maxWorkerId()
+                || window.floorMs() < 0
+                || window.floorMs() > window.ceilingMs()
+                || window.ceilingMs() > layout.endMs()) {
+            throw new IllegalArgumentException(window + " does not fit " + layout);
+        }
+    }
+}

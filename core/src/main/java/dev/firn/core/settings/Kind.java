@@ -1,0 +1,6 @@
+package dev.firn.core.settings;
+
+public enum Kind {
+    IdGenerator,
+    SegmentPool
+}

@@ -1,0 +1,41 @@
+package dev.firn.core.settings;
+
+import java.util.List;
+import java.util.OptionalLong;
+
+/**
+ * A pool's settings.
+ *
+ * @param start absent for a pool that takes its first ID from the date
+ * @param max the last ID
+ * @param maxRate IDs per second, over all pods
+ */
+public record PoolSettings(
+        OptionalLong start,
+        long max,
+        long maxRate,
+        long stepMin,
+        long stepMax,
+        long bufferDurationMs,
+        List<String> allowedNamespaces)
+        implements Settings {
+    public static final long DEFAULT_MAX_RATE_WITH_START = 10_000;
+    public static final PoolSettings DEFAULT = new PoolSettings(
+            OptionalLong.empty(), Long.MAX_VALUE, 1_000_000, 1_000, 100_000_000, 10 * Durations.MINUTE_MS, List.of());
+
+    public PoolSettings {
+        InvalidSpecException.requireWithin("spec.max", max, 1, Long.MAX_VALUE);
+        InvalidSpecException.requireWithin("spec.start", start.orElse(1), 1, max);
+        InvalidSpecException.requireWithin("spec.maxRate", maxRate, 1, 1_000_000_000);
+        InvalidSpecException.requireWithin("spec.step.max", stepMax, 1, 1_000_000_000_000L);
+        InvalidSpecException.requireWithin("spec.step.min", stepMin, 1, stepMax);
+        InvalidSpecException.requireDuration(
+                "spec.bufferDuration", bufferDurationMs, Durations.SECOND_MS, Durations.HOUR_MS);
+        allowedNamespaces = Settings.checkNamespaces(allowedNamespaces);
+    }
+
+    @Override
+    public Kind kind() {
+        return Kind.SegmentPool;
+    }
+}

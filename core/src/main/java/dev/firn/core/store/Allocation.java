@@ -1,0 +1,11 @@
+package dev.firn.core.store;
+
+import dev.firn.core.settings.Settings;
+
+/** The part of a ledger that depends on the resource's kind. */
+public sealed interface Allocation permits WorkerAllocation, RangeAllocation {
+    Settings settings();
+
+    /** The counter or the horizon: it covers every grant, and only rises once the ledger is frozen. */
+    long highWaterMark();
+}

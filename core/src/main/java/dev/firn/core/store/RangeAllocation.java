@@ -1,0 +1,79 @@
+package dev.firn.core.store;
+
+import dev.firn.core.settings.PoolSettings;
+import java.time.Instant;
+
+/**
+ * A pool's counter and its speed limit. The counter never passes the line that starts at {@code (limitAtMs, limit)}
+ * and rises by {@code maxRate}, and no later ledger has a higher line. So any copy of the ledger bounds all that has
+ * been granted since.
+ *
+ * @param counter the last ID reserved
+ */
+public record RangeAllocation(PoolSettings settings, long counter, long limit, long limitAtMs) implements Allocation {
+    /** Where the line of a pool without a {@code start} leaves zero. */
+    public static final long ORIGIN_MS = Instant.parse("2026-01-01T00:00:00Z").toEpochMilli();
+
+    /** The line that a pool without a {@code start} never passes, whatever has become of its ledger. */
+    public static long dateLineAt(PoolSettings settings, long timeMs) {
+        long elapsedMs = Math.max(0, timeMs - ORIGIN_MS);
+        long rate = settings.maxRate();
+        return elapsedMs / 1_000 >= Long.MAX_VALUE / rate
+                ? Long.MAX_VALUE
+                : rate * (elapsedMs / 1_000) + rate * (elapsedMs % 1_000) / 1_000;
+    }
+
+    /** A pool whose next ID is {@code start}, with an hour's worth of credit. */
+    public static RangeAllocation startingAt(PoolSettings settings, long start, long atMs) {
+        return new RangeAllocation(settings, start - 1, anHourAbove(start - 1, settings), atMs);
+    }
+
+    public long lineAt(long timeMs) {
+        return saturatedAdd(limit, earnedUntil(timeMs));
+    }
+
+    /**
+     * Moves the limit along the line, dropping credit beyond an hour's worth. What is dropped does not depend on the
+     * time, so that racing writers agree on the new line whichever of them a restore lets through.
+     */
+    public RangeAllocation accrue(long nowMs) {
+        return new RangeAllocation(
+                settings, counter, saturatedAdd(usableLimit(), earnedUntil(nowMs)), Math.max(limitAtMs, nowMs));
+    }
+
+    /** How many IDs the speed limit lets through now. */
+    public long credit() {
+        return Math.max(0, usableLimit() - counter);
+    }
+
+    /** How many IDs remain up to {@code max}. */
+    public long left() {
+        return Math.max(0, settings.max() - counter);
+    }
+
+    public RangeAllocation advance(long count) {
+        return new RangeAllocation(settings, counter + count, limit, limitAtMs);
+    }
+
+    @Override
+    public long highWaterMark() {
+        return counter;
+    }
+
+    private long usableLimit() {
+        return Math.min(limit, anHourAbove(counter, settings));
+    }
+
+    /** A difference of absolute positions, so that frequent writes lose nothing to rounding. */
+    private long earnedUntil(long timeMs) {
+        return Math.max(0, dateLineAt(settings, timeMs) - dateLineAt(settings, limitAtMs));
+    }
+
+    private static long anHourAbove(long counter, PoolSettings settings) {
+        return saturatedAdd(counter, settings.maxRate() * 3_600);
+    }
+
+    private static long saturatedAdd(long a, long b) {
+        return a > Long.MAX_VALUE - b ? Long.MAX_VALUE : a + b;
+    }
+}

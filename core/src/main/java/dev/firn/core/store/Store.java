@@ -1,0 +1,34 @@
+package dev.firn.core.store;
+
+import dev.firn.core.ResourceKey;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Ledgers and Leases. Every read is uncached, and every write is sent once.
+ *
+ * <p>A write throws {@link ConflictException} if it certainly did not happen. Any method may throw
+ * {@link StoreException}, after which a write may have happened, or may yet.
+ */
+public interface Store {
+    Optional<Stored<Ledger>> ledger(ResourceKey resource);
+
+    /** Conflicts if there is one. */
+    Stored<Ledger> createLedger(ResourceKey resource, Ledger ledger);
+
+    /** Conflicts unless the ledger is still as it was read. Never creates one. */
+    Stored<Ledger> updateLedger(ResourceKey resource, Stored<Ledger> read, Ledger next);
+
+    List<Stored<WorkerLease>> leases(ResourceKey resource);
+
+    Optional<Stored<WorkerLease>> lease(ResourceKey resource, int workerId);
+
+    /** Conflicts if there is one. */
+    Stored<WorkerLease> createLease(ResourceKey resource, WorkerLease lease);
+
+    /**
+     * Conflicts unless the Lease is still as it was read. Never creates one. "As it was read" includes its value, since
+     * a restored store may use a version number a second time.
+     */
+    Stored<WorkerLease> updateLease(ResourceKey resource, Stored<WorkerLease> read, WorkerLease next);
+}

@@ -1,0 +1,23 @@
+package dev.firn.core.store;
+
+import dev.firn.core.settings.GeneratorSettings;
+import java.util.Set;
+
+/**
+ * What a generator must know when a Lease cannot tell it.
+ *
+ * @param horizonMs raised before any ceiling passes it
+ * @param fenceMs no floor is below it
+ * @param usedWorkerIds marked before their first grant
+ */
+public record WorkerAllocation(GeneratorSettings settings, long horizonMs, long fenceMs, Set<Integer> usedWorkerIds)
+        implements Allocation {
+    public WorkerAllocation {
+        usedWorkerIds = Set.copyOf(usedWorkerIds);
+    }
+
+    @Override
+    public long highWaterMark() {
+        return horizonMs;
+    }
+}

@@ -1,0 +1,115 @@
+package dev.firn.core.store;
+
+import dev.firn.core.ResourceKey;
+import dev.firn.core.settings.Settings;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** A store in memory, with the declarations that tests put in it. */
+public final class MemoryStore implements Store, Declarations {
+    private final Map<ResourceKey, Stored<Ledger>> ledgers = new HashMap<>();
+    private final Map<ResourceKey, Map<Integer, Stored<WorkerLease>>> leases = new HashMap<>();
+    private final Map<ResourceKey, Declaration> declarations = new HashMap<>();
+    private long serial;
+
+    /** Creates the resource, or edits its spec. */
+    public synchronized void declare(ResourceKey resource, Settings settings) {
+        Optional<String> stamp = Optional.ofNullable(declarations.get(resource)).flatMap(Declaration::stamp);
+        declarations.put(
+                resource,
+                new Declaration(settings.kind(), next(), 0, new Declaration.Valid(settings), stamp, Optional.empty()));
+    }
+
+    public synchronized void deleteLedger(ResourceKey resource) {
+        ledgers.remove(resource);
+    }
+
+    public synchronized void deleteLease(ResourceKey resource, int workerId) {
+        leasesOf(resource).remove(workerId);
+    }
+
+    @Override
+    public synchronized List<Declaration> read(ResourceKey resource) {
+        return Stream.ofNullable(declarations.get(resource)).toList();
+    }
+
+    @Override
+    public synchronized void stamp(ResourceKey resource, Declaration read, String ledgerUid) {
+        require(read.equals(declarations.get(resource)), resource);
+        declarations.put(
+                resource,
+                new Declaration(
+                        read.kind(),
+                        next(),
+                        read.createdAtMs(),
+                        read.spec(),
+                        Optional.of(ledgerUid),
+                        Optional.empty()));
+    }
+
+    @Override
+    public synchronized Optional<Stored<Ledger>> ledger(ResourceKey resource) {
+        return Optional.ofNullable(ledgers.get(resource));
+    }
+
+    @Override
+    public synchronized Stored<Ledger> createLedger(ResourceKey resource, Ledger ledger) {
+        return create(ledgers, resource, ledger);
+    }
+
+    @Override
+    public synchronized Stored<Ledger> updateLedger(ResourceKey resource, Stored<Ledger> read, Ledger next) {
+        return update(ledgers, resource, read, next);
+    }
+
+    @Override
+    public synchronized List<Stored<WorkerLease>> leases(ResourceKey resource) {
+        return List.copyOf(leasesOf(resource).values());
+    }
+
+    @Override
+    public synchronized Optional<Stored<WorkerLease>> lease(ResourceKey resource, int workerId) {
+        return Optional.ofNullable(leasesOf(resource).get(workerId));
+    }
+
+    @Override
+    public synchronized Stored<WorkerLease> createLease(ResourceKey resource, WorkerLease lease) {
+        return create(leasesOf(resource), lease.workerId(), lease);
+    }
+
+    @Override
+    public synchronized Stored<WorkerLease> updateLease(
+            ResourceKey resource, Stored<WorkerLease> read, WorkerLease next) {
+        return update(leasesOf(resource), next.workerId(), read, next);
+    }
+
+    private Map<Integer, Stored<WorkerLease>> leasesOf(ResourceKey resource) {
+        return leases.computeIfAbsent(resource, key -> new TreeMap<>());
+    }
+
+    private <K, T> Stored<T> create(Map<K, Stored<T>> objects, K key, T value) {
+        require(!objects.containsKey(key), key);
+        objects.put(key, new Stored<>("uid-" + next(), next(), value));
+        return objects.get(key);
+    }
+
+    private <K, T> Stored<T> update(Map<K, Stored<T>> objects, K key, Stored<T> read, T value) {
+        require(read.equals(objects.get(key)), key);
+        objects.put(key, new Stored<>(read.uid(), next(), value));
+        return objects.get(key);
+    }
+
+    private String next() {
+        return Long.toString(++serial);
+    }
+
+    private static void require(boolean unchanged, Object key) {
+        if (!unchanged) {
+            throw new ConflictException(key.toString());
+        }
+    }
+}
