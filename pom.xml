@@ -11,6 +11,7 @@
 
   <modules>
     <module>core</module>
+    <module>allocator-sidecar</module>
   </modules>
 
   <properties>

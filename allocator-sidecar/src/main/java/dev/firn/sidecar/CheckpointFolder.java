@@ -1,0 +1,93 @@
+package dev.firn.sidecar;
+
+import dev.firn.core.ResourceKey;
+import dev.firn.core.issue.Node;
+import dev.firn.core.issue.Supply;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The checkpoints, one file per resource. Two sidecars that resumed from one would repeat IDs, so it is locked. */
+final class CheckpointFolder implements AutoCloseable {
+    /** Holds no dot, so it is no resource's file. */
+    private static final String LOCK_FILE = "lock";
+
+    /** A process loses its lock on closing any descriptor of the file, so it must not even try to lock it twice. */
+    private static final Set<Path> LOCKED_BY_THIS_PROCESS = ConcurrentHashMap.newKeySet();
+
+    private final Path folder;
+    private final Deque<FileChannel> files = new ArrayDeque<>();
+
+    private CheckpointFolder(Path folder) {
+        this.folder = folder;
+    }
+
+    static CheckpointFolder lock(Path path) {
+        try {
+            Path folder = Files.createDirectories(path).toRealPath();
+            if (!LOCKED_BY_THIS_PROCESS.add(folder)) {
+                throw locked(path);
+            }
+            CheckpointFolder checkpoints = new CheckpointFolder(folder);
+            try {
+                if (checkpoints.open(LOCK_FILE).tryLock() == null) {
+                    throw locked(path);
+                }
+                return checkpoints;
+            } catch (IOException | StartException failure) {
+                checkpoints.close();
+                throw failure;
+            }
+        } catch (IOException failure) {
+            throw unusable(path, failure);
+        }
+    }
+
+    /** Resumes from the resource's checkpoint, if it has one. */
+    Supply supply(ResourceKey resource, Node node) {
+        try {
+            return new Supply(resource, node, new FileSlot(open(resource.ledgerName())));
+        } catch (IOException | UncheckedIOException failure) {
+            throw unusable(folder, failure);
+        }
+    }
+
+    /** The lock goes last, when nothing can write any more. */
+    @Override
+    public void close() {
+        try {
+            while (!files.isEmpty()) {
+                files.pop().close();
+            }
+            LOCKED_BY_THIS_PROCESS.remove(folder);
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    private FileChannel open(String name) throws IOException {
+        files.push(FileChannel.open(
+                folder.resolve(name), StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE));
+        return files.element();
+    }
+
+    private static StartException locked(Path folder) {
+        return new StartException(
+                "The checkpoint folder %s is locked by another sidecar. Stop that one, or choose another folder."
+                        .formatted(folder));
+    }
+
+    private static StartException unusable(Path folder, Exception cause) {
+        return new StartException(
+                "Cannot keep checkpoints in %s (%s). Choose a folder that this user can write, with room in it."
+                        .formatted(folder, cause),
+                cause);
+    }
+}

@@ -1,0 +1,131 @@
+package dev.firn.sidecar;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.firn.core.Bindings;
+import dev.firn.core.protocol.Reason;
+import dev.firn.core.protocol.Refusal;
+import dev.firn.core.protocol.Reply;
+import dev.firn.core.protocol.Request;
+import dev.firn.core.protocol.Wire;
+import dev.firn.sidecar.http.BoundedBody;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.HttpClientResponse;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.PoolOptions;
+import io.vertx.core.json.JsonObject;
+import io.vertx.core.net.TrustOptions;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import javax.net.ssl.TrustManagerFactory;
+
+/** The grant protocol over HTTPS. Used on the event loop only. */
+final class HttpsOperatorLink implements OperatorLink {
+    private static final int CONNECT_TIMEOUT_MS = 2_000;
+    private static final int MAX_CONNECTIONS = 8;
+
+    /** Long enough for a run of quick fetches to share a handshake. Thousands of idle sidecars hold no connection. */
+    private static final int KEEP_ALIVE_S = 3;
+
+    /** Another replica may do better. */
+    private static final List<Reason> REPLICA_FAULTS = List.of(
+            Reason.OperatorClockSkewed, Reason.StoreUnavailable, Reason.ShuttingDown, Reason.OperatorUnavailable);
+
+    record Target(URI url, TrustManagerFactory trust, Path tokenFile) {}
+
+    private final Vertx vertx;
+    private final Target target;
+    private HttpClient client;
+
+    HttpsOperatorLink(Vertx vertx, Target target) {
+        this.vertx = vertx;
+        this.target = target;
+        this.client = newClient(vertx, target);
+    }
+
+    @Override
+    public CompletableFuture<Reply> send(Request request) {
+        HttpClient used = client;
+        return post(used, request)
+                .timeout(REPLY_TIMEOUT_MS, TimeUnit.MILLISECONDS)
+                .otherwise(this::unavailable)
+                .andThen((reply, never) -> {
+                    if (reply instanceof Refusal refusal
+                            && REPLICA_FAULTS.stream().anyMatch(refusal::is)) {
+                        retire(used);
+                    }
+                })
+                .toCompletionStage()
+                .toCompletableFuture();
+    }
+
+    private Future<Reply> post(HttpClient via, Request request) {
+        String token;
+        try {
+            // The kubelet rotates it. The file is in memory, so reading it does not hold up the loop.
+            token = Files.readString(target.tokenFile).strip();
+        } catch (IOException unreadable) {
+            return Future.failedFuture("cannot read the token: " + unreadable);
+        }
+        if (!token.matches("\\p{Graph}+")) {
+            return Future.failedFuture(target.tokenFile + " holds no token");
+        }
+        Buffer body = new JsonObject(new LinkedHashMap<>(Wire.write(request))).toBuffer();
+        return via.request(HttpMethod.POST, Wire.PATH)
+                .compose(post -> post.putHeader(HttpHeaders.AUTHORIZATION, "Bearer " + token)
+                        .putHeader(HttpHeaders.CONTENT_TYPE, "application/json")
+                        .send(body)
+                        .compose(HttpsOperatorLink::readReply));
+    }
+
+    private static Future<Reply> readReply(HttpClientResponse response) {
+        return BoundedBody.read(response, Wire.MAX_MESSAGE_BYTES).map(body -> {
+            try {
+                return Wire.readReply(new JsonObject(body).getMap());
+            } catch (RuntimeException malformed) {
+                throw new IllegalStateException(
+                        "HTTP %d with no valid reply: %s".formatted(response.statusCode(), malformed.getMessage()),
+                        malformed);
+            }
+        });
+    }
+
+    /** All its connections may lead to the same replica. Exchanges that are under way get to finish. */
+    private void retire(HttpClient used) {
+        if (client.equals(used)) {
+            client = newClient(vertx, target);
+            used.shutdown(REPLY_TIMEOUT_MS, TimeUnit.MILLISECONDS);
+        }
+    }
+
+    private Reply unavailable(Throwable cause) {
+        return Reason.OperatorUnavailable.because(
+                "No answer from the operator at %s (%s). Check that it is running and that this pod may reach it."
+                        .formatted(target.url, requireNonNullElse(cause.getMessage(), cause)));
+    }
+
+    private static HttpClient newClient(Vertx vertx, Target target) {
+        HttpClientOptions options = new HttpClientOptions()
+                .setDefaultHost(target.url.getHost())
+                .setDefaultPort(target.url.getPort() < 0 ? 443 : target.url.getPort())
+                .setSsl(true)
+                .setVerifyHost(true)
+                .setTrustOptions(TrustOptions.wrap(target.trust))
+                .setConnectTimeout(CONNECT_TIMEOUT_MS)
+                .setKeepAliveTimeout(KEEP_ALIVE_S);
+        return vertx.createHttpClient(
+                options,
+                new PoolOptions().setHttp1MaxSize(MAX_CONNECTIONS).setMaxWaitQueueSize(2 * Bindings.MAX_NAMES));
+    }
+}

@@ -1,0 +1,53 @@
+package dev.firn.sidecar;
+
+import dev.firn.core.Clock;
+import dev.firn.sidecar.clock.ChronyClient;
+import dev.firn.sidecar.clock.ChronyRelay;
+import dev.firn.sidecar.http.ConnectionLimit;
+import dev.firn.sidecar.log.Log;
+import java.util.List;
+
+/** The image's entry point: the sidecar or, given {@code chrony-relay}, the relay. */
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] args) {
+        Log log = Log.toStandardError();
+        try {
+            Runnable stop = start(List.of(args), new Environment(System.getenv()), log);
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+                stop.run();
+                // SIGTERM is the normal way to end, and the JVM would report it as a failure.
+                Runtime.getRuntime().halt(0);
+            }));
+        } catch (StartException failure) {
+            log.warn("Cannot start. " + failure.getMessage());
+            System.exit(1);
+        }
+    }
+
+    /** Returns what stops it. */
+    private static Runnable start(List<String> args, Environment environment, Log log) {
+        if (args.isEmpty()) {
+            SidecarOptions options = environment.sidecar();
+            HttpsOperatorLink.Target operator = environment.operator();
+            return Sidecar.start(options, vertx -> new HttpsOperatorLink(vertx, operator), log)::close;
+        }
+        if (args.equals(List.of("chrony-relay"))) {
+            return startRelay(environment.relay(), log);
+        }
+        throw new StartException("The arguments are " + args + ": give none for the sidecar, or chrony-relay.");
+    }
+
+    private static Runnable startRelay(Environment.Relay settings, Log log) {
+        EventLoop loop = new EventLoop(log);
+        ChronyRelay relay = new ChronyRelay(loop.vertx(), new ChronyClient(settings.chronyPort()), Clock.SYSTEM);
+        Listeners listeners = new Listeners(loop);
+        listeners.onPort(settings.address(), settings.port(), ConnectionLimit.forNetwork(), relay);
+        log.info("Relaying chronyd's tracking report on port %d of %s".formatted(settings.port(), settings.address()));
+        return () -> {
+            listeners.close();
+            loop.close();
+        };
+    }
+}

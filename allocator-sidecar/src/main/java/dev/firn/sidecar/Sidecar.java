@@ -1,0 +1,138 @@
+package dev.firn.sidecar;
+
+import dev.firn.core.Clock;
+import dev.firn.core.issue.Node;
+import dev.firn.core.protocol.Refusal;
+import dev.firn.sidecar.clock.ClockMonitor;
+import dev.firn.sidecar.clock.HealthSource;
+import dev.firn.sidecar.clock.KernelSource;
+import dev.firn.sidecar.clock.RelaySource;
+import dev.firn.sidecar.dispense.Dispensary;
+import dev.firn.sidecar.dispense.Dispenser;
+import dev.firn.sidecar.dispense.OperatorCalls;
+import dev.firn.sidecar.http.BatchWriter;
+import dev.firn.sidecar.http.ConnectionLimit;
+import dev.firn.sidecar.http.IdApi;
+import dev.firn.sidecar.http.Metrics;
+import dev.firn.sidecar.http.StatusApi;
+import dev.firn.sidecar.log.Log;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+
+/** A running sidecar. Its methods block, and may be called from any thread but its own. */
+public final class Sidecar implements AutoCloseable {
+    private static final long STOCK_CHECK_PERIOD_NS = 10_000_000;
+
+    private final SidecarOptions options;
+    private final CheckpointFolder checkpoints;
+    private final EventLoop loop;
+    private final Log log;
+    private final Listeners listeners;
+    private final ClockMonitor clockMonitor;
+    private final Dispensary dispensary;
+    private boolean closed;
+
+    private Sidecar(SidecarOptions options, CheckpointFolder checkpoints, EventLoop loop, OperatorLink link, Log log) {
+        this.options = options;
+        this.checkpoints = checkpoints;
+        this.loop = loop;
+        this.log = log;
+        this.listeners = new Listeners(loop);
+        Vertx vertx = loop.vertx();
+        HealthSource source = options.chronyRelay()
+                .<HealthSource>map(relay -> new RelaySource(vertx, relay, Clock.SYSTEM))
+                .orElseGet(KernelSource::new);
+        this.clockMonitor = new ClockMonitor(vertx, source, log);
+        Node node =
+                new Node(BootId.read(), Clock.SYSTEM, new SplittableRandom(), new SecureRandom(), clockMonitor::health);
+        OperatorCalls operator = new OperatorCalls(vertx, link::send, OperatorLink.REPLY_TIMEOUT_MS);
+        this.dispensary = new Dispensary(
+                options.bindings(),
+                resource -> new Dispenser(checkpoints.supply(resource, node), operator, vertx, node.clock(), log));
+    }
+
+    /**
+     * Returns once it is listening, which may be before it has IDs.
+     *
+     * @throws StartException after undoing all that it began
+     */
+    public static Sidecar start(SidecarOptions options, OperatorLink link) {
+        return start(options, vertx -> link, Log.toStandardError());
+    }
+
+    static Sidecar start(SidecarOptions options, Function<Vertx, OperatorLink> link, Log log) {
+        // First, since only the holder of this lock may replace the socket.
+        CheckpointFolder checkpoints = CheckpointFolder.lock(options.checkpointDir());
+        EventLoop loop = new EventLoop(log);
+        try {
+            Sidecar sidecar = new Sidecar(options, checkpoints, loop, link.apply(loop.vertx()), log);
+            sidecar.open();
+            return sidecar;
+        } catch (RuntimeException failure) {
+            try (checkpoints) {
+                loop.close();
+            }
+            throw failure;
+        }
+    }
+
+    /** Empty once every name has IDs. If the time runs out first, the reason why one has none. */
+    public Optional<Refusal> awaitStocked(Duration timeout) {
+        long startNs = System.nanoTime();
+        while (true) {
+            Optional<Refusal> shortage = loop.await(() -> Future.succeededFuture(dispensary.shortage()));
+            if (shortage.isEmpty()
+                    || Duration.ofNanos(System.nanoTime() - startNs).compareTo(timeout) >= 0
+                    || Thread.currentThread().isInterrupted()) {
+                return shortage;
+            }
+            LockSupport.parkNanos(STOCK_CHECK_PERIOD_NS);
+        }
+    }
+
+    /** Stops issuing, releases its workerIds if the operator can be reached, and ends its threads. */
+    @Override
+    public synchronized void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        try (checkpoints;
+                loop) {
+            loop.await(dispensary::stop);
+            listeners.close();
+            Files.deleteIfExists(options.socket());
+        } catch (IOException leftOver) {
+            log.warn("Cannot remove the socket, which the next start will replace: " + leftOver);
+        }
+        log.info("Stopped");
+    }
+
+    private void open() {
+        // Before any caller, who might otherwise be refused under requireSync for want of a first reading.
+        loop.await(clockMonitor::start);
+        IdApi ids = new IdApi(dispensary, clockMonitor::health, new BatchWriter(loop.vertx()));
+        ConnectionLimit callers = ConnectionLimit.forCallers();
+        StatusApi status = new StatusApi(dispensary, new Metrics(dispensary, clockMonitor::health, callers));
+        listeners.onPort(options.statusAddress(), options.statusPort(), ConnectionLimit.forNetwork(), status);
+        options.idAddress().ifPresent(address -> listeners.onPort(address, options.port(), callers, ids));
+        listeners.onSocket(options.socket(), callers, ids);
+        log.info("Serving " + String.join(", ", dispensary.byName().keySet()) + " on " + options.socket()
+                + options.idAddress()
+                        .map(address -> " and port " + options.port() + " of " + address)
+                        .orElse(""));
+        // Last, so that a start that fails has acquired nothing.
+        loop.await(() -> {
+            dispensary.start();
+            return Future.succeededFuture();
+        });
+    }
+}

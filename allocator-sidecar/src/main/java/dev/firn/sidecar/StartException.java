@@ -1,0 +1,14 @@
+package dev.firn.sidecar;
+
+/** The sidecar could not start. The message names the cause and the remedy. */
+public final class StartException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    StartException(String message) {
+        super(message);
+    }
+
+    StartException(String message, Throwable cause) {
+        super(message, cause);
+    }
+}

@@ -1,0 +1,57 @@
+package dev.firn.sidecar.clock;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.firn.core.Clock;
+import dev.firn.core.protocol.Refusal;
+import dev.firn.sidecar.http.Replies;
+import io.vertx.core.Future;
+import io.vertx.core.Handler;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
+import org.jspecify.annotations.Nullable;
+
+/** Shows chronyd's report to the node's pods, which cannot reach its loopback. Nothing a caller sends gets to chronyd. */
+public final class ChronyRelay implements Handler<HttpServerRequest> {
+    static final String PATH = "/v1/tracking";
+
+    /** However many pods ask, chronyd is asked no more often than this. */
+    private static final long REUSE_MS = 1_000;
+
+    private final Vertx vertx;
+    private final ChronyClient chronyd;
+    private final Clock clock;
+    private @Nullable Future<Tracking> latest;
+    private long askedAtMonotonicMs;
+
+    public ChronyRelay(Vertx vertx, ChronyClient chronyd, Clock clock) {
+        this.vertx = vertx;
+        this.chronyd = chronyd;
+        this.clock = clock;
+    }
+
+    @Override
+    public void handle(HttpServerRequest request) {
+        HttpServerResponse response = request.response();
+        switch (requireNonNullElse(request.path(), "")) {
+            case "/livez" -> Replies.text(response, "ok\n");
+            case PATH ->
+                report().onComplete(
+                                tracking -> Replies.json(response, tracking.toJson()),
+                                failure -> Replies.problem(
+                                        response,
+                                        new Refusal(
+                                                "ChronyUnavailable", String.valueOf(failure.getMessage()), REUSE_MS)));
+            default -> Replies.noSuchPath(response, PATH + " or /livez");
+        }
+    }
+
+    private Future<Tracking> report() {
+        if (latest == null || (latest.isComplete() && clock.monotonicMs() - askedAtMonotonicMs >= REUSE_MS)) {
+            askedAtMonotonicMs = clock.monotonicMs();
+            latest = vertx.executeBlocking(chronyd::tracking);
+        }
+        return latest;
+    }
+}

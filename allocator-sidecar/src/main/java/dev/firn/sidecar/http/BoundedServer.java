@@ -1,0 +1,110 @@
+package dev.firn.sidecar.http;
+
+import dev.firn.core.protocol.Reason;
+import dev.firn.core.protocol.RefusedException;
+import io.vertx.core.Handler;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServer;
+import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
+
+/** An HTTP/1 server that limits what a client can make it hold. The API behind it refuses by throwing {@link RefusedException}. */
+public final class BoundedServer {
+    private static final int MAX_REQUEST_LINE_BYTES = 2_048;
+    private static final int MAX_HEADER_BYTES = 8_192;
+
+    /** Bodies mean nothing here, but some clients cannot POST without one. */
+    private static final int MAX_BODY_BYTES = 8_192;
+
+    /** What the kernel holds for a slow reader counts against the container's memory too. */
+    private static final int SEND_BUFFER_BYTES = 64 * 1024;
+
+    private static final int WRITE_QUEUE_BYTES = 8 * 1024;
+    private static final int ACCEPT_BACKLOG = 2_048;
+
+    private final Handler<HttpServerRequest> api;
+
+    private BoundedServer(Handler<HttpServerRequest> api) {
+        this.api = api;
+    }
+
+    public static HttpServer create(Vertx vertx, ConnectionLimit limit, Handler<HttpServerRequest> api) {
+        HttpServerOptions options = new HttpServerOptions()
+                .setHttp2ClearTextEnabled(false)
+                .setPerMessageWebSocketCompressionSupported(false)
+                .setPerFrameWebSocketCompressionSupported(false)
+                .setHandle100ContinueAutomatically(true)
+                .setMaxInitialLineLength(MAX_REQUEST_LINE_BYTES)
+                .setMaxHeaderSize(MAX_HEADER_BYTES)
+                .setSendBufferSize(SEND_BUFFER_BYTES)
+                .setAcceptBacklog(ACCEPT_BACKLOG)
+                .setIdleTimeout(limit.idleTimeoutS());
+        return vertx.createHttpServer(options)
+                .connectionHandler(connection -> limit.admit(connection.exceptionHandler(hungUp -> connection.close())))
+                .invalidRequestHandler(BoundedServer::refuseMalformed)
+                .requestHandler(new BoundedServer(api)::skipBody);
+    }
+
+    private void skipBody(HttpServerRequest request) {
+        if (!request.headers().contains(HttpHeaders.CONTENT_LENGTH)
+                && !request.headers().contains(HttpHeaders.TRANSFER_ENCODING)) {
+            awaitReader(request);
+            return;
+        }
+        request.handler(part -> {
+            if (request.bytesRead() > MAX_BODY_BYTES && !request.response().ended()) {
+                hangUp(request, "The request's body is over %d bytes. Send none.".formatted(MAX_BODY_BYTES));
+            }
+        });
+        request.endHandler(end -> {
+            if (!request.response().ended()) {
+                awaitReader(request);
+            }
+        });
+    }
+
+    /** A client that pipelines requests gets no more replies until it has read the earlier ones. */
+    private void awaitReader(HttpServerRequest request) {
+        HttpServerResponse response = request.response().setWriteQueueMaxSize(WRITE_QUEUE_BYTES);
+        if (response.writeQueueFull()) {
+            response.drainHandler(drained -> {
+                response.drainHandler(null);
+                answer(request);
+            });
+        } else {
+            answer(request);
+        }
+    }
+
+    private void answer(HttpServerRequest request) {
+        try {
+            if (request.method().equals(HttpMethod.GET) || request.method().equals(HttpMethod.POST)) {
+                api.handle(request);
+            } else {
+                request.response().putHeader(HttpHeaders.ALLOW, "GET, POST");
+                Replies.problem(
+                        request.response(),
+                        405,
+                        Reason.BadRequest.because("The method is " + request.method() + ". Use GET or POST."));
+            }
+        } catch (RefusedException refused) {
+            Replies.problem(request.response(), refused.refusal());
+        }
+    }
+
+    private static void refuseMalformed(HttpServerRequest request) {
+        hangUp(
+                request,
+                "The request is not valid HTTP/1. Keep its first line within %d bytes and its headers within %d."
+                        .formatted(MAX_REQUEST_LINE_BYTES, MAX_HEADER_BYTES));
+    }
+
+    private static void hangUp(HttpServerRequest request, String detail) {
+        request.response().putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE);
+        Replies.problem(request.response(), Reason.BadRequest.because(detail));
+        request.connection().close();
+    }
+}

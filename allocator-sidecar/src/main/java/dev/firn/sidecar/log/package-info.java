@@ -1,0 +1,5 @@
+/** The log. */
+@NullMarked
+package dev.firn.sidecar.log;
+
+import org.jspecify.annotations.NullMarked;
