@@ -46,6 +46,7 @@ final class SnowflakeIssuer implements Issuer {
     private long lastTick;
     private int workerId;
     private int nextSequence;
+    private boolean callersWaited;
     private long nextPacedTickAtNs;
 
     private long requestedAtMonotonicMs;
@@ -97,6 +98,7 @@ final class SnowflakeIssuer implements Issuer {
             long waitNs = pace(borrowed
                     && (tick - nowTick) * layout.tickMs() > grant.clock().maxLeadMs());
             if (waitNs > 0) {
+                callersWaited = true;
                 long untilNextTickMs = layout.startMs(nowTick + 1) - nowMs();
                 return Optional.of(
                         new Draw.Wait(Math.max(1, Math.min(waitNs / 1_000_000, untilNextTickMs)), sequenceFull));
@@ -105,7 +107,8 @@ final class SnowflakeIssuer implements Issuer {
             lastTick = tick;
             workerId = window.workerId();
             // A random start keeps id % n even at low traffic. Under load every sequence number is needed.
-            nextSequence = borrowed ? 0 : node.random().nextInt(layout.idsPerTick());
+            nextSequence = borrowed || callersWaited ? 0 : node.random().nextInt(layout.idsPerTick());
+            callersWaited = false;
         }
         int size = Math.min(count, layout.idsPerTick() - nextSequence);
         Draw run = new Draw.Run(layout.id(lastTick, workerId, nextSequence), size, layout.stride());

@@ -39,12 +39,15 @@ final class Adoption {
         }
         RangeAllocation ranges = (RangeAllocation) allocation;
         PoolSettings pool = (PoolSettings) settings;
-        if (pool.start().orElse(0) - 1 <= ranges.counter()) {
-            return new RangeAllocation(pool, ranges.counter(), ranges.limit(), ranges.limitAtMs());
+        long counter = Math.max(ranges.counter(), pool.start().orElse(0) - 1);
+        long fullLimit = RangeAllocation.anHourAbove(counter, pool);
+        long limit = ranges.limit();
+        if (counter > ranges.counter()) {
+            limit = fullLimit;
+        } else if (pool.maxRate() < ranges.settings().maxRate()) {
+            limit = Math.min(limit, fullLimit);
         }
-        RangeAllocation raised = RangeAllocation.startingAt(pool, pool.start().getAsLong(), ranges.limitAtMs());
-        return new RangeAllocation(
-                pool, raised.counter(), Math.max(raised.limit(), ranges.limit()), ranges.limitAtMs());
+        return new RangeAllocation(pool, counter, limit, ranges.limitAtMs());
     }
 
     /** The frozen setting that the spec would change, with the remedy. */

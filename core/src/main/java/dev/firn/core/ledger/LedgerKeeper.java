@@ -125,11 +125,12 @@ public final class LedgerKeeper {
     private Situation survey(ResourceKey resource) {
         Read read = read(resource);
         List<Declaration> declared = declarations.read(resource);
-        OptionalLong orphanCeilingMs = read.ledger.isPresent() || declared.isEmpty()
-                ? OptionalLong.empty()
-                : store.leases(resource).stream()
-                        .mapToLong(lease -> lease.value().window().ceilingMs())
-                        .max();
+        OptionalLong orphanCeilingMs =
+                read.ledger.filter(it -> it.value().isBlank()).isEmpty()
+                        ? OptionalLong.empty()
+                        : store.leases(resource).stream()
+                                .mapToLong(lease -> lease.value().window().ceilingMs())
+                                .max();
         return new Situation(resource, read.ledger, declared, orphanCeilingMs, read.wentBack, clock.nowMs(), history);
     }
 

@@ -79,13 +79,20 @@ public record Recovery(Ledger ledger, Settings declared, long nowMs, History his
             long fenceMs = Math.max(safeFloor(), chosenFloor.orElse(0));
             recovered = new WorkerAllocation(workers.settings(), fenceMs, fenceMs, workers.usedWorkerIds());
         } else {
-            long counter = Math.max(adopted().highWaterMark(), chosenFloor.orElseGet(this::safeFloor));
-            // The limit is dated in the future, which keeps the line where it was. A raised line would carry the
-            // counter past what a second restore of the same snapshot can know.
-            long limitAtMs = Math.max(boundAtMs(), ((RangeAllocation) adopted()).limitAtMs());
-            recovered = new RangeAllocation((PoolSettings) declared, counter, counter, limitAtMs);
+            recovered = recover((RangeAllocation) adopted(), chosenFloor);
         }
         return ledger.withDoubt(Ledger.Doubt.None).withAllocation(recovered).withHeartbeat(nowMs);
+    }
+
+    /**
+     * The counter jumps, but the line must not rise: that would carry the counter past what a second restore of the same
+     * snapshot can know. So the limit is dated in the future, and gives up the credit that any other write would.
+     */
+    private RangeAllocation recover(RangeAllocation ranges, OptionalLong chosenFloor) {
+        long counter = Math.max(ranges.counter(), chosenFloor.orElseGet(this::safeFloor));
+        boolean onOwnLine = chosenFloor.isEmpty() && ranges.settings().start().isPresent();
+        long limit = onOwnLine ? counter - ranges.excessCredit() : counter;
+        return new RangeAllocation(ranges.settings(), counter, limit, Math.max(boundAtMs(), ranges.limitAtMs()));
     }
 
     private Allocation adopted() {

@@ -25,7 +25,7 @@ import java.util.Set;
  * All that is known of one resource at one moment. Its methods are the pure decisions about the ledger.
  *
  * @param declarations read after the ledger
- * @param orphanCeilingMs where there is no ledger but there are Leases, the highest of their ceilings
+ * @param orphanCeilingMs where the ledger is blank but there are Leases, the highest of their ceilings
  * @param wentBack whether this replica has seen more than the ledger shows
  */
 public record Situation(
@@ -98,10 +98,13 @@ public record Situation(
     /** Empty once they agree. */
     Optional<Step> nextStep() {
         if (ledger.isEmpty()) {
-            return settings().map(settings -> new Create(newLedger(settings)));
+            return settings().map(settings -> new Create(blank(settings)));
         }
         String uid = ledger.get().uid();
         Ledger current = ledger.get().value();
+        if (current.isBlank() && owner().isEmpty()) {
+            return Optional.empty(); // Only its resource can show whether it replaces another.
+        }
         // In this order: a doubt is written down before the stamp that showed it is replaced.
         return update(current, doubt(current, uid))
                 .or(() -> stamp(uid))
@@ -110,37 +113,34 @@ public record Situation(
                 .or(() -> update(current, follow(current, uid)));
     }
 
-    private Ledger newLedger(Settings settings) {
-        Ledger fresh = new Ledger(
-                "",
-                false,
-                false,
-                nowMs,
-                Ledger.Doubt.None,
-                Optional.empty(),
-                Adoption.initial(settings, nowMs, history));
-        if (owner().flatMap(Declaration::stamp).isEmpty() && orphanCeilingMs.isEmpty()) {
-            return fresh;
-        }
-        // There was a ledger before this one. Assume the most that it can have allowed.
-        Ledger replaced = fresh.withDoubt(Ledger.Doubt.Replaced);
+    /** Creating a ledger is not a compare-and-swap, since it may have existed before. So a new one grants nothing. */
+    private Ledger blank(Settings settings) {
+        Allocation allocation = Adoption.initial(settings, nowMs, history);
+        return new Ledger("", false, false, nowMs, Ledger.Doubt.None, Optional.empty(), allocation);
+    }
+
+    /** The most that an earlier ledger of this name can have allowed. */
+    private Allocation worstCase(Settings settings) {
         if (settings instanceof GeneratorSettings generator) {
-            return replaced.withAllocation(
-                    new WorkerAllocation(generator, Math.max(nowMs, orphanCeilingMs.orElse(0)), nowMs, Set.of()));
+            return new WorkerAllocation(generator, Math.max(nowMs, orphanCeilingMs.orElse(0)), nowMs, Set.of());
         }
         PoolSettings pool = (PoolSettings) settings;
         return pool.start().isEmpty()
-                ? replaced
-                : replaced.withAllocation(
-                        RangeAllocation.startingAt(pool, pool.start().getAsLong(), RangeAllocation.ORIGIN_MS));
+                ? Adoption.initial(pool, nowMs, history)
+                : RangeAllocation.startingAt(pool, pool.start().getAsLong(), RangeAllocation.ORIGIN_MS);
     }
 
     private Ledger doubt(Ledger current, String uid) {
-        boolean copied =
-                !current.recordedUid().isEmpty() && !current.recordedUid().equals(uid);
+        boolean copied = !current.isBlank() && !current.recordedUid().equals(uid);
         boolean stampedByAnother = owner().flatMap(Declaration::stamp)
                 .filter(stamp -> !stamp.equals(uid))
                 .isPresent();
+        if (current.isBlank() && (stampedByAnother || orphanCeilingMs.isPresent())) {
+            Settings settings = settings().orElse(current.allocation().settings());
+            return current.withAllocation(worstCase(settings))
+                    .withDoubt(Ledger.Doubt.Replaced)
+                    .withRecordedUid(uid);
+        }
         if (copied || stampedByAnother) {
             return current.withDoubt(Ledger.Doubt.Replaced).withRecordedUid(uid);
         }
@@ -189,7 +189,7 @@ public record Situation(
             return next.withRecordedUid(uid);
         }
         Settings wanted = settings().filter(it -> conflict.isEmpty()).orElse(own);
-        if (!current.frozen() && (current.recordedUid().isEmpty() || !wanted.equals(own))) {
+        if (!current.frozen() && (current.isBlank() || !wanted.equals(own))) {
             next = next.withAllocation(Adoption.initial(wanted, nowMs, history));
         } else if (!wanted.equals(own) || history.isHeartbeatDue(current, nowMs)) {
             Allocation accrued = current.allocation() instanceof RangeAllocation ranges

@@ -29,6 +29,11 @@ public record Ledger(
         Replaced
     }
 
+    /** Whether it is still as it was created. */
+    public boolean isBlank() {
+        return recordedUid.isEmpty();
+    }
+
     public Ledger withRecordedUid(String uid) {
         return new Ledger(uid, declared, frozen, heartbeatMs, doubt, conflict, allocation);
     }

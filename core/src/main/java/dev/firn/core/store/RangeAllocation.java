@@ -4,11 +4,12 @@ import dev.firn.core.settings.PoolSettings;
 import java.time.Instant;
 
 /**
- * A pool's counter and its speed limit. The counter never passes the line that starts at {@code (limitAtMs, limit)}
+ * A pool's counter and its speed limit. No grant passes the line that starts at {@code (limitAtMs, limit)}
  * and rises by {@code maxRate}, and no later ledger has a higher line. So any copy of the ledger bounds all that has
  * been granted since.
  *
- * @param counter the last ID reserved
+ * @param counter the last ID reserved, or skipped by a recovery
+ * @param limit below the counter for a while after a recovery
  */
 public record RangeAllocation(PoolSettings settings, long counter, long limit, long limitAtMs) implements Allocation {
     /** Where the line of a pool without a {@code start} leaves zero. */
@@ -28,6 +29,11 @@ public record RangeAllocation(PoolSettings settings, long counter, long limit, l
         return new RangeAllocation(settings, start - 1, anHourAbove(start - 1, settings), atMs);
     }
 
+    /** The highest limit that may be used. */
+    public static long anHourAbove(long counter, PoolSettings settings) {
+        return saturatedAdd(counter, settings.maxRate() * 3_600);
+    }
+
     public long lineAt(long timeMs) {
         return saturatedAdd(limit, earnedUntil(timeMs));
     }
@@ -44,6 +50,11 @@ public record RangeAllocation(PoolSettings settings, long counter, long limit, l
     /** How many IDs the speed limit lets through now. */
     public long credit() {
         return Math.max(0, usableLimit() - counter);
+    }
+
+    /** The credit beyond an hour's worth, which the next {@link #accrue} drops. */
+    public long excessCredit() {
+        return limit - usableLimit();
     }
 
     /** How many IDs remain up to {@code max}. */
@@ -67,10 +78,6 @@ public record RangeAllocation(PoolSettings settings, long counter, long limit, l
     /** A difference of absolute positions, so that frequent writes lose nothing to rounding. */
     private long earnedUntil(long timeMs) {
         return Math.max(0, dateLineAt(settings, timeMs) - dateLineAt(settings, limitAtMs));
-    }
-
-    private static long anHourAbove(long counter, PoolSettings settings) {
-        return saturatedAdd(counter, settings.maxRate() * 3_600);
     }
 
     private static long saturatedAdd(long a, long b) {
