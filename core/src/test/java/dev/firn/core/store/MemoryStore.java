@@ -11,10 +11,22 @@ import java.util.stream.Stream;
 
 /** A store in memory, with the declarations that tests put in it. */
 public final class MemoryStore implements Store, Declarations {
+    private static final long VERSION_BUMP = 1_000_000_000;
+
     private final Map<ResourceKey, Stored<Ledger>> ledgers = new HashMap<>();
     private final Map<ResourceKey, Map<Integer, Stored<WorkerLease>>> leases = new HashMap<>();
     private final Map<ResourceKey, Declaration> declarations = new HashMap<>();
     private long serial;
+
+    /** Versions count up per object, from here at least, so that a restore which leaves it alone reuses them. */
+    private long versionFloor;
+
+    /** All that the store held for one resource. */
+    public record Snapshot(
+            ResourceKey resource,
+            Optional<Declaration> declaration,
+            Optional<Stored<Ledger>> ledger,
+            List<Stored<WorkerLease>> leases) {}
 
     /** Creates the resource, or edits its spec. */
     public synchronized void declare(ResourceKey resource, Settings settings) {
@@ -22,6 +34,48 @@ public final class MemoryStore implements Store, Declarations {
         declarations.put(
                 resource,
                 new Declaration(settings.kind(), next(), 0, new Declaration.Valid(settings), stamp, Optional.empty()));
+    }
+
+    /** Puts a declaration there as it is, but for its version. */
+    public synchronized void put(ResourceKey resource, Declaration copy) {
+        declarations.put(
+                resource,
+                new Declaration(
+                        copy.kind(), next(), copy.createdAtMs(), copy.spec(), copy.stamp(), copy.recoveryRequest()));
+    }
+
+    /** As {@code firn recover} does. */
+    public synchronized void requestRecovery(ResourceKey resource, RecoveryRequest request) {
+        Declaration was = declarations.get(resource);
+        put(
+                resource,
+                new Declaration(was.kind(), "", was.createdAtMs(), was.spec(), was.stamp(), Optional.of(request)));
+    }
+
+    public synchronized Snapshot snapshot(ResourceKey resource) {
+        return new Snapshot(resource, read(resource).stream().findAny(), ledger(resource), leases(resource));
+    }
+
+    /** As an etcd restore does: UIDs and versions come back too. */
+    public synchronized void restore(Snapshot snapshot, boolean reuseVersions) {
+        ResourceKey resource = snapshot.resource();
+        deleteAll(resource);
+        snapshot.declaration().ifPresent(it -> declarations.put(resource, it));
+        snapshot.ledger().ifPresent(it -> ledgers.put(resource, it));
+        snapshot.leases().forEach(it -> leasesOf(resource).put(it.value().workerId(), it));
+        if (!reuseVersions) {
+            versionFloor += VERSION_BUMP;
+        }
+    }
+
+    public synchronized void deleteAll(ResourceKey resource) {
+        deleteDeclaration(resource);
+        deleteLedger(resource);
+        leases.remove(resource);
+    }
+
+    public synchronized void deleteDeclaration(ResourceKey resource) {
+        declarations.remove(resource);
     }
 
     public synchronized void deleteLedger(ResourceKey resource) {
@@ -99,7 +153,8 @@ public final class MemoryStore implements Store, Declarations {
 
     private <K, T> Stored<T> update(Map<K, Stored<T>> objects, K key, Stored<T> read, T value) {
         require(read.equals(objects.get(key)), key);
-        objects.put(key, new Stored<>(read.uid(), next(), value));
+        long version = Math.max(Long.parseLong(read.version()), versionFloor) + 1;
+        objects.put(key, new Stored<>(read.uid(), Long.toString(version), value));
         return objects.get(key);
     }
 

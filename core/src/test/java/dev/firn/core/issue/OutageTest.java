@@ -1,0 +1,85 @@
+package dev.firn.core.issue;
+
+import static dev.firn.core.testing.Refusals.assertRefused;
+import static dev.firn.core.testing.TestCluster.ORDERS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.core.protocol.Reason;
+import dev.firn.core.settings.Durations;
+import dev.firn.core.settings.GeneratorSettings;
+import dev.firn.core.settings.PoolSettings;
+import dev.firn.core.settings.Settings;
+import dev.firn.core.store.WorkerLease;
+import dev.firn.core.testing.Specs;
+import dev.firn.core.testing.TestCluster;
+import dev.firn.core.testing.TestPod;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class OutageTest {
+    private static final int IDS_PER_SECOND = 1_000;
+
+    /** The outage begins at every phase of the cycle of extensions and fetches. */
+    static Stream<Object[]> defaultsAtEveryPhase() {
+        return Stream.of(GeneratorSettings.DEFAULT, PoolSettings.DEFAULT, Specs.poolFrom(1))
+                .flatMap(settings -> IntStream.range(0, 20).mapToObj(i -> new Object[] {settings, 600 + 31 * i}));
+    }
+
+    @ParameterizedTest
+    @MethodSource("defaultsAtEveryPhase")
+    void aPodIssuesForEightMinutesWithoutTheOperatorThenRefusesThenResumes(Settings settings, int warmUpSeconds) {
+        TestCluster cluster = TestCluster.with(settings);
+        TestPod pod = cluster.newPod();
+        drawSteadily(cluster, pod, warmUpSeconds);
+
+        cluster.stopOperator();
+        long last = drawSteadily(cluster, pod, 8 * 60);
+        Reason reason = settings instanceof PoolSettings ? Reason.OperatorUnavailable : Reason.GrantExpired;
+        assertRefused(reason, () -> drawSteadily(cluster, pod, 13 * 60)).contains("The operator is down");
+
+        cluster.startOperator();
+        cluster.pass(Durations.MINUTE_MS);
+        assertThat(pod.next()).isGreaterThan(last);
+    }
+
+    @Test
+    void aPodFinishesItsWindowBeforeItStampsAheadAtTheFence() {
+        TestCluster cluster = TestCluster.with(GeneratorSettings.DEFAULT);
+        TestPod pod = cluster.newPod();
+        pod.next();
+        cluster.stopOperator();
+        cluster.pass(3 * Durations.MINUTE_MS);
+        cluster.startOperator();
+
+        drawSteadily(cluster, pod, 6 * 60);
+        assertThat(pod.snowflakes().leadMs()).isZero();
+        drawSteadily(cluster, pod, 2 * 60);
+        assertThat(pod.snowflakes().leadMs()).isPositive();
+    }
+
+    @Test
+    void aGeneratorCostsAboutOneLeaseWriteAMinute() {
+        TestCluster cluster = TestCluster.with(Specs.workers(1));
+        cluster.newPod().next();
+        Set<WorkerLease> writes = new HashSet<>();
+        for (int second = 0; second < 3_600; second++) {
+            cluster.pass(1_000);
+            writes.add(cluster.store.lease(ORDERS, 0).orElseThrow().value());
+        }
+        assertThat(writes).hasSizeBetween(55, 65);
+    }
+
+    private static long drawSteadily(TestCluster cluster, TestPod pod, int seconds) {
+        long last = pod.next();
+        for (int second = 0; second < seconds; second++) {
+            last = pod.take(IDS_PER_SECOND).last();
+            cluster.pass(1_000);
+        }
+        return last;
+    }
+}

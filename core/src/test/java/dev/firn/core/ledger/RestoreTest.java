@@ -1,0 +1,112 @@
+package dev.firn.core.ledger;
+
+import static dev.firn.core.testing.Refusals.assertRefused;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.core.protocol.RangeGrant;
+import dev.firn.core.protocol.Reason;
+import dev.firn.core.protocol.Window;
+import dev.firn.core.protocol.WorkerGrant;
+import dev.firn.core.settings.Durations;
+import dev.firn.core.settings.GeneratorSettings;
+import dev.firn.core.settings.Settings;
+import dev.firn.core.store.Holder;
+import dev.firn.core.store.MemoryStore;
+import dev.firn.core.testing.HookedStore;
+import dev.firn.core.testing.Specs;
+import dev.firn.core.testing.TestCluster;
+import dev.firn.core.testing.TestReplica;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class RestoreTest {
+    private static final long THREE_MINUTES_MS = 3 * Durations.MINUTE_MS;
+
+    private final TestCluster cluster = new TestCluster();
+
+    @ParameterizedTest
+    @MethodSource("dev.firn.core.ledger.HeldStateTest#everyKind")
+    void afterARestoreIdsContinueAboveTheLostHistoryUnasked(Settings settings) {
+        cluster.declare(settings);
+        MemoryStore.Snapshot snapshot = cluster.snapshot();
+        cluster.pass(THREE_MINUTES_MS);
+        long last = cluster.newPod().take(100_000).last();
+
+        cluster.restore(snapshot);
+        cluster.pass(Durations.MINUTE_MS);
+        assertThat(cluster.recoveries).hasSize(1);
+        cluster.declare(settings instanceof GeneratorSettings ? Specs.workers(2) : settings);
+        assertThat(cluster.newPod().next()).isGreaterThan(last);
+    }
+
+    @Test
+    void aGeneratorGrantsNothingBelowItsFence() {
+        cluster.declare(Specs.workers(1));
+        Holder holder = cluster.newHolder();
+        cluster.operator().ask(holder, 0);
+        cluster.clock.advance(THREE_MINUTES_MS);
+        long fenceMs = cluster.clock.wallMs() + 10 * Durations.MINUTE_MS + 10_000;
+
+        assertRefused(Reason.Recovering, cluster.operator().ask(holder, 0)).contains("11 s");
+        cluster.pass(11_000);
+        assertThat(((WorkerGrant) cluster.operator().ask(holder, 0)).window())
+                .isEqualTo(new Window(0, fenceMs, fenceMs + 1_000));
+    }
+
+    @Test
+    void aReplicaThatOutlivesARestoreNoticesEvenAYoungSnapshot() {
+        cluster.declare(Specs.poolFrom(1));
+        MemoryStore.Snapshot snapshot = cluster.snapshot();
+        long last = cluster.newPod().next();
+        cluster.store.restore(snapshot, true);
+        assertThat(cluster.newPod().next()).isGreaterThan(last);
+        assertThat(cluster.recoveries).hasSize(1);
+    }
+
+    @Test
+    void anOutageOfUnderTwoMinutesNeedsNoRecovery() {
+        cluster.declare(Specs.poolFrom(1));
+        cluster.clock.advance(History.STALE_AFTER_MS);
+        assertThat(cluster.newPod().next()).isEqualTo(1);
+        assertThat(cluster.recoveries).isEmpty();
+    }
+
+    @Test
+    void aLocalStoreNeedsNoRecoveryAfterAnyPause() {
+        TestCluster local = new TestCluster(History.LOCAL);
+        local.declare(Specs.poolFrom(1));
+        local.clock.advance(1_000 * Durations.HOUR_MS);
+        assertThat(local.newPod().next()).isEqualTo(1);
+    }
+
+    @Test
+    void aLateWriteThatDropsCreditDoesNotHideWhatAnEarlierRecoveryAllowed() {
+        cluster.declare(Specs.pool(1, Long.MAX_VALUE, 100));
+        cluster.pass(History.HEARTBEAT_DUE_MS);
+        MemoryStore.Snapshot snapshot = cluster.snapshot();
+        AtomicLong last = new AtomicLong();
+        TestReplica slow = cluster.newReplica();
+        slow.store.beforeNext(HookedStore.Write.UpdateLedger, () -> {
+            cluster.clock.advance(THREE_MINUTES_MS);
+            cluster.pass(Durations.MINUTE_MS);
+            last.set(((RangeGrant) cluster.operator().ask(cluster.newHolder(), Long.MAX_VALUE))
+                    .range()
+                    .last());
+            cluster.restore(snapshot);
+        });
+        slow.ask(cluster.newHolder(), 1);
+        assertThat(cluster.recoveries).hasSize(2);
+        assertThat(cluster.ledger().allocation().highWaterMark()).isGreaterThanOrEqualTo(last.get());
+    }
+
+    @Test
+    void anOutageJustAfterMaxRateIsLoweredDoesNotStallThePool() {
+        cluster.declare(Specs.pool(1, Long.MAX_VALUE, 1_000_000));
+        long first = cluster.newPod().next();
+        cluster.declare(Specs.pool(1, Long.MAX_VALUE, 100));
+        cluster.clock.advance(THREE_MINUTES_MS);
+        assertThat(cluster.newPod().next()).isGreaterThan(first);
+    }
+}

@@ -1,0 +1,28 @@
+package dev.firn.core.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.firn.core.protocol.Reason;
+import dev.firn.core.protocol.Refusal;
+import dev.firn.core.protocol.RefusedException;
+import dev.firn.core.protocol.Reply;
+import org.assertj.core.api.AbstractStringAssert;
+
+/** Asserts a refusal's reason, and goes on to its detail. */
+public final class Refusals {
+    private Refusals() {}
+
+    public static AbstractStringAssert<?> assertRefused(Reason reason, Reply reply) {
+        assertThat(reply).isInstanceOf(Refusal.class);
+        Refusal refusal = (Refusal) reply;
+        assertThat(refusal.reason()).as(refusal.detail()).isEqualTo(reason.name());
+        return assertThat(refusal.detail());
+    }
+
+    public static AbstractStringAssert<?> assertRefused(Reason reason, Runnable attempt) {
+        RefusedException refused = catchThrowableOfType(RefusedException.class, attempt::run);
+        assertThat(refused).as("a refusal for %s", reason).isNotNull();
+        return assertRefused(reason, refused.refusal());
+    }
+}

@@ -1,0 +1,123 @@
+package dev.firn.core.testing;
+
+import dev.firn.core.ResourceKey;
+import dev.firn.core.ledger.History;
+import dev.firn.core.ledger.Situation;
+import dev.firn.core.protocol.Reason;
+import dev.firn.core.protocol.Reply;
+import dev.firn.core.protocol.Request;
+import dev.firn.core.settings.Settings;
+import dev.firn.core.store.Holder;
+import dev.firn.core.store.Ledger;
+import dev.firn.core.store.MemoryStore;
+import dev.firn.core.store.RecoveryRequest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Random;
+import java.util.concurrent.Executor;
+
+/** One resource, its operator and its pods, on one thread. It fails the test at the first ID that is drawn twice. */
+public final class TestCluster {
+    public static final ResourceKey ORDERS = new ResourceKey("shop", "orders");
+
+    public final FakeClock clock = new FakeClock();
+    public final MemoryStore store = new MemoryStore();
+    public final List<Ledger> recoveries = new ArrayList<>();
+
+    final History history;
+    final Random random = new Random(1);
+    final IssuedIds issued = new IssuedIds();
+    final List<TestPod> running = new ArrayList<>();
+
+    private Optional<TestReplica> operator;
+    private int holders;
+
+    public TestCluster() {
+        this(History.CLUSTER);
+    }
+
+    public TestCluster(History history) {
+        this.history = history;
+        this.operator = Optional.of(newReplica());
+    }
+
+    public static TestCluster with(Settings settings) {
+        TestCluster cluster = new TestCluster();
+        cluster.declare(settings);
+        return cluster;
+    }
+
+    public Situation declare(Settings settings) {
+        store.declare(ORDERS, settings);
+        return operator().sync();
+    }
+
+    public TestReplica operator() {
+        return operator.orElseThrow();
+    }
+
+    public void stopOperator() {
+        operator = Optional.empty();
+    }
+
+    /** A new process, which remembers nothing. */
+    public void startOperator() {
+        operator = Optional.of(newReplica());
+    }
+
+    /** A further replica, which acts only when the test calls it. */
+    public TestReplica newReplica() {
+        return newReplica(Runnable::run);
+    }
+
+    public TestReplica newReplica(Executor executor) {
+        return new TestReplica(this, executor);
+    }
+
+    /** All pods have one name, as in a StatefulSet. Only their UIDs differ. */
+    public Holder newHolder() {
+        holders++;
+        return new Holder(new Holder.Pod("shop", "web-0", "pod-" + holders), "%032x".formatted(holders));
+    }
+
+    public TestPod newPod() {
+        return new TestPod(this, newHolder().pod());
+    }
+
+    /** Lets time pass, while the operator keeps its heartbeat and pods keep their grants. */
+    public void pass(long durationMs) {
+        for (long leftMs = durationMs; leftMs > 0; leftMs -= 1_000) {
+            clock.advance(Math.min(leftMs, 1_000));
+            operator.ifPresent(TestReplica::sync);
+            running.forEach(pod -> pod.exchange(0));
+        }
+    }
+
+    public Ledger ledger() {
+        return store.ledger(ORDERS).orElseThrow().value();
+    }
+
+    public MemoryStore.Snapshot snapshot() {
+        return store.snapshot(ORDERS);
+    }
+
+    /** An etcd restore, which the operator does not outlive. */
+    public void restore(MemoryStore.Snapshot snapshot) {
+        store.restore(snapshot, true);
+        startOperator();
+    }
+
+    /** As {@code firn recover} does. */
+    public Situation recover(OptionalLong floor) {
+        String uid = store.ledger(ORDERS).orElseThrow().uid();
+        store.requestRecovery(ORDERS, new RecoveryRequest(uid, clock.wallMs(), floor));
+        return operator().sync();
+    }
+
+    Reply send(Holder.Pod pod, Request request) {
+        return operator.map(replica -> replica.granter.handle(pod, request).join())
+                .orElseGet(() -> Reason.OperatorUnavailable.because("The operator is down."));
+    }
+}
