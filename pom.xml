@@ -11,7 +11,10 @@
 
   <modules>
     <module>core</module>
+    <module>crds</module>
     <module>allocator-sidecar</module>
+    <module>operator</module>
+    <module>cli</module>
   </modules>
 
   <properties>

@@ -1,0 +1,55 @@
+package dev.firn.crds;
+
+import dev.firn.core.settings.Durations;
+import dev.firn.core.settings.InvalidSpecException;
+import io.fabric8.kubernetes.api.model.IntOrString;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and writes the kinds of field that several resources have. */
+final class Fields {
+    static final int MAX_DURATION_CHARS = 44;
+    static final String TIME_SYNTAX =
+            "^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\\.[0-9]{1,3})?(Z|[-+][0-9]{2}:[0-9]{2})$";
+    static final String ALLOWED_NAMESPACES = "Namespaces whose pods may draw from it, besides its own.";
+
+    private Fields() {}
+
+    static long durationMs(String field, @Nullable String text, long defaultMs) {
+        return text == null ? defaultMs : Durations.parseMs(field, text);
+    }
+
+    static long timeMs(String field, String text) {
+        try {
+            if (text.matches(TIME_SYNTAX)) {
+                return OffsetDateTime.parse(text).toInstant().toEpochMilli();
+            }
+        } catch (DateTimeParseException noSuchDate) {
+            // Reported below, like any other text that is not a time.
+        }
+        throw new InvalidSpecException(field, "is \"" + text + "\": write a time such as 2026-01-01T00:00:00Z");
+    }
+
+    static String time(long timeMs) {
+        return Instant.ofEpochMilli(timeMs).toString();
+    }
+
+    static OptionalLong number(String field, @Nullable IntOrString value) {
+        if (value == null) {
+            return OptionalLong.empty();
+        }
+        String text = String.valueOf(value.getValue());
+        if (!text.matches("[0-9]{1,19}") || Long.parseUnsignedLong(text) < 0) {
+            throw new InvalidSpecException(
+                    field, "is %s: write a whole number from 1 to %d, in digits only".formatted(text, Long.MAX_VALUE));
+        }
+        return OptionalLong.of(Long.parseLong(text));
+    }
+
+    static IntOrString decimal(long value) {
+        return new IntOrString(Long.toString(value));
+    }
+}

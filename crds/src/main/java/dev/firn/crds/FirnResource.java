@@ -1,0 +1,76 @@
+package dev.firn.crds;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.firn.core.ResourceKey;
+import dev.firn.core.settings.InvalidSpecException;
+import dev.firn.core.settings.Kind;
+import dev.firn.core.settings.Settings;
+import dev.firn.core.store.Declaration;
+import dev.firn.core.store.RecoveryRequest;
+import io.fabric8.kubernetes.api.model.Namespaced;
+import io.fabric8.kubernetes.client.CustomResource;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.Resource;
+import java.time.Instant;
+import java.util.Optional;
+
+/** What IdGenerator and SegmentPool share. */
+public abstract class FirnResource<SpecT, StatusT extends FirnStatus> extends CustomResource<SpecT, StatusT>
+        implements Namespaced {
+    public static final String GROUP = "firn.dev";
+    public static final String VERSION = "v1alpha1";
+
+    /** The annotation that holds the UID of the resource's ledger. */
+    public static final String STAMP = "firn.dev/ledger-uid";
+
+    /** The annotation that holds a {@link RecoveryRequest}. */
+    public static final String RECOVER = "firn.dev/recover";
+
+    static final String LABEL_SYNTAX = "^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$";
+    static final String NAME_RULE = "self.metadata.name.matches('" + LABEL_SYNTAX + "')";
+    static final String NAME_MESSAGE = "metadata.name must be 1 to 63 lower-case letters, digits and inner hyphens";
+
+    private static final long serialVersionUID = 1L;
+
+    public static Class<? extends FirnResource<?, ?>> type(Kind kind) {
+        return switch (kind) {
+            case IdGenerator -> IdGenerator.class;
+            case SegmentPool -> SegmentPool.class;
+        };
+    }
+
+    public static Resource<? extends FirnResource<?, ?>> at(KubernetesClient client, Kind kind, ResourceKey resource) {
+        return client.resources(type(kind)).inNamespace(resource.namespace()).withName(resource.name());
+    }
+
+    /** The spec with its defaults. Throws {@link InvalidSpecException} if Firn cannot use it. */
+    public abstract Settings settings();
+
+    public ResourceKey key() {
+        return new ResourceKey(getMetadata().getNamespace(), getMetadata().getName());
+    }
+
+    public Declaration declaration() {
+        Declaration.Spec checked;
+        try {
+            checked = new Declaration.Valid(settings());
+        } catch (InvalidSpecException invalid) {
+            checked = new Declaration.Invalid(requireNonNull(invalid.getMessage()));
+        }
+        return new Declaration(
+                Kind.valueOf(getKind()),
+                requireNonNullElse(getMetadata().getResourceVersion(), ""),
+                Optional.ofNullable(getMetadata().getCreationTimestamp())
+                        .map(time -> Instant.parse(time).toEpochMilli())
+                        .orElse(0L),
+                checked,
+                annotation(STAMP),
+                annotation(RECOVER).flatMap(RecoveryRequest::parse));
+    }
+
+    private Optional<String> annotation(String name) {
+        return Optional.ofNullable(getMetadata().getAnnotations().get(name));
+    }
+}

@@ -1,0 +1,32 @@
+package dev.firn.crds;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import dev.firn.core.settings.GeneratorSettings;
+import io.fabric8.generator.annotation.ValidationRule;
+import io.fabric8.kubernetes.model.annotation.Categories;
+import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.ShortNames;
+import io.fabric8.kubernetes.model.annotation.Version;
+
+@Group(FirnResource.GROUP)
+@Version(FirnResource.VERSION)
+@ShortNames("idgen")
+@Categories("firn")
+@JsonClassDescription("Snowflake IDs: a time, a workerId leased to one pod, and a sequence.")
+@ValidationRule(value = FirnResource.NAME_RULE, message = FirnResource.NAME_MESSAGE)
+@Column(name = "Ready", path = Column.READY + ".status")
+@Column(name = "Reason", path = Column.READY + ".reason")
+@Column(name = "Workers", path = ".status.workers")
+@Column(name = "Ends", path = ".status.layoutEndsAt")
+@Column(name = "Message", path = Column.READY + ".message", wide = true)
+@Column(name = "Age", path = ".metadata.creationTimestamp", type = "date")
+public final class IdGenerator extends FirnResource<IdGeneratorSpec, IdGeneratorStatus> {
+    private static final long serialVersionUID = 1L;
+
+    @Override
+    public GeneratorSettings settings() {
+        return requireNonNullElse(getSpec(), IdGeneratorSpec.EMPTY).settings();
+    }
+}

@@ -1,0 +1,48 @@
+package dev.firn.crds;
+
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import dev.firn.core.ResourceKey;
+import dev.firn.core.store.Ledger;
+import dev.firn.core.store.Stored;
+import io.fabric8.kubernetes.client.CustomResource;
+import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Version;
+
+@Group(FirnResource.GROUP)
+@Version(FirnResource.VERSION)
+@JsonClassDescription(
+        "What one IdGenerator or SegmentPool has reserved. It outlives the resource. Only the operator writes it.")
+@Column(name = "Declared", path = ".spec.declared", type = "boolean")
+@Column(name = "Doubt", path = ".spec.doubt")
+@Column(name = "Counter", path = ".spec.pool.counter")
+@Column(name = "Horizon", path = ".spec.generator.horizon")
+@Column(name = "Heartbeat", path = ".spec.heartbeat", type = "date")
+@Column(name = "Age", path = ".metadata.creationTimestamp", type = "date")
+public final class IdLedger extends CustomResource<IdLedgerSpec, Void> {
+    private static final long serialVersionUID = 1L;
+
+    public static IdLedger of(ResourceKey resource, Ledger ledger) {
+        IdLedger object = new IdLedger();
+        object.getMetadata().setName(resource.ledgerName());
+        object.setSpec(IdLedgerSpec.of(ledger));
+        return object;
+    }
+
+    public static IdLedger of(ResourceKey resource, Stored<Ledger> stored) {
+        IdLedger object = of(resource, stored.value());
+        object.getMetadata().setUid(stored.uid());
+        object.getMetadata().setResourceVersion(stored.version());
+        return object;
+    }
+
+    public ResourceKey key() {
+        return ResourceKey.parse(getMetadata().getName().replace('.', '/'));
+    }
+
+    public Stored<Ledger> stored() {
+        return new Stored<>(
+                getMetadata().getUid(),
+                getMetadata().getResourceVersion(),
+                getSpec().ledger());
+    }
+}

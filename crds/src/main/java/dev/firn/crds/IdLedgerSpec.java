@@ -1,0 +1,138 @@
+package dev.firn.crds;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.firn.core.store.Allocation;
+import dev.firn.core.store.Ledger;
+import dev.firn.core.store.RangeAllocation;
+import dev.firn.core.store.WorkerAllocation;
+import io.fabric8.generator.annotation.Pattern;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.ValidationRule;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link Ledger} as it is stored. Every later release must read this form. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@ValidationRule(value = "has(self.generator) != has(self.pool)", message = "exactly one of generator and pool is set")
+@ValidationRule(value = "self.frozen || !oldSelf.frozen", message = "a frozen ledger stays frozen")
+@ValidationRule(
+        value = "timestamp(self.heartbeat) >= timestamp(oldSelf.heartbeat)",
+        message = "the heartbeat never goes back")
+@ValidationRule(
+        value = "!oldSelf.frozen || !has(oldSelf.pool)"
+                + " || (has(self.pool) && int(self.pool.counter) >= int(oldSelf.pool.counter))",
+        message = "the counter only rises, since lowering it would repeat IDs")
+@ValidationRule(
+        value = "!oldSelf.frozen || !has(oldSelf.generator) || (has(self.generator)"
+                + " && timestamp(self.generator.horizon) >= timestamp(oldSelf.generator.horizon)"
+                + " && timestamp(self.generator.fence) >= timestamp(oldSelf.generator.fence))",
+        message = "the horizon and the fence only rise, since lowering one would repeat IDs")
+public record IdLedgerSpec(
+        @Required @JsonPropertyDescription("The UID that this ledger was created with. A restored copy has another.")
+        String recordedUid,
+
+        @Required @JsonPropertyDescription("Whether the resource exists.")
+        boolean declared,
+
+        @Required @JsonPropertyDescription("Whether anything may have been granted.")
+        boolean frozen,
+
+        @Required
+        @Pattern(Fields.TIME_SYNTAX)
+        @JsonPropertyDescription("Renewed twice a minute. An old one shows an outage or a restore.")
+        String heartbeat,
+
+        @Required @JsonPropertyDescription("Why more may have been granted than it shows. Only recovery clears it.")
+        Ledger.Doubt doubt,
+
+        @JsonPropertyDescription("How the resource's spec differs in a frozen setting.") @Nullable
+        String conflict,
+
+        @JsonPropertyDescription("Set for an IdGenerator.") @Nullable
+        Generator generator,
+
+        @JsonPropertyDescription("Set for a SegmentPool.") @Nullable
+        Pool pool) {
+
+    public record Generator(
+            @Required @JsonPropertyDescription("The spec in force, with its defaults.")
+            IdGeneratorSpec settings,
+
+            @Required @Pattern(Fields.TIME_SYNTAX) @JsonPropertyDescription("No Lease's ceiling has passed this.")
+            String horizon,
+
+            @Required @Pattern(Fields.TIME_SYNTAX) @JsonPropertyDescription("No grant starts before this.")
+            String fence,
+
+            @Required @Pattern(Spans.SYNTAX) @JsonPropertyDescription("The workerIds ever granted, as in 0-7,12.")
+            String usedWorkerIds) {}
+
+    public record Pool(
+            @Required @JsonPropertyDescription("The spec in force, with its defaults.")
+            SegmentPoolSpec settings,
+
+            @Required @Pattern("^[0-9]{1,19}$") @JsonPropertyDescription("The last ID reserved.")
+            String counter,
+
+            @Required
+            @Pattern("^[0-9]{1,19}$")
+            @JsonPropertyDescription("The counter may not pass this. It rises by maxRate a second.")
+            String limit,
+
+            @Required @Pattern(Fields.TIME_SYNTAX) @JsonPropertyDescription("The time that the limit is for.")
+            String limitAt) {}
+
+    static IdLedgerSpec of(Ledger ledger) {
+        return new IdLedgerSpec(
+                ledger.recordedUid(),
+                ledger.declared(),
+                ledger.frozen(),
+                Fields.time(ledger.heartbeatMs()),
+                ledger.doubt(),
+                ledger.conflict().orElse(null),
+                ledger.allocation() instanceof WorkerAllocation workers
+                        ? new Generator(
+                                IdGeneratorSpec.of(workers.settings()),
+                                Fields.time(workers.horizonMs()),
+                                Fields.time(workers.fenceMs()),
+                                Spans.format(workers.usedWorkerIds()))
+                        : null,
+                ledger.allocation() instanceof RangeAllocation ranges
+                        ? new Pool(
+                                SegmentPoolSpec.of(ranges.settings()),
+                                Long.toString(ranges.counter()),
+                                Long.toString(ranges.limit()),
+                                Fields.time(ranges.limitAtMs()))
+                        : null);
+    }
+
+    Ledger ledger() {
+        return new Ledger(
+                recordedUid,
+                declared,
+                frozen,
+                Fields.timeMs("spec.heartbeat", heartbeat),
+                doubt,
+                Optional.ofNullable(conflict),
+                allocation());
+    }
+
+    private Allocation allocation() {
+        if (generator != null) {
+            return new WorkerAllocation(
+                    generator.settings.settings(),
+                    Fields.timeMs("spec.generator.horizon", generator.horizon),
+                    Fields.timeMs("spec.generator.fence", generator.fence),
+                    Spans.parse(generator.usedWorkerIds));
+        }
+        Pool ranges = requireNonNull(pool, "a ledger has a generator or a pool");
+        return new RangeAllocation(
+                ranges.settings.settings(),
+                Long.parseLong(ranges.counter),
+                Long.parseLong(ranges.limit),
+                Fields.timeMs("spec.pool.limitAt", ranges.limitAt));
+    }
+}

@@ -1,0 +1,85 @@
+package dev.firn.crds;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.firn.core.settings.Durations;
+import dev.firn.core.settings.Layout;
+import io.fabric8.generator.annotation.Default;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Pattern;
+import io.fabric8.generator.annotation.Size;
+import io.fabric8.generator.annotation.ValidationRule;
+import org.jspecify.annotations.Nullable;
+
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@ValidationRule(
+        value = "(has(self.timestampBits) ? self.timestampBits : 41) + (has(self.workerBits) ? self.workerBits : 10)"
+                + " + (has(self.sequenceBits) ? self.sequenceBits : 12) <= 63",
+        message = "timestampBits + workerBits + sequenceBits (41, 10 and 12 unless set) exceed the 63 bits of a"
+                + " positive ID: lower one of them")
+@ValidationRule(
+        value = "!has(self.tick) || (duration(self.tick) >= duration('1ms') && duration(self.tick) <= duration('1s'))",
+        fieldPath = ".tick",
+        message = "use 1ms to 1s")
+public record LayoutSpec(
+        @Default("Default")
+        @JsonPropertyDescription(
+                "The layout that the other fields override. Default is 41/10/12 bits of 1 ms from 2026-01-01T00:00:00Z.")
+        @Nullable
+        Preset preset,
+
+        @Pattern(Fields.TIME_SYNTAX)
+        @JsonPropertyDescription("When tick 0 began, in RFC 3339. It must be in the past.")
+        @Nullable
+        String epoch,
+
+        @Pattern(Durations.SYNTAX)
+        @Size(max = Fields.MAX_DURATION_CHARS)
+        @JsonPropertyDescription("The unit of the timestamp, from 1ms to 1s.")
+        @Nullable
+        String tick,
+
+        @Min(1) @Max(62) @JsonPropertyDescription("Bits for the tick. They decide when the layout runs out.") @Nullable
+        Integer timestampBits,
+
+        @Min(0)
+        @Max(30)
+        @JsonPropertyDescription("Bits for the workerId. They decide how many pods can draw at once.")
+        @Nullable
+        Integer workerBits,
+
+        @Min(1) @Max(30) @JsonPropertyDescription("Bits for the sequence. They decide a pod's IDs per tick.") @Nullable
+        Integer sequenceBits,
+
+        @JsonPropertyDescription("The fields below the timestamp, from high bits to low.")
+        Layout.@Nullable Order order) {
+
+    public enum Preset {
+        Default
+    }
+
+    static LayoutSpec of(Layout layout) {
+        return new LayoutSpec(
+                Preset.Default,
+                Fields.time(layout.epochMs()),
+                Durations.format(layout.tickMs()),
+                layout.timestampBits(),
+                layout.workerBits(),
+                layout.sequenceBits(),
+                layout.order());
+    }
+
+    Layout layout() {
+        Layout base = Layout.DEFAULT;
+        return new Layout(
+                epoch == null ? base.epochMs() : Fields.timeMs("spec.layout.epoch", epoch),
+                Fields.durationMs("spec.layout.tick", tick, base.tickMs()),
+                requireNonNullElse(timestampBits, base.timestampBits()),
+                requireNonNullElse(workerBits, base.workerBits()),
+                requireNonNullElse(sequenceBits, base.sequenceBits()),
+                requireNonNullElse(order, base.order()));
+    }
+}

@@ -1,0 +1,126 @@
+package dev.firn.crds;
+
+import dev.firn.core.ResourceKey;
+import dev.firn.core.protocol.Window;
+import dev.firn.core.store.Holder;
+import dev.firn.core.store.Stored;
+import dev.firn.core.store.WorkerLease;
+import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
+import io.fabric8.kubernetes.api.model.coordination.v1.LeaseBuilder;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * A {@link WorkerLease} as a Kubernetes Lease. The grant is in annotations; the standard fields are filled so that
+ * {@code kubectl get leases} names the pod. Every later release must read this form.
+ */
+public final class Leases {
+    public static final String NAMESPACE_LABEL = "firn.dev/namespace";
+    public static final String RESOURCE_LABEL = "firn.dev/resource";
+
+    private static final String LEASE_UID = "firn.dev/lease-uid";
+    private static final String FLOOR = "firn.dev/floor";
+    private static final String CEILING = "firn.dev/ceiling";
+    private static final String WRITTEN_AT = "firn.dev/written-at";
+    private static final String HOLDER = "firn.dev/holder";
+    private static final Set<String> ANNOTATIONS = Set.of(LEASE_UID, FLOOR, CEILING, WRITTEN_AT, HOLDER);
+
+    /** Namespace, pod name, pod UID and token. */
+    private static final int HOLDER_PARTS = 4;
+
+    private Leases() {}
+
+    public static String name(ResourceKey resource, int workerId) {
+        return resource.ledgerName() + "." + workerId;
+    }
+
+    public static Map<String, String> selector(ResourceKey resource) {
+        return Map.of(NAMESPACE_LABEL, resource.namespace(), RESOURCE_LABEL, resource.name());
+    }
+
+    public static ResourceKey resource(Lease lease) {
+        Map<String, String> labels = lease.getMetadata().getLabels();
+        return ResourceKey.parse(labels.get(NAMESPACE_LABEL) + "/" + labels.get(RESOURCE_LABEL));
+    }
+
+    public static Lease of(ResourceKey resource, WorkerLease lease) {
+        long durationMs = lease.window().ceilingMs() - lease.writtenAtMs();
+        return new LeaseBuilder()
+                .withNewMetadata()
+                .withName(name(resource, lease.workerId()))
+                .addToLabels(selector(resource))
+                // A restore that patched an old grant over a live Lease would keep its UID, and so go unnoticed.
+                .addToLabels("velero.io/exclude-from-backup", "true")
+                .withAnnotations(annotations(lease))
+                .endMetadata()
+                .withNewSpec()
+                .withHolderIdentity(lease.holder()
+                        .map(holder ->
+                                holder.pod().namespace() + "/" + holder.pod().name())
+                        .orElse(null))
+                .withRenewTime(Instant.ofEpochMilli(lease.writtenAtMs()).atZone(ZoneOffset.UTC))
+                .withLeaseDurationSeconds((int) Math.max(1, Math.min(Integer.MAX_VALUE, durationMs / 1_000)))
+                .endSpec()
+                .build();
+    }
+
+    /** A Lease whose annotations were removed or mangled says nothing of its past, so it reads as {@link #unreadable}. */
+    public static Stored<WorkerLease> stored(Lease lease) {
+        String name = lease.getMetadata().getName();
+        int workerId = Integer.parseInt(name.substring(name.lastIndexOf('.') + 1));
+        WorkerLease value;
+        try {
+            value = read(workerId, lease.getMetadata().getAnnotations());
+        } catch (IllegalArgumentException mangled) {
+            value = unreadable(workerId);
+        }
+        return new Stored<>(lease.getMetadata().getUid(), lease.getMetadata().getResourceVersion(), value);
+    }
+
+    /** The annotations that a Lease has for certain if it was read as this value. */
+    public static Map<String, String> knownAnnotations(WorkerLease read) {
+        return read.equals(unreadable(read.workerId())) ? Map.of() : annotations(read);
+    }
+
+    private static WorkerLease unreadable(int workerId) {
+        return WorkerLease.blank(workerId, 0);
+    }
+
+    private static Map<String, String> annotations(WorkerLease lease) {
+        return new TreeMap<>(Map.of(
+                LEASE_UID, lease.recordedUid(),
+                FLOOR, Fields.time(lease.window().floorMs()),
+                CEILING, Fields.time(lease.window().ceilingMs()),
+                WRITTEN_AT, Fields.time(lease.writtenAtMs()),
+                HOLDER,
+                        lease.holder()
+                                .map(it -> String.join(
+                                        "/",
+                                        it.pod().namespace(),
+                                        it.pod().name(),
+                                        it.pod().uid(),
+                                        it.token()))
+                                .orElse("")));
+    }
+
+    private static WorkerLease read(int workerId, Map<String, String> found) {
+        Map<String, String> own = new TreeMap<>(found);
+        own.keySet().retainAll(ANNOTATIONS);
+        String[] holder = own.getOrDefault(HOLDER, "").split("/", -1);
+        WorkerLease lease = new WorkerLease(
+                own.getOrDefault(LEASE_UID, ""),
+                holder.length == HOLDER_PARTS
+                        ? Optional.of(new Holder(new Holder.Pod(holder[0], holder[1], holder[2]), holder[3]))
+                        : Optional.empty(),
+                new Window(
+                        workerId,
+                        Fields.timeMs(FLOOR, own.getOrDefault(FLOOR, "")),
+                        Fields.timeMs(CEILING, own.getOrDefault(CEILING, ""))),
+                Fields.timeMs(WRITTEN_AT, own.getOrDefault(WRITTEN_AT, "")));
+        return annotations(lease).equals(own) ? lease : unreadable(workerId);
+    }
+}

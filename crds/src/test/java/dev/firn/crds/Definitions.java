@@ -1,0 +1,79 @@
+package dev.firn.crds;
+
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import io.fabric8.crdv2.generator.CustomResourceInfo;
+import io.fabric8.crdv2.generator.ResolvingContext;
+import io.fabric8.crdv2.generator.v1.CustomResourceHandler;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceColumnDefinitionBuilder;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinitionVersion;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.JSONSchemaProps;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.ValidationRuleBuilder;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Generates a CRD from its Java type, and adds what Fabric8's annotations cannot say. */
+final class Definitions {
+    private Definitions() {}
+
+    static CustomResourceDefinition of(Class<? extends HasMetadata> type) {
+        CustomResourceHandler handler = new CustomResourceHandler();
+        handler.handle(CustomResourceInfo.fromClass(type), ResolvingContext.defaultResolvingContext(false));
+        CustomResourceDefinition definition = (CustomResourceDefinition)
+                handler.finish().findFirst().orElseThrow().getKey();
+        // Deleting a CRD deletes its objects, and with the ledgers would go the record of what was issued.
+        definition
+                .getMetadata()
+                .setAnnotations(new TreeMap<>(Map.of(
+                        "helm.sh/resource-policy", "keep",
+                        "argocd.argoproj.io/sync-options", "Prune=false,Delete=false")));
+
+        CustomResourceDefinitionVersion version =
+                definition.getSpec().getVersions().get(0);
+        version.setAdditionalPrinterColumns(Stream.of(type.getAnnotationsByType(Column.class))
+                .map(column -> new CustomResourceColumnDefinitionBuilder()
+                        .withName(column.name())
+                        .withJsonPath(column.path())
+                        .withType(column.type())
+                        .withPriority(column.wide() ? 1 : null)
+                        .build())
+                .toList());
+
+        JSONSchemaProps root = version.getSchema().getOpenAPIV3Schema();
+        root.setDescription(type.getAnnotation(JsonClassDescription.class).value());
+        JSONSchemaProps spec = root.getProperties().get("spec");
+        if (FirnResource.class.isAssignableFrom(type)) {
+            spec.setDescription("Every field is optional.");
+            spec.setDefault(JsonNodeFactory.instance.objectNode());
+            root.getProperties().get("status").setDescription("Derived from the ledger and the Leases.");
+        } else {
+            spec.setDescription("The allocation state. It is not in status, which restores drop.");
+            root.setRequired(List.of("spec"));
+            root.getProperties().remove("status");
+            version.setSubresources(null);
+        }
+        constrain("spec", spec);
+        return definition;
+    }
+
+    private static void constrain(String name, JSONSchemaProps schema) {
+        if (Boolean.TRUE.equals(schema.getXKubernetesIntOrString())) {
+            schema.setPattern("^0*[1-9][0-9]{0,18}$");
+            schema.setMaxLength(19L);
+            schema.setXKubernetesValidations(List.of(new ValidationRuleBuilder()
+                    .withRule("type(self) == int ? self >= 1 && self <= %d : size(self) < 19 || self <= '%d'"
+                            .formatted(SegmentPoolSpec.MAX_UNQUOTED, Long.MAX_VALUE))
+                    .withMessage("use 1 to %d, in quotes if above %d"
+                            .formatted(Long.MAX_VALUE, SegmentPoolSpec.MAX_UNQUOTED))
+                    .build()));
+        }
+        if (name.equals("allowedNamespaces")) {
+            schema.getItems().getSchema().setPattern(FirnResource.LABEL_SYNTAX);
+        }
+        schema.getProperties().forEach(Definitions::constrain);
+    }
+}

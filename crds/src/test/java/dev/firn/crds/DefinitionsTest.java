@@ -1,0 +1,87 @@
+package dev.firn.crds;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.core.settings.GeneratorSettings;
+import dev.firn.core.settings.PoolSettings;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.JSONSchemaProps;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The chart's CRDs are what the Java types generate. */
+class DefinitionsTest {
+    private static final String REGENERATE =
+            "mvn test -pl crds -am -Dtest=DefinitionsTest" + " -Dsurefire.failIfNoSpecifiedTests=false -Dcrds.write";
+
+    private final KubernetesSerialization serialization = new KubernetesSerialization();
+
+    @ParameterizedTest
+    @ValueSource(classes = {IdGenerator.class, SegmentPool.class, IdLedger.class})
+    void theCommittedDefinitionHasNotDrifted(Class<? extends HasMetadata> type) throws IOException {
+        Path file = Path.of("../helm/firn/templates/crds", HasMetadata.getPlural(type) + ".yaml");
+        String generated = "# Generated from the Java types in crds/. Do not edit.\n"
+                + serialization.asYaml(Definitions.of(type)).replaceFirst("^---\n", "");
+        if (Boolean.getBoolean("crds.write")) {
+            Files.writeString(file, generated);
+        }
+        assertThat(file).as("to regenerate, run: " + REGENERATE).hasContent(generated);
+    }
+
+    @ParameterizedTest
+    @ValueSource(classes = {IdGenerator.class, SegmentPool.class, IdLedger.class})
+    void everyFieldHasADescription(Class<? extends HasMetadata> type) {
+        assertThat(undescribed(type.getSimpleName(), schema(type))).isEmpty();
+    }
+
+    @Test
+    void theSchemasDefaultsAreThoseOfAnEmptySpec() {
+        assertThat(serialization
+                        .convertValue(defaults(IdGenerator.class), IdGenerator.class)
+                        .settings())
+                .isEqualTo(GeneratorSettings.DEFAULT)
+                .isEqualTo(new IdGenerator().settings());
+        assertThat(serialization
+                        .convertValue(defaults(SegmentPool.class), SegmentPool.class)
+                        .settings())
+                .isEqualTo(PoolSettings.DEFAULT)
+                .isEqualTo(new SegmentPool().settings());
+    }
+
+    private static JSONSchemaProps schema(Class<? extends HasMetadata> type) {
+        return Definitions.of(type).getSpec().getVersions().get(0).getSchema().getOpenAPIV3Schema();
+    }
+
+    private static Object defaults(Class<? extends HasMetadata> type) {
+        return defaults(schema(type));
+    }
+
+    /** Fills in an absent value as the API server does. */
+    private static Object defaults(JSONSchemaProps schema) {
+        if (schema.getProperties().isEmpty()) {
+            return schema.getDefault();
+        }
+        return schema.getProperties().entrySet().stream()
+                .filter(field -> field.getValue().getDefault() != null)
+                .collect(Collectors.toMap(Map.Entry::getKey, field -> defaults(field.getValue())));
+    }
+
+    private static List<String> undescribed(String path, JSONSchemaProps schema) {
+        JSONSchemaProps element =
+                schema.getItems() == null ? schema : schema.getItems().getSchema();
+        return Stream.concat(
+                        schema.getDescription() == null ? Stream.of(path) : Stream.empty(),
+                        element.getProperties().entrySet().stream()
+                                .flatMap(field -> undescribed(path + "." + field.getKey(), field.getValue()).stream()))
+                .toList();
+    }
+}

@@ -1,0 +1,27 @@
+{{/* Object names are fixed: a cluster has one Firn, and running sidecars know its Service by name. */}}
+
+{{- define "firn.selector" -}}
+app.kubernetes.io/name: firn
+app.kubernetes.io/component: {{ . }}
+{{- end }}
+
+{{- define "firn.labels" -}}
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+app.kubernetes.io/part-of: firn
+app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
+app.kubernetes.io/managed-by: {{ .Release.Service }}
+{{- end }}
+
+{{/* Takes (list $ "operator") or (list $ "sidecar"). */}}
+{{- define "firn.image" -}}
+{{- $root := first . -}}
+{{ $root.Values.image.registry }}/firn-{{ last . }}:{{ $root.Values.image.tag | default $root.Chart.AppVersion }}
+{{- end }}
+
+{{- define "firn.restricted" -}}
+runAsNonRoot: true
+readOnlyRootFilesystem: true
+allowPrivilegeEscalation: false
+capabilities: {drop: [ALL]}
+seccompProfile: {type: RuntimeDefault}
+{{- end }}

@@ -1,0 +1,253 @@
+# Generated from the Java types in crds/. Do not edit.
+apiVersion: "apiextensions.k8s.io/v1"
+kind: "CustomResourceDefinition"
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: "Prune=false,Delete=false"
+    helm.sh/resource-policy: "keep"
+  name: "idgenerators.firn.dev"
+spec:
+  group: "firn.dev"
+  names:
+    kind: "IdGenerator"
+    categories:
+    - "firn"
+    plural: "idgenerators"
+    shortNames:
+    - "idgen"
+    singular: "idgenerator"
+  scope: "Namespaced"
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: ".status.conditions[?(@.type==\"Ready\")].status"
+      name: "Ready"
+      type: "string"
+    - jsonPath: ".status.conditions[?(@.type==\"Ready\")].reason"
+      name: "Reason"
+      type: "string"
+    - jsonPath: ".status.workers"
+      name: "Workers"
+      type: "string"
+    - jsonPath: ".status.layoutEndsAt"
+      name: "Ends"
+      type: "string"
+    - jsonPath: ".status.conditions[?(@.type==\"Ready\")].message"
+      name: "Message"
+      priority: 1
+      type: "string"
+    - jsonPath: ".metadata.creationTimestamp"
+      name: "Age"
+      type: "date"
+    name: "v1alpha1"
+    schema:
+      openAPIV3Schema:
+        description: "Snowflake IDs: a time, a workerId leased to one pod, and a sequence."
+        properties:
+          spec:
+            default: {}
+            description: "Every field is optional."
+            properties:
+              allowedNamespaces:
+                description: "Namespaces whose pods may draw from it, besides its\
+                  \ own."
+                items:
+                  pattern: "^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$"
+                  type: "string"
+                maxItems: 256
+                type: "array"
+              clock:
+                default: {}
+                description: "How a sidecar treats its node's clock. Uniqueness never\
+                  \ depends on it."
+                properties:
+                  maxLead:
+                    default: "1s"
+                    description: "How far a burst may borrow ticks from the future,\
+                      \ up to 1m."
+                    maxLength: 44
+                    pattern: "^([0-9]{1,9}(ms|s|m|h)){1,4}$"
+                    type: "string"
+                  maxSkew:
+                    default: "5s"
+                    description: "How far the node's clock may be from the operator's\
+                      \ before it is ignored, from 100ms to 1m."
+                    maxLength: 44
+                    pattern: "^([0-9]{1,9}(ms|s|m|h)){1,4}$"
+                    type: "string"
+                  maxWait:
+                    default: "100ms"
+                    description: "The largest step back that Wait sits out, up to\
+                      \ 1s."
+                    maxLength: 44
+                    pattern: "^([0-9]{1,9}(ms|s|m|h)){1,4}$"
+                    type: "string"
+                  onRollback:
+                    default: "Continue"
+                    description: "When the node's clock steps back: Continue with\
+                      \ rising IDs, Wait up to maxWait, or Reject until it catches\
+                      \ up."
+                    enum:
+                    - "Continue"
+                    - "Reject"
+                    - "Wait"
+                    type: "string"
+                  requireSync:
+                    default: false
+                    description: "Refuse IDs unless the node's clock is known to be\
+                      \ synchronized."
+                    type: "boolean"
+                type: "object"
+                x-kubernetes-validations:
+                - fieldPath: ".maxWait"
+                  message: "use 0ms to 1s"
+                  rule: "duration(self.maxWait) <= duration('1s')"
+                - fieldPath: ".maxLead"
+                  message: "use 0ms to 1m"
+                  rule: "duration(self.maxLead) <= duration('1m')"
+                - fieldPath: ".maxSkew"
+                  message: "use 100ms to 1m"
+                  rule: "duration(self.maxSkew) >= duration('100ms') && duration(self.maxSkew)\
+                    \ <= duration('1m')"
+              layout:
+                default: {}
+                description: "How an ID's bits are divided. Frozen once an ID may\
+                  \ have been issued."
+                properties:
+                  epoch:
+                    description: "When tick 0 began, in RFC 3339. It must be in the\
+                      \ past."
+                    pattern: "^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\\\
+                      .[0-9]{1,3})?(Z|[-+][0-9]{2}:[0-9]{2})$"
+                    type: "string"
+                  order:
+                    description: "The fields below the timestamp, from high bits to\
+                      \ low."
+                    enum:
+                    - "SequenceWorker"
+                    - "WorkerSequence"
+                    type: "string"
+                  preset:
+                    default: "Default"
+                    description: "The layout that the other fields override. Default\
+                      \ is 41/10/12 bits of 1 ms from 2026-01-01T00:00:00Z."
+                    enum:
+                    - "Default"
+                    type: "string"
+                  sequenceBits:
+                    description: "Bits for the sequence. They decide a pod's IDs per\
+                      \ tick."
+                    maximum: 30.0
+                    minimum: 1.0
+                    type: "integer"
+                  tick:
+                    description: "The unit of the timestamp, from 1ms to 1s."
+                    maxLength: 44
+                    pattern: "^([0-9]{1,9}(ms|s|m|h)){1,4}$"
+                    type: "string"
+                  timestampBits:
+                    description: "Bits for the tick. They decide when the layout runs\
+                      \ out."
+                    maximum: 62.0
+                    minimum: 1.0
+                    type: "integer"
+                  workerBits:
+                    description: "Bits for the workerId. They decide how many pods\
+                      \ can draw at once."
+                    maximum: 30.0
+                    minimum: 0.0
+                    type: "integer"
+                type: "object"
+                x-kubernetes-validations:
+                - message: "timestampBits + workerBits + sequenceBits (41, 10 and\
+                    \ 12 unless set) exceed the 63 bits of a positive ID: lower one\
+                    \ of them"
+                  rule: "(has(self.timestampBits) ? self.timestampBits : 41) + (has(self.workerBits)\
+                    \ ? self.workerBits : 10) + (has(self.sequenceBits) ? self.sequenceBits\
+                    \ : 12) <= 63"
+                - fieldPath: ".tick"
+                  message: "use 1ms to 1s"
+                  rule: "!has(self.tick) || (duration(self.tick) >= duration('1ms')\
+                    \ && duration(self.tick) <= duration('1s'))"
+              leaseDuration:
+                default: "10m"
+                description: "How far ahead a workerId is reserved, from 10s to 1h.\
+                  \ A pod outlasts the operator by 80% of this."
+                maxLength: 44
+                pattern: "^([0-9]{1,9}(ms|s|m|h)){1,4}$"
+                type: "string"
+              workers:
+                description: "The part of the worker space to lease. All of it by\
+                  \ default."
+                properties:
+                  max:
+                    description: "The highest workerId; by default the highest that\
+                      \ fits workerBits."
+                    maximum: 1.073741823E9
+                    minimum: 0.0
+                    type: "integer"
+                  min:
+                    description: "The lowest workerId; 0 by default."
+                    maximum: 1.073741823E9
+                    minimum: 0.0
+                    type: "integer"
+                type: "object"
+                x-kubernetes-validations:
+                - message: "min is above max: swap them"
+                  rule: "!has(self.min) || !has(self.max) || self.min <= self.max"
+            type: "object"
+            x-kubernetes-validations:
+            - fieldPath: ".leaseDuration"
+              message: "use 10s to 1h"
+              rule: "duration(self.leaseDuration) >= duration('10s') && duration(self.leaseDuration)\
+                \ <= duration('1h')"
+          status:
+            description: "Derived from the ledger and the Leases."
+            properties:
+              conditions:
+                description: "Whether it grants, and whether its layout ends within\
+                  \ a year."
+                items:
+                  properties:
+                    lastTransitionTime:
+                      description: "When the status last changed."
+                      type: "string"
+                    message:
+                      description: "The cause and the remedy."
+                      type: "string"
+                    observedGeneration:
+                      description: "The generation of the spec that this describes."
+                      type: "integer"
+                    reason:
+                      description: "The cause, as one CamelCase word."
+                      type: "string"
+                    status:
+                      description: "True or False."
+                      type: "string"
+                    type:
+                      description: "Ready, or RunningOut."
+                      type: "string"
+                  required:
+                  - "lastTransitionTime"
+                  - "message"
+                  - "observedGeneration"
+                  - "reason"
+                  - "status"
+                  - "type"
+                  type: "object"
+                type: "array"
+              layoutEndsAt:
+                description: "When the layout runs out of ticks."
+                type: "string"
+              workers:
+                description: "How many workerIds are leased, out of how many."
+                type: "string"
+            type: "object"
+        type: "object"
+        x-kubernetes-validations:
+        - message: "metadata.name must be 1 to 63 lower-case letters, digits and inner\
+            \ hyphens"
+          rule: "self.metadata.name.matches('^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$')"
+    served: true
+    storage: true
+    subresources:
+      status: {}

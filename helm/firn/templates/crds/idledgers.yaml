@@ -1,0 +1,414 @@
+# Generated from the Java types in crds/. Do not edit.
+apiVersion: "apiextensions.k8s.io/v1"
+kind: "CustomResourceDefinition"
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: "Prune=false,Delete=false"
+    helm.sh/resource-policy: "keep"
+  name: "idledgers.firn.dev"
+spec:
+  group: "firn.dev"
+  names:
+    kind: "IdLedger"
+    plural: "idledgers"
+    singular: "idledger"
+  scope: "Cluster"
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: ".spec.declared"
+      name: "Declared"
+      type: "boolean"
+    - jsonPath: ".spec.doubt"
+      name: "Doubt"
+      type: "string"
+    - jsonPath: ".spec.pool.counter"
+      name: "Counter"
+      type: "string"
+    - jsonPath: ".spec.generator.horizon"
+      name: "Horizon"
+      type: "string"
+    - jsonPath: ".spec.heartbeat"
+      name: "Heartbeat"
+      type: "date"
+    - jsonPath: ".metadata.creationTimestamp"
+      name: "Age"
+      type: "date"
+    name: "v1alpha1"
+    schema:
+      openAPIV3Schema:
+        description: "What one IdGenerator or SegmentPool has reserved. It outlives\
+          \ the resource. Only the operator writes it."
+        properties:
+          spec:
+            description: "The allocation state. It is not in status, which restores\
+              \ drop."
+            properties:
+              conflict:
+                description: "How the resource's spec differs in a frozen setting."
+                type: "string"
+              declared:
+                description: "Whether the resource exists."
+                type: "boolean"
+              doubt:
+                description: "Why more may have been granted than it shows. Only recovery\
+                  \ clears it."
+                enum:
+                - "None"
+                - "Replaced"
+                - "Rewound"
+                type: "string"
+              frozen:
+                description: "Whether anything may have been granted."
+                type: "boolean"
+              generator:
+                description: "Set for an IdGenerator."
+                properties:
+                  fence:
+                    description: "No grant starts before this."
+                    pattern: "^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\\\
+                      .[0-9]{1,3})?(Z|[-+][0-9]{2}:[0-9]{2})$"
+                    type: "string"
+                  horizon:
+                    description: "No Lease's ceiling has passed this."
+                    pattern: "^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\\\
+                      .[0-9]{1,3})?(Z|[-+][0-9]{2}:[0-9]{2})$"
+                    type: "string"
+                  settings:
+                    description: "The spec in force, with its defaults."
+                    properties:
+                      allowedNamespaces:
+                        description: "Namespaces whose pods may draw from it, besides\
+                          \ its own."
+                        items:
+                          pattern: "^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$"
+                          type: "string"
+                        maxItems: 256
+                        type: "array"
+                      clock:
+                        default: {}
+                        description: "How a sidecar treats its node's clock. Uniqueness\
+                          \ never depends on it."
+                        properties:
+                          maxLead:
+                            default: "1s"
+                            description: "How far a burst may borrow ticks from the\
+                              \ future, up to 1m."
+                            maxLength: 44
+                            pattern: "^([0-9]{1,9}(ms|s|m|h)){1,4}$"
+                            type: "string"
+                          maxSkew:
+                            default: "5s"
+                            description: "How far the node's clock may be from the\
+                              \ operator's before it is ignored, from 100ms to 1m."
+                            maxLength: 44
+                            pattern: "^([0-9]{1,9}(ms|s|m|h)){1,4}$"
+                            type: "string"
+                          maxWait:
+                            default: "100ms"
+                            description: "The largest step back that Wait sits out,\
+                              \ up to 1s."
+                            maxLength: 44
+                            pattern: "^([0-9]{1,9}(ms|s|m|h)){1,4}$"
+                            type: "string"
+                          onRollback:
+                            default: "Continue"
+                            description: "When the node's clock steps back: Continue\
+                              \ with rising IDs, Wait up to maxWait, or Reject until\
+                              \ it catches up."
+                            enum:
+                            - "Continue"
+                            - "Reject"
+                            - "Wait"
+                            type: "string"
+                          requireSync:
+                            default: false
+                            description: "Refuse IDs unless the node's clock is known\
+                              \ to be synchronized."
+                            type: "boolean"
+                        type: "object"
+                        x-kubernetes-validations:
+                        - fieldPath: ".maxWait"
+                          message: "use 0ms to 1s"
+                          rule: "duration(self.maxWait) <= duration('1s')"
+                        - fieldPath: ".maxLead"
+                          message: "use 0ms to 1m"
+                          rule: "duration(self.maxLead) <= duration('1m')"
+                        - fieldPath: ".maxSkew"
+                          message: "use 100ms to 1m"
+                          rule: "duration(self.maxSkew) >= duration('100ms') && duration(self.maxSkew)\
+                            \ <= duration('1m')"
+                      layout:
+                        default: {}
+                        description: "How an ID's bits are divided. Frozen once an\
+                          \ ID may have been issued."
+                        properties:
+                          epoch:
+                            description: "When tick 0 began, in RFC 3339. It must\
+                              \ be in the past."
+                            pattern: "^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\\\
+                              .[0-9]{1,3})?(Z|[-+][0-9]{2}:[0-9]{2})$"
+                            type: "string"
+                          order:
+                            description: "The fields below the timestamp, from high\
+                              \ bits to low."
+                            enum:
+                            - "SequenceWorker"
+                            - "WorkerSequence"
+                            type: "string"
+                          preset:
+                            default: "Default"
+                            description: "The layout that the other fields override.\
+                              \ Default is 41/10/12 bits of 1 ms from 2026-01-01T00:00:00Z."
+                            enum:
+                            - "Default"
+                            type: "string"
+                          sequenceBits:
+                            description: "Bits for the sequence. They decide a pod's\
+                              \ IDs per tick."
+                            maximum: 30.0
+                            minimum: 1.0
+                            type: "integer"
+                          tick:
+                            description: "The unit of the timestamp, from 1ms to 1s."
+                            maxLength: 44
+                            pattern: "^([0-9]{1,9}(ms|s|m|h)){1,4}$"
+                            type: "string"
+                          timestampBits:
+                            description: "Bits for the tick. They decide when the\
+                              \ layout runs out."
+                            maximum: 62.0
+                            minimum: 1.0
+                            type: "integer"
+                          workerBits:
+                            description: "Bits for the workerId. They decide how many\
+                              \ pods can draw at once."
+                            maximum: 30.0
+                            minimum: 0.0
+                            type: "integer"
+                        type: "object"
+                        x-kubernetes-validations:
+                        - message: "timestampBits + workerBits + sequenceBits (41,\
+                            \ 10 and 12 unless set) exceed the 63 bits of a positive\
+                            \ ID: lower one of them"
+                          rule: "(has(self.timestampBits) ? self.timestampBits : 41)\
+                            \ + (has(self.workerBits) ? self.workerBits : 10) + (has(self.sequenceBits)\
+                            \ ? self.sequenceBits : 12) <= 63"
+                        - fieldPath: ".tick"
+                          message: "use 1ms to 1s"
+                          rule: "!has(self.tick) || (duration(self.tick) >= duration('1ms')\
+                            \ && duration(self.tick) <= duration('1s'))"
+                      leaseDuration:
+                        default: "10m"
+                        description: "How far ahead a workerId is reserved, from 10s\
+                          \ to 1h. A pod outlasts the operator by 80% of this."
+                        maxLength: 44
+                        pattern: "^([0-9]{1,9}(ms|s|m|h)){1,4}$"
+                        type: "string"
+                      workers:
+                        description: "The part of the worker space to lease. All of\
+                          \ it by default."
+                        properties:
+                          max:
+                            description: "The highest workerId; by default the highest\
+                              \ that fits workerBits."
+                            maximum: 1.073741823E9
+                            minimum: 0.0
+                            type: "integer"
+                          min:
+                            description: "The lowest workerId; 0 by default."
+                            maximum: 1.073741823E9
+                            minimum: 0.0
+                            type: "integer"
+                        type: "object"
+                        x-kubernetes-validations:
+                        - message: "min is above max: swap them"
+                          rule: "!has(self.min) || !has(self.max) || self.min <= self.max"
+                    type: "object"
+                    x-kubernetes-validations:
+                    - fieldPath: ".leaseDuration"
+                      message: "use 10s to 1h"
+                      rule: "duration(self.leaseDuration) >= duration('10s') && duration(self.leaseDuration)\
+                        \ <= duration('1h')"
+                  usedWorkerIds:
+                    description: "The workerIds ever granted, as in 0-7,12."
+                    pattern: "^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$"
+                    type: "string"
+                required:
+                - "fence"
+                - "horizon"
+                - "settings"
+                - "usedWorkerIds"
+                type: "object"
+              heartbeat:
+                description: "Renewed twice a minute. An old one shows an outage or\
+                  \ a restore."
+                pattern: "^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\\\
+                  .[0-9]{1,3})?(Z|[-+][0-9]{2}:[0-9]{2})$"
+                type: "string"
+              pool:
+                description: "Set for a SegmentPool."
+                properties:
+                  counter:
+                    description: "The last ID reserved."
+                    pattern: "^[0-9]{1,19}$"
+                    type: "string"
+                  limit:
+                    description: "The counter may not pass this. It rises by maxRate\
+                      \ a second."
+                    pattern: "^[0-9]{1,19}$"
+                    type: "string"
+                  limitAt:
+                    description: "The time that the limit is for."
+                    pattern: "^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\\\
+                      .[0-9]{1,3})?(Z|[-+][0-9]{2}:[0-9]{2})$"
+                    type: "string"
+                  settings:
+                    description: "The spec in force, with its defaults."
+                    properties:
+                      allowedNamespaces:
+                        description: "Namespaces whose pods may draw from it, besides\
+                          \ its own."
+                        items:
+                          pattern: "^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$"
+                          type: "string"
+                        maxItems: 256
+                        type: "array"
+                      bufferDuration:
+                        default: "10m"
+                        description: "How much of its recent demand a pod keeps in\
+                          \ hand, from 1s to 1h."
+                        maxLength: 44
+                        pattern: "^([0-9]{1,9}(ms|s|m|h)){1,4}$"
+                        type: "string"
+                      max:
+                        anyOf:
+                        - type: "integer"
+                        - type: "string"
+                        description: "The last ID; 9223372036854775807 by default."
+                        maxLength: 19
+                        pattern: "^0*[1-9][0-9]{0,18}$"
+                        x-kubernetes-int-or-string: true
+                        x-kubernetes-validations:
+                        - message: "use 1 to 9223372036854775807, in quotes if above\
+                            \ 9007199254740992"
+                          rule: "type(self) == int ? self >= 1 && self <= 9007199254740992\
+                            \ : size(self) < 19 || self <= '9223372036854775807'"
+                      maxRate:
+                        anyOf:
+                        - type: "integer"
+                        - type: "string"
+                        description: "IDs per second over all pods; 10000 by default\
+                          \ with a start, else 1000000. Without a start it may only\
+                          \ rise."
+                        maxLength: 19
+                        pattern: "^0*[1-9][0-9]{0,18}$"
+                        x-kubernetes-int-or-string: true
+                        x-kubernetes-validations:
+                        - message: "use 1 to 9223372036854775807, in quotes if above\
+                            \ 9007199254740992"
+                          rule: "type(self) == int ? self >= 1 && self <= 9007199254740992\
+                            \ : size(self) < 19 || self <= '9223372036854775807'"
+                      start:
+                        anyOf:
+                        - type: "integer"
+                        - type: "string"
+                        description: "The first ID. Omit it unless you need small\
+                          \ numbers: without it the pool starts from the date, which\
+                          \ is safe even if all cluster state is lost. Lowering it\
+                          \ has no effect."
+                        maxLength: 19
+                        pattern: "^0*[1-9][0-9]{0,18}$"
+                        x-kubernetes-int-or-string: true
+                        x-kubernetes-validations:
+                        - message: "use 1 to 9223372036854775807, in quotes if above\
+                            \ 9007199254740992"
+                          rule: "type(self) == int ? self >= 1 && self <= 9007199254740992\
+                            \ : size(self) < 19 || self <= '9223372036854775807'"
+                      step:
+                        description: "Bounds on the size of one range."
+                        properties:
+                          max:
+                            anyOf:
+                            - type: "integer"
+                            - type: "string"
+                            description: "The largest range; 100000000 by default."
+                            maxLength: 19
+                            pattern: "^0*[1-9][0-9]{0,18}$"
+                            x-kubernetes-int-or-string: true
+                            x-kubernetes-validations:
+                            - message: "use 1 to 9223372036854775807, in quotes if\
+                                \ above 9007199254740992"
+                              rule: "type(self) == int ? self >= 1 && self <= 9007199254740992\
+                                \ : size(self) < 19 || self <= '9223372036854775807'"
+                          min:
+                            anyOf:
+                            - type: "integer"
+                            - type: "string"
+                            description: "The smallest range, unless the pool is nearly\
+                              \ spent or at its maxRate; 1000 by default."
+                            maxLength: 19
+                            pattern: "^0*[1-9][0-9]{0,18}$"
+                            x-kubernetes-int-or-string: true
+                            x-kubernetes-validations:
+                            - message: "use 1 to 9223372036854775807, in quotes if\
+                                \ above 9007199254740992"
+                              rule: "type(self) == int ? self >= 1 && self <= 9007199254740992\
+                                \ : size(self) < 19 || self <= '9223372036854775807'"
+                        type: "object"
+                        x-kubernetes-validations:
+                        - message: "min is above max: swap them"
+                          rule: "!has(self.min) || !has(self.max) || int(self.min)\
+                            \ <= int(self.max)"
+                        - message: "use steps of 1 to 1000000000000"
+                          rule: "(!has(self.min) || int(self.min) <= 1000000000000)\
+                            \ && (!has(self.max) || int(self.max) <= 1000000000000)"
+                    type: "object"
+                    x-kubernetes-validations:
+                    - fieldPath: ".start"
+                      message: "is above max: lower it or raise max"
+                      rule: "!has(self.start) || !has(self.max) || int(self.start)\
+                        \ <= int(self.max)"
+                    - fieldPath: ".maxRate"
+                      message: "use 1 to 1000000000"
+                      rule: "!has(self.maxRate) || int(self.maxRate) <= 1000000000"
+                    - fieldPath: ".bufferDuration"
+                      message: "use 1s to 1h"
+                      rule: "duration(self.bufferDuration) >= duration('1s') && duration(self.bufferDuration)\
+                        \ <= duration('1h')"
+                required:
+                - "counter"
+                - "limit"
+                - "limitAt"
+                - "settings"
+                type: "object"
+              recordedUid:
+                description: "The UID that this ledger was created with. A restored\
+                  \ copy has another."
+                type: "string"
+            required:
+            - "declared"
+            - "doubt"
+            - "frozen"
+            - "heartbeat"
+            - "recordedUid"
+            type: "object"
+            x-kubernetes-validations:
+            - message: "exactly one of generator and pool is set"
+              rule: "has(self.generator) != has(self.pool)"
+            - message: "a frozen ledger stays frozen"
+              rule: "self.frozen || !oldSelf.frozen"
+            - message: "the heartbeat never goes back"
+              rule: "timestamp(self.heartbeat) >= timestamp(oldSelf.heartbeat)"
+            - message: "the counter only rises, since lowering it would repeat IDs"
+              rule: "!oldSelf.frozen || !has(oldSelf.pool) || (has(self.pool) && int(self.pool.counter)\
+                \ >= int(oldSelf.pool.counter))"
+            - message: "the horizon and the fence only rise, since lowering one would\
+                \ repeat IDs"
+              rule: "!oldSelf.frozen || !has(oldSelf.generator) || (has(self.generator)\
+                \ && timestamp(self.generator.horizon) >= timestamp(oldSelf.generator.horizon)\
+                \ && timestamp(self.generator.fence) >= timestamp(oldSelf.generator.fence))"
+        required:
+        - "spec"
+        type: "object"
+    served: true
+    storage: true

@@ -1,0 +1,66 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: firn-operator
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "firn.labels" . | nindent 4 }}
+---
+# The operator can delete nothing, and reads no pod and no Secret but its own.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: firn-operator
+  labels: {{- include "firn.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [firn.dev]
+    resources: [idgenerators, segmentpools]
+    verbs: [get, list, watch, patch]
+  - apiGroups: [firn.dev]
+    resources: [idgenerators/status, segmentpools/status]
+    verbs: [patch]
+  - apiGroups: [firn.dev]
+    resources: [idledgers]
+    verbs: [get, list, watch, create, update]
+  - apiGroups: [authentication.k8s.io]
+    resources: [tokenreviews]
+    verbs: [create]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create]
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingwebhookconfigurations]
+    resourceNames: [firn]
+    verbs: [get, patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: firn-operator
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "firn.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [get, list, watch, create, patch]
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [firn-ca]
+    verbs: [get]
+  # RBAC cannot limit create by name.
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [create]
+{{- range $kind := list "ClusterRole" "Role" }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ $kind }}Binding
+metadata:
+  name: firn-operator
+  {{- if eq $kind "Role" }}
+  namespace: {{ $.Release.Namespace | quote }}
+  {{- end }}
+  labels: {{- include "firn.labels" $ | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: {{ $kind }}, name: firn-operator}
+subjects:
+  - {kind: ServiceAccount, name: firn-operator, namespace: {{ $.Release.Namespace | quote }}}
+{{- end }}

@@ -1,0 +1,28 @@
+package dev.firn.operator;
+
+import io.smallrye.config.ConfigMapping;
+import java.util.OptionalInt;
+
+/** What the chart tells the operator, as {@code FIRN_*} environment variables. */
+@ConfigMapping(prefix = "firn")
+public interface OperatorConfig {
+    /** The name of the chart's Service. Running sidecars know it, so it never changes. */
+    String SERVICE = "firn-operator";
+
+    /** The operator's own, which also holds the Leases. */
+    String namespace();
+
+    String sidecarImage();
+
+    String sidecarPullPolicy();
+
+    /** A container's {@code resources}, as JSON. */
+    String sidecarResources();
+
+    /** Set if the chrony relay runs on every node. */
+    OptionalInt chronyRelayPort();
+
+    default String serviceHost() {
+        return SERVICE + "." + namespace() + ".svc";
+    }
+}

@@ -1,0 +1,49 @@
+package dev.firn.operator;
+
+import dev.firn.core.Clock;
+import dev.firn.core.grant.Granter;
+import dev.firn.core.ledger.History;
+import dev.firn.core.ledger.LedgerKeeper;
+import dev.firn.core.store.Store;
+import dev.firn.operator.kubernetes.ApiServer;
+import dev.firn.operator.kubernetes.Events;
+import dev.firn.operator.kubernetes.KubernetesDeclarations;
+import dev.firn.operator.kubernetes.KubernetesStore;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Singleton;
+import java.util.Random;
+import java.util.concurrent.Executors;
+
+/** Connects the rules of {@code core} to Kubernetes. */
+final class Wiring {
+    /** Each blocks on the API server for one resource at a time. */
+    private static final int GRANT_THREADS = 16;
+
+    @Produces
+    @Singleton
+    ApiServer apiServer(KubernetesClient shared) {
+        return new ApiServer(shared.getConfiguration(), Clock.SYSTEM);
+    }
+
+    @Produces
+    @Singleton
+    Store store(ApiServer api, OperatorConfig config) {
+        return new KubernetesStore(api, config.namespace());
+    }
+
+    @Produces
+    @Singleton
+    LedgerKeeper ledgerKeeper(ApiServer api, Store store, Events events) {
+        return new LedgerKeeper(
+                store, new KubernetesDeclarations(api), api.clock(), History.CLUSTER, events::recovered);
+    }
+
+    @Produces
+    @Singleton
+    Granter granter(ApiServer api, Store store, LedgerKeeper ledgers) {
+        // The pool's queue holds one task per resource and one per release, which the server's connections bound.
+        return new Granter(
+                store, ledgers, api.clock(), Clock.SYSTEM, new Random(), Executors.newFixedThreadPool(GRANT_THREADS));
+    }
+}

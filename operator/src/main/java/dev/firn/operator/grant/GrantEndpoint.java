@@ -1,0 +1,113 @@
+package dev.firn.operator.grant;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.firn.core.grant.Granter;
+import dev.firn.core.protocol.Reason;
+import dev.firn.core.protocol.Refusal;
+import dev.firn.core.protocol.RefusedException;
+import dev.firn.core.protocol.Reply;
+import dev.firn.core.protocol.Request;
+import dev.firn.core.protocol.Wire;
+import dev.firn.core.store.Holder;
+import dev.firn.operator.kubernetes.Events;
+import io.vertx.core.Future;
+import io.vertx.core.Handler;
+import io.vertx.core.json.DecodeException;
+import io.vertx.core.json.JsonObject;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.inject.Singleton;
+import java.util.LinkedHashMap;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+
+/** Serves the grant protocol. The body is the reply; the HTTP status is for people and proxies. */
+@Singleton
+public final class GrantEndpoint implements Handler<RoutingContext> {
+    private static final String BEARER = "Bearer ";
+
+    /** Refusals that pass within a moment, or that the API server could not be told of. */
+    private static final Set<String> NOT_WORTH_AN_EVENT =
+            Set.of(Reason.RateLimited.name(), Reason.Overloaded.name(), Reason.StoreUnavailable.name());
+
+    private final PodAuthenticator authenticator;
+    private final Granter granter;
+    private final Events events;
+
+    GrantEndpoint(PodAuthenticator authenticator, Granter granter, Events events) {
+        this.authenticator = authenticator;
+        this.granter = granter;
+        this.events = events;
+    }
+
+    @Override
+    public void handle(RoutingContext context) {
+        CompletableFuture<Reply> reply;
+        try {
+            String token = token(context);
+            Request request = request(context);
+            reply = authenticator.authenticate(token).thenCompose(pod -> grant(pod, request));
+        } catch (RefusedException refused) {
+            reply = CompletableFuture.failedFuture(refused);
+        }
+        Future.fromCompletionStage(
+                        reply.exceptionally(GrantEndpoint::refusal),
+                        context.vertx().getOrCreateContext())
+                .onSuccess(answer -> context.response()
+                        .setStatusCode(status(answer))
+                        .putHeader("Content-Type", "application/json")
+                        .end(new JsonObject(new LinkedHashMap<>(Wire.write(answer))).toBuffer()))
+                .onFailure(context::fail);
+    }
+
+    private CompletableFuture<Reply> grant(Holder.Pod pod, Request request) {
+        return granter.handle(pod, request).thenApply(reply -> {
+            if (reply instanceof Refusal refusal && !NOT_WORTH_AN_EVENT.contains(refusal.reason())) {
+                events.refused(pod, request.resource(), refusal);
+            }
+            return reply;
+        });
+    }
+
+    private static String token(RoutingContext context) {
+        String header = context.request().getHeader("Authorization");
+        if (header == null || !header.startsWith(BEARER) || header.length() == BEARER.length()) {
+            throw PodAuthenticator.unauthenticated();
+        }
+        return header.substring(BEARER.length());
+    }
+
+    private static Request request(RoutingContext context) {
+        try {
+            return Wire.readRequest(
+                    new JsonObject(requireNonNullElse(context.body().asString(), "")).getMap());
+        } catch (DecodeException notJson) {
+            throw new RefusedException(Reason.BadRequest.because("The body must be one JSON object."));
+        } catch (IllegalArgumentException malformed) {
+            throw new RefusedException(
+                    Reason.BadRequest.because("The request is malformed: " + malformed.getMessage()));
+        }
+    }
+
+    private static Reply refusal(Throwable failure) {
+        Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+        if (cause instanceof RefusedException refused) {
+            return refused.refusal();
+        }
+        throw new CompletionException(cause);
+    }
+
+    private static int status(Reply reply) {
+        if (!(reply instanceof Refusal refusal)) {
+            return 200;
+        }
+        return switch (Reason.valueOf(refusal.reason())) {
+            case BadRequest -> 400;
+            case Unauthenticated -> 401;
+            case NamespaceNotAllowed -> 403;
+            case UnknownResource -> 404;
+            default -> 503;
+        };
+    }
+}

@@ -1,0 +1,140 @@
+package dev.firn.operator.inject;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.firn.core.Bindings;
+import dev.firn.operator.kubernetes.JsonPatch;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.StreamSupport;
+
+/** The patch that gives a pod its sidecar. Each part is added only if missing, so it can be applied again. */
+final class Injection {
+    static final String LABEL = "firn.dev/injected";
+
+    /** Until these have started, the sidecar could not reach the operator. */
+    private static final Set<String> MESH_CONTAINERS = Set.of(
+            "istio-init",
+            "istio-validation",
+            "istio-proxy",
+            "linkerd-init",
+            "linkerd-network-validator",
+            "linkerd-proxy");
+
+    /** The pod cannot have a working sidecar. The message says what to change. */
+    static final class DeniedException extends Exception {
+        private static final long serialVersionUID = 1L;
+
+        DeniedException(String message) {
+            super(message);
+        }
+    }
+
+    private final JsonPatch patch = new JsonPatch();
+
+    private Injection() {}
+
+    static JsonPatch patch(JsonNode pod, String namespace, SidecarTemplate template) throws DeniedException {
+        JsonNode spec = pod.path("spec");
+        Bindings bindings = bindings(pod, namespace);
+        boolean hostNetwork = spec.path("hostNetwork").asBoolean();
+        boolean injected = names(spec.path("volumes")).contains(SidecarTemplate.CHECKPOINT_VOLUME)
+                && names(spec.path("initContainers")).contains(SidecarTemplate.CONTAINER);
+        if (!injected) {
+            requireRoom(spec, hostNetwork);
+        }
+
+        Injection injection = new Injection();
+        injection.label(pod.path("metadata"));
+        // Before the sidecar is inserted, which shifts the init containers' indexes.
+        injection.connect(spec, "initContainers", hostNetwork);
+        injection.connect(spec, "containers", hostNetwork);
+        if (!injected) {
+            injection.insert(
+                    "/spec/volumes", spec.path("volumes"), spec.path("volumes").size(), template.volumes());
+            boolean podRunsAsRoot = spec.at("/securityContext/runAsUser").asLong(-1) == 0;
+            injection.insert(
+                    "/spec/initContainers",
+                    spec.path("initContainers"),
+                    afterMesh(names(spec.path("initContainers"))),
+                    List.of(template.container(bindings, hostNetwork, podRunsAsRoot)));
+        }
+        return injection.patch;
+    }
+
+    private static Bindings bindings(JsonNode pod, String namespace) throws DeniedException {
+        try {
+            return Bindings.parse(
+                    pod.at(JsonPatch.annotation(Bindings.ANNOTATION)).asText(), namespace);
+        } catch (IllegalArgumentException invalid) {
+            throw new DeniedException("annotation " + Bindings.ANNOTATION + ": " + invalid.getMessage());
+        }
+    }
+
+    private static void requireRoom(JsonNode spec, boolean hostNetwork) throws DeniedException {
+        if (names(spec.path("containers")).contains(SidecarTemplate.CONTAINER)
+                || names(spec.path("initContainers")).contains(SidecarTemplate.CONTAINER)) {
+            throw new DeniedException("the container name \"" + SidecarTemplate.CONTAINER
+                    + "\" is needed for Firn's sidecar: rename yours");
+        }
+        String dnsPolicy = spec.path("dnsPolicy").asText("ClusterFirst");
+        if (dnsPolicy.equals("Default") || (hostNetwork && dnsPolicy.equals("ClusterFirst"))) {
+            throw new DeniedException(
+                    "spec.dnsPolicy is %s, so Firn's sidecar could not find the operator: set it to %s"
+                            .formatted(dnsPolicy, hostNetwork ? "ClusterFirstWithHostNet" : "ClusterFirst"));
+        }
+    }
+
+    private void label(JsonNode metadata) {
+        if (metadata.hasNonNull("labels")) {
+            patch.add("/metadata/labels/" + JsonPatch.escape(LABEL), "true");
+        } else {
+            patch.add("/metadata/labels", Map.of(LABEL, "true"));
+        }
+    }
+
+    /** Gives the application's containers the socket and its address. */
+    private void connect(JsonNode spec, String field, boolean hostNetwork) {
+        for (int i = 0; i < spec.path(field).size(); i++) {
+            JsonNode container = spec.path(field).get(i);
+            String name = container.path("name").asText();
+            if (name.equals(SidecarTemplate.CONTAINER) || MESH_CONTAINERS.contains(name)) {
+                continue;
+            }
+            String path = "/spec/" + field + "/" + i;
+            List<String> defined = names(container.path("env"));
+            // First, so that the container's own variables can refer to them.
+            insert(
+                    path + "/env",
+                    container.path("env"),
+                    0,
+                    SidecarTemplate.applicationEnv(hostNetwork).stream()
+                            .filter(variable -> !defined.contains(variable.getName()))
+                            .toList());
+            if (!names(container.path("volumeMounts")).contains(SidecarTemplate.SOCKET_VOLUME)) {
+                JsonNode mounts = container.path("volumeMounts");
+                insert(path + "/volumeMounts", mounts, mounts.size(), List.of(SidecarTemplate.applicationMount()));
+            }
+        }
+    }
+
+    private void insert(String path, JsonNode array, int index, List<?> items) {
+        if (!array.isArray()) {
+            patch.add(path, items);
+            return;
+        }
+        for (int i = 0; i < items.size(); i++) {
+            patch.add(path + "/" + (index + i), items.get(i));
+        }
+    }
+
+    private static int afterMesh(List<String> initContainers) {
+        return MESH_CONTAINERS.stream().mapToInt(initContainers::indexOf).max().orElse(-1) + 1;
+    }
+
+    private static List<String> names(JsonNode array) {
+        return StreamSupport.stream(array.spliterator(), false)
+                .map(item -> item.path("name").asText())
+                .toList();
+    }
+}

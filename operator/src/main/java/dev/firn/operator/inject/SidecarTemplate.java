@@ -1,0 +1,150 @@
+package dev.firn.operator.inject;
+
+import dev.firn.core.Bindings;
+import dev.firn.operator.OperatorConfig;
+import dev.firn.operator.grant.PodAuthenticator;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerBuilder;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.EnvVarBuilder;
+import io.fabric8.kubernetes.api.model.Probe;
+import io.fabric8.kubernetes.api.model.ProbeBuilder;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import io.fabric8.kubernetes.api.model.SecurityContext;
+import io.fabric8.kubernetes.api.model.SecurityContextBuilder;
+import io.fabric8.kubernetes.api.model.Volume;
+import io.fabric8.kubernetes.api.model.VolumeBuilder;
+import io.fabric8.kubernetes.api.model.VolumeMount;
+import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What is added to a pod. All of it passes Pod Security {@code restricted}. */
+record SidecarTemplate(OperatorConfig config, String caPem) {
+    static final String CONTAINER = "firn";
+    static final String SOCKET_VOLUME = "firn-socket";
+    static final String CHECKPOINT_VOLUME = "firn-checkpoint";
+
+    private static final String TOKEN_VOLUME = "firn-token";
+    private static final String SOCKET_DIR = "/var/run/firn";
+    private static final int ID_PORT = 7410;
+    private static final int STATUS_PORT = 7411;
+    private static final long IMAGE_UID = 65532;
+
+    /** A pod that waits for a workerId is not broken, so it gets a day before the kubelet restarts its sidecar. */
+    private static final int STARTUP_SECONDS = 86_400;
+
+    static List<EnvVar> applicationEnv(boolean hostNetwork) {
+        EnvVar socket = variable("FIRN_SOCKET", SOCKET_DIR + "/firn.sock");
+        return hostNetwork ? List.of(socket) : List.of(socket, variable("FIRN_URL", "http://127.0.0.1:" + ID_PORT));
+    }
+
+    /** Read-only, which lets a container connect to the socket but not replace it. */
+    static VolumeMount applicationMount() {
+        return mount(SOCKET_VOLUME, SOCKET_DIR, true);
+    }
+
+    List<Volume> volumes() {
+        Volume token = new VolumeBuilder()
+                .withName(TOKEN_VOLUME)
+                .withNewProjected()
+                .addNewSource()
+                .withNewServiceAccountToken(PodAuthenticator.AUDIENCE, 3_600L, "token")
+                .endSource()
+                .endProjected()
+                .build();
+        return List.of(inMemory(SOCKET_VOLUME), inMemory(CHECKPOINT_VOLUME), token);
+    }
+
+    /** It has no readiness probe, so an operator outage takes no pod out of its Service. */
+    Container container(Bindings bindings, boolean hostNetwork, boolean podRunsAsRoot) {
+        return new ContainerBuilder()
+                .withName(CONTAINER)
+                .withImage(config.sidecarImage())
+                .withImagePullPolicy(config.sidecarPullPolicy())
+                .withRestartPolicy("Always")
+                .withEnv(env(bindings, hostNetwork))
+                .withVolumeMounts(
+                        mount(SOCKET_VOLUME, SOCKET_DIR, false),
+                        mount(CHECKPOINT_VOLUME, "/var/run/firn-checkpoint", false),
+                        mount(TOKEN_VOLUME, "/var/run/secrets/firn.dev", true))
+                .withStartupProbe(probe("/startupz", 1, STARTUP_SECONDS))
+                .withLivenessProbe(probe("/livez", 10, 6))
+                .withResources(
+                        new KubernetesSerialization().unmarshal(config.sidecarResources(), ResourceRequirements.class))
+                .withSecurityContext(restricted(podRunsAsRoot))
+                .withTerminationMessagePolicy("FallbackToLogsOnError")
+                .build();
+    }
+
+    private List<EnvVar> env(Bindings bindings, boolean hostNetwork) {
+        List<EnvVar> env = new ArrayList<>(List.of(
+                variable("FIRN_IDS", bindings.format()),
+                variable("FIRN_OPERATOR_URL", "https://" + config.serviceHost() + ":443"),
+                variable("FIRN_OPERATOR_CA", caPem)));
+        if (hostNetwork) {
+            // Its loopback is the node's, where any other such pod could draw.
+            env.add(variable("FIRN_SOCKETS_ONLY", "true"));
+        }
+        config.chronyRelayPort().ifPresent(port -> {
+            env.add(new EnvVarBuilder()
+                    .withName("FIRN_NODE_IP")
+                    .withNewValueFrom()
+                    .withNewFieldRef("v1", "status.hostIP")
+                    .endValueFrom()
+                    .build());
+            env.add(variable("FIRN_CHRONY_RELAY", "$(FIRN_NODE_IP):" + port));
+        });
+        return env;
+    }
+
+    /** The UID is left to the image or the platform, unless the pod would make it root. */
+    private static SecurityContext restricted(boolean podRunsAsRoot) {
+        return new SecurityContextBuilder()
+                .withRunAsNonRoot(true)
+                .withRunAsUser(podRunsAsRoot ? IMAGE_UID : null)
+                .withReadOnlyRootFilesystem(true)
+                .withAllowPrivilegeEscalation(false)
+                .withNewCapabilities()
+                .withDrop("ALL")
+                .endCapabilities()
+                .withNewSeccompProfile(null, "RuntimeDefault")
+                .build();
+    }
+
+    private static Probe probe(String path, int periodSeconds, int failureThreshold) {
+        return new ProbeBuilder()
+                .withNewHttpGet()
+                .withPath(path)
+                .withNewPort(STATUS_PORT)
+                .endHttpGet()
+                .withPeriodSeconds(periodSeconds)
+                .withTimeoutSeconds(5)
+                .withFailureThreshold(failureThreshold)
+                .build();
+    }
+
+    private static Volume inMemory(String name) {
+        return new VolumeBuilder()
+                .withName(name)
+                .withNewEmptyDir()
+                .withMedium("Memory")
+                .withSizeLimit(new Quantity("4Mi"))
+                .endEmptyDir()
+                .build();
+    }
+
+    private static VolumeMount mount(String name, String path, boolean readOnly) {
+        return new VolumeMountBuilder()
+                .withName(name)
+                .withMountPath(path)
+                .withReadOnly(readOnly)
+                .build();
+    }
+
+    private static EnvVar variable(String name, String value) {
+        return new EnvVarBuilder().withName(name).withValue(value).build();
+    }
+}

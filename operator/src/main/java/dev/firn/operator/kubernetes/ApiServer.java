@@ -1,0 +1,113 @@
+package dev.firn.operator.kubernetes;
+
+import dev.firn.core.Clock;
+import dev.firn.core.ledger.CheckedClock;
+import dev.firn.core.ledger.ControlPlaneClock;
+import dev.firn.core.store.ConflictException;
+import dev.firn.core.store.StoreException;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.ConfigBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.http.AsyncBody;
+import io.fabric8.kubernetes.client.http.BasicBuilder;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.HttpResponse;
+import io.fabric8.kubernetes.client.http.Interceptor;
+import java.net.HttpURLConnection;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.function.Function;
+
+/** A client that never repeats a request, and checks the replica's clock against every response. */
+public final class ApiServer implements AutoCloseable {
+    private static final int TIMEOUT_MS = 8_000;
+
+    private final KubernetesClient client;
+    private final CheckedClock checkedClock;
+
+    public ApiServer(Config base, Clock clock) {
+        this.checkedClock = new CheckedClock(clock);
+        // Fabric8 retries every method by default, so a write that had succeeded would come back as a conflict.
+        Config config = new ConfigBuilder(base)
+                .withRequestRetryBackoffLimit(0)
+                .withRequestTimeout(TIMEOUT_MS)
+                .withConnectionTimeout(TIMEOUT_MS)
+                .build();
+        this.client = new KubernetesClientBuilder()
+                .withConfig(config)
+                .withHttpClientBuilderConsumer(
+                        http -> http.addOrReplaceInterceptor("firn-clock", new DateReader(clock, checkedClock)))
+                .build();
+    }
+
+    public ControlPlaneClock clock() {
+        return checkedClock;
+    }
+
+    /** Any failure is a {@link StoreException}. */
+    public <T> T call(String what, Function<KubernetesClient, T> request) {
+        try {
+            return request.apply(client);
+        } catch (KubernetesClientException failure) {
+            String cause = failure.getStatus() == null
+                    ? "the API server did not answer"
+                    : failure.getStatus().getMessage();
+            throw new StoreException(what + ": " + cause, failure);
+        }
+    }
+
+    /** As {@link #call}, but a write that found its object changed or gone is a {@link ConflictException}. */
+    <T> T compareAndSwap(String what, Function<KubernetesClient, T> request) {
+        return call(what, api -> {
+            try {
+                return request.apply(api);
+            } catch (KubernetesClientException failure) {
+                if (failure.getCode() == HttpURLConnection.HTTP_CONFLICT
+                        || failure.getCode() == HttpURLConnection.HTTP_NOT_FOUND
+                        || isFailedPatchTest(failure)) {
+                    throw new ConflictException(what);
+                }
+                throw failure;
+            }
+        });
+    }
+
+    @Override
+    public void close() {
+        client.close();
+    }
+
+    /** Both a failed JSON Patch test and an invalid object are a 422, but only the latter names a field. */
+    private static boolean isFailedPatchTest(KubernetesClientException failure) {
+        return failure.getCode() == 422
+                && failure.getStatus() != null
+                && (failure.getStatus().getDetails() == null
+                        || failure.getStatus().getDetails().getCauses().isEmpty());
+    }
+
+    private record DateReader(Clock clock, CheckedClock checkedClock) implements Interceptor {
+        /** Carries the time of sending from one hook to the other. The API server ignores it. */
+        private static final String SENT_AT = "Firn-Sent-At";
+
+        @Override
+        public void before(BasicBuilder builder, HttpRequest request, RequestTags tags) {
+            builder.setHeader(SENT_AT, Long.toString(clock.monotonicMs()));
+        }
+
+        @Override
+        public void after(HttpRequest request, HttpResponse<?> response, AsyncBody.Consumer<List<ByteBuffer>> body) {
+            String date = response.header("Date");
+            if (date != null) {
+                checkedClock.observe(
+                        Long.parseLong(request.header(SENT_AT)),
+                        DateTimeFormatter.RFC_1123_DATE_TIME
+                                .parse(date, Instant::from)
+                                .toEpochMilli());
+            }
+        }
+    }
+}

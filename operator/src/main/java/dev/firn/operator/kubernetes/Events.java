@@ -1,0 +1,137 @@
+package dev.firn.operator.kubernetes;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.firn.core.ResourceKey;
+import dev.firn.core.protocol.Refusal;
+import dev.firn.core.store.Holder;
+import dev.firn.core.store.Ledger;
+import dev.firn.core.store.StoreException;
+import dev.firn.core.store.WorkerAllocation;
+import dev.firn.crds.FirnResource;
+import dev.firn.crds.StatusCondition;
+import dev.firn.operator.OperatorConfig;
+import io.fabric8.kubernetes.api.model.EventBuilder;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectReference;
+import io.fabric8.kubernetes.api.model.ObjectReferenceBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.UUID;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jboss.logging.Logger;
+
+/** Tells users what happened, where {@code kubectl describe} shows it. Best effort, and never in a grant's way. */
+@Singleton
+public final class Events {
+    private static final Logger LOG = Logger.getLogger(Events.class);
+
+    private static final int MAX_QUEUED = 1_000;
+    private static final int MAX_REMEMBERED = 10_000;
+    private static final Duration REPEAT_AFTER = Duration.ofMinutes(5);
+
+    private record Told(String podUid, ResourceKey resource, String reason) {}
+
+    private final ApiServer api;
+    private final Cache<Told, Boolean> told = Caffeine.newBuilder()
+            .maximumSize(MAX_REMEMBERED)
+            .expireAfterWrite(REPEAT_AFTER)
+            .build();
+    private final Executor sender = new ThreadPoolExecutor(
+            1, 1, 0, TimeUnit.SECONDS, new ArrayBlockingQueue<>(MAX_QUEUED), new ThreadPoolExecutor.DiscardPolicy());
+
+    Events(ApiServer api) {
+        this.api = api;
+    }
+
+    public void refused(Holder.Pod pod, ResourceKey resource, Refusal refusal) {
+        if (told.asMap().putIfAbsent(new Told(pod.uid(), resource, refusal.reason()), true) == null) {
+            ObjectReference subject = reference("v1", "Pod", pod.namespace(), pod.name(), pod.uid());
+            later(client -> create(client, subject, true, refusal.reason(), refusal.detail()));
+        }
+    }
+
+    public void changed(FirnResource<?, ?> resource, StatusCondition condition, boolean warning) {
+        later(client -> create(client, reference(resource), warning, condition.reason(), condition.message()));
+    }
+
+    public void recovered(ResourceKey resource, Ledger before, Ledger after) {
+        String cause = before.doubt() == Ledger.Doubt.Replaced ? "a replaced ledger" : "an outage or a restore";
+        String move = after.allocation() instanceof WorkerAllocation workers
+                ? "new grants start at " + Instant.ofEpochMilli(workers.fenceMs())
+                : "the counter moved from %d to %d"
+                        .formatted(
+                                before.allocation().highWaterMark(),
+                                after.allocation().highWaterMark());
+        String message = "Recovered from %s: %s.".formatted(cause, move);
+        LOG.infof("%s: %s", resource, message);
+        later(client -> {
+            FirnResource<?, ?> object = FirnResource.at(
+                            client, after.allocation().settings().kind(), resource)
+                    .get();
+            if (object != null) {
+                create(client, reference(object), true, "Recovered", message);
+            }
+        });
+    }
+
+    private void later(Consumer<KubernetesClient> send) {
+        sender.execute(() -> {
+            try {
+                api.call("an Event", client -> {
+                    send.accept(client);
+                    return true;
+                });
+            } catch (StoreException failure) {
+                LOG.debugf("Could not write %s", failure.getMessage());
+            }
+        });
+    }
+
+    private static void create(
+            KubernetesClient client, ObjectReference subject, boolean warning, String reason, String message) {
+        String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
+        client.resource(new EventBuilder()
+                        .withNewMetadata()
+                        .withNamespace(subject.getNamespace())
+                        .withName("firn." + UUID.randomUUID())
+                        .endMetadata()
+                        .withInvolvedObject(subject)
+                        .withType(warning ? "Warning" : "Normal")
+                        .withReason(reason)
+                        .withMessage(message)
+                        .withFirstTimestamp(now)
+                        .withLastTimestamp(now)
+                        .withCount(1)
+                        .withNewSource(OperatorConfig.SERVICE, null)
+                        .build())
+                .create();
+    }
+
+    private static ObjectReference reference(HasMetadata object) {
+        return reference(
+                object.getApiVersion(),
+                object.getKind(),
+                object.getMetadata().getNamespace(),
+                object.getMetadata().getName(),
+                object.getMetadata().getUid());
+    }
+
+    private static ObjectReference reference(
+            String apiVersion, String kind, String namespace, String name, String uid) {
+        return new ObjectReferenceBuilder()
+                .withApiVersion(apiVersion)
+                .withKind(kind)
+                .withNamespace(namespace)
+                .withName(name)
+                .withUid(uid)
+                .build();
+    }
+}

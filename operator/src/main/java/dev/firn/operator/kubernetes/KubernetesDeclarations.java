@@ -1,0 +1,50 @@
+package dev.firn.operator.kubernetes;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.firn.core.ResourceKey;
+import dev.firn.core.settings.Kind;
+import dev.firn.core.store.Declaration;
+import dev.firn.core.store.Declarations;
+import dev.firn.crds.FirnResource;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** IdGenerators and SegmentPools, read past the informers so that two replicas cannot undo each other's work. */
+public final class KubernetesDeclarations implements Declarations {
+    private final ApiServer api;
+
+    public KubernetesDeclarations(ApiServer api) {
+        this.api = api;
+    }
+
+    @Override
+    public List<Declaration> read(ResourceKey resource) {
+        return api.call(
+                resource.toString(),
+                client -> Stream.of(Kind.values())
+                        .flatMap(kind -> Stream.ofNullable(
+                                FirnResource.at(client, kind, resource).get()))
+                        .map(FirnResource::declaration)
+                        .toList());
+    }
+
+    @Override
+    public void stamp(ResourceKey resource, Declaration read, String ledgerUid) {
+        Map<String, @Nullable String> annotations = new HashMap<>();
+        annotations.put(FirnResource.STAMP, ledgerUid);
+        annotations.put(FirnResource.RECOVER, null);
+        ObjectMapper json = new ObjectMapper();
+        JsonNode patch = json.valueToTree(
+                Map.of("metadata", Map.of("resourceVersion", read.version(), "annotations", annotations)));
+        api.compareAndSwap(
+                read.kind() + " " + resource,
+                client -> FirnResource.at(client, read.kind(), resource)
+                        .patch(PatchContext.of(PatchType.JSON_MERGE), patch.toString()));
+    }
+}

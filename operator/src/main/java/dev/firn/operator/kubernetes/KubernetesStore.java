@@ -1,0 +1,103 @@
+package dev.firn.operator.kubernetes;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.firn.core.ResourceKey;
+import dev.firn.core.store.Ledger;
+import dev.firn.core.store.Store;
+import dev.firn.core.store.Stored;
+import dev.firn.core.store.WorkerLease;
+import dev.firn.crds.IdLedger;
+import dev.firn.crds.Leases;
+import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
+import io.fabric8.kubernetes.api.model.coordination.v1.LeaseList;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.NonNamespaceOperation;
+import io.fabric8.kubernetes.client.dsl.Resource;
+import java.util.List;
+import java.util.Optional;
+
+/** Ledgers as IdLedger objects, and Leases in the operator's namespace. */
+public final class KubernetesStore implements Store {
+    private final ApiServer api;
+    private final String namespace;
+
+    public KubernetesStore(ApiServer api, String namespace) {
+        this.api = api;
+        this.namespace = namespace;
+    }
+
+    @Override
+    public Optional<Stored<Ledger>> ledger(ResourceKey resource) {
+        return api.call(
+                ledgerOf(resource),
+                client -> Optional.ofNullable(client.resources(IdLedger.class)
+                                .withName(resource.ledgerName())
+                                .get())
+                        .map(IdLedger::stored));
+    }
+
+    @Override
+    public Stored<Ledger> createLedger(ResourceKey resource, Ledger ledger) {
+        return api.compareAndSwap(
+                ledgerOf(resource),
+                client ->
+                        client.resource(IdLedger.of(resource, ledger)).create().stored());
+    }
+
+    @Override
+    public Stored<Ledger> updateLedger(ResourceKey resource, Stored<Ledger> read, Ledger next) {
+        // Without a version, update() would fetch the current one and write over it.
+        IdLedger object = IdLedger.of(resource, new Stored<>(read.uid(), requireNonNull(read.version()), next));
+        return api.compareAndSwap(
+                ledgerOf(resource), client -> client.resource(object).update().stored());
+    }
+
+    @Override
+    public List<Stored<WorkerLease>> leases(ResourceKey resource) {
+        return api.call(
+                "the Leases of " + resource,
+                client -> leases(client).withLabels(Leases.selector(resource)).list().getItems().stream()
+                        .map(Leases::stored)
+                        .toList());
+    }
+
+    @Override
+    public Optional<Stored<WorkerLease>> lease(ResourceKey resource, int workerId) {
+        String name = Leases.name(resource, workerId);
+        return api.call(
+                "Lease " + name,
+                client ->
+                        Optional.ofNullable(leases(client).withName(name).get()).map(Leases::stored));
+    }
+
+    @Override
+    public Stored<WorkerLease> createLease(ResourceKey resource, WorkerLease lease) {
+        return api.compareAndSwap(
+                "Lease " + Leases.name(resource, lease.workerId()),
+                client -> Leases.stored(
+                        leases(client).resource(Leases.of(resource, lease)).create()));
+    }
+
+    /** A patch, since a PUT can re-create a Lease and cannot test its value. */
+    @Override
+    public Stored<WorkerLease> updateLease(ResourceKey resource, Stored<WorkerLease> read, WorkerLease next) {
+        Lease object = Leases.of(resource, next);
+        JsonPatch patch = new JsonPatch().test("/metadata/uid", read.uid());
+        Leases.knownAnnotations(read.value()).forEach((name, value) -> patch.test(JsonPatch.annotation(name), value));
+        patch.add("/metadata/resourceVersion", read.version())
+                .add("/metadata/annotations", object.getMetadata().getAnnotations())
+                .add("/spec", object.getSpec());
+        return api.compareAndSwap(
+                "Lease " + object.getMetadata().getName(),
+                client -> Leases.stored(patch.applyTo(leases(client).resource(object), client)));
+    }
+
+    private NonNamespaceOperation<Lease, LeaseList, Resource<Lease>> leases(KubernetesClient client) {
+        return client.leases().inNamespace(namespace);
+    }
+
+    private static String ledgerOf(ResourceKey resource) {
+        return "IdLedger " + resource.ledgerName();
+    }
+}

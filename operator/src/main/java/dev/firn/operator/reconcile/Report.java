@@ -1,0 +1,160 @@
+package dev.firn.operator.reconcile;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.firn.core.ResourceKey;
+import dev.firn.core.grant.RangePlan;
+import dev.firn.core.grant.WorkerRules;
+import dev.firn.core.ledger.Situation;
+import dev.firn.core.protocol.Reason;
+import dev.firn.core.protocol.Refusal;
+import dev.firn.core.settings.Kind;
+import dev.firn.core.settings.Layout;
+import dev.firn.core.settings.WorkerRange;
+import dev.firn.core.store.Allocation;
+import dev.firn.core.store.Declaration;
+import dev.firn.core.store.RangeAllocation;
+import dev.firn.core.store.Stored;
+import dev.firn.core.store.WorkerAllocation;
+import dev.firn.core.store.WorkerLease;
+import dev.firn.crds.FirnResource;
+import dev.firn.crds.FirnStatus;
+import dev.firn.crds.IdGenerator;
+import dev.firn.crds.IdGeneratorStatus;
+import dev.firn.crds.SegmentPool;
+import dev.firn.crds.SegmentPoolStatus;
+import dev.firn.crds.StatusCondition;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A resource's status, as a pure function of cluster state. Every replica derives the same one.
+ *
+ * @param kind of the resource described, which may be the namesake that does not own the ledger
+ */
+record Report(Situation situation, Kind kind) {
+    private static final long LAYOUT_NOTICE_MS = Duration.ofDays(365).toMillis();
+    private static final int POOL_NOTICE_PERCENT = 75;
+
+    private record Finding(String type, boolean status, String reason, String message) {}
+
+    IdGeneratorStatus generatorStatus(IdGenerator resource, List<Stored<WorkerLease>> leases) {
+        if (!(allocation().orElse(null) instanceof WorkerAllocation workers)) {
+            return new IdGeneratorStatus(conditions(resource), null, null);
+        }
+        WorkerRange range = workers.settings().workers();
+        long leased = leases.stream()
+                .filter(lease -> range.contains(lease.value().workerId()))
+                .filter(lease ->
+                        WorkerLease.liveHolder(lease, situation.nowMs()).isPresent())
+                .count();
+        return new IdGeneratorStatus(
+                conditions(resource),
+                leased + "/" + range.size(),
+                seconds(workers.settings().layout().endMs()));
+    }
+
+    SegmentPoolStatus poolStatus(SegmentPool resource) {
+        return allocation().orElse(null) instanceof RangeAllocation ranges
+                ? new SegmentPoolStatus(
+                        conditions(resource), Long.toString(ranges.counter()), usedPercent(ranges) + "%")
+                : new SegmentPoolStatus(conditions(resource), null, null);
+    }
+
+    /** The conditions that the resource's status has now. */
+    static List<StatusCondition> conditionsOf(FirnResource<?, ?> resource) {
+        FirnStatus status = resource.getStatus();
+        return status == null ? List.of() : requireNonNullElse(status.conditions(), List.of());
+    }
+
+    private List<StatusCondition> conditions(FirnResource<?, ?> resource) {
+        Finding ready = obstacle()
+                .map(refusal -> new Finding(StatusCondition.READY, false, refusal.reason(), refusal.detail()))
+                .orElse(new Finding(StatusCondition.READY, true, "Granting", "Pods can draw IDs."));
+        return Stream.concat(Stream.of(ready), allocation().map(this::runningOut).stream())
+                .map(finding -> condition(finding, resource))
+                .toList();
+    }
+
+    private Optional<Refusal> obstacle() {
+        ResourceKey resource = situation.resource();
+        Optional<Kind> other = situation.owner().map(Declaration::kind).filter(owner -> owner != kind);
+        return other.map(owner -> Reason.NameTaken.because(
+                        "%s %s had this name first, and the two kinds share their names. Rename this one."
+                                .formatted(owner, resource)))
+                .or(() -> situation.specProblem().map(problem -> Reason.InvalidSpec.because(resource + ": " + problem)))
+                .or(situation::refusal)
+                .or(() -> allocation().flatMap(this::spent));
+    }
+
+    private Optional<Refusal> spent(Allocation allocation) {
+        if (allocation instanceof RangeAllocation ranges) {
+            return ranges.left() == 0
+                    ? Optional.of(RangePlan.spent(situation.resource(), ranges.settings()))
+                    : Optional.empty();
+        }
+        Layout layout = ((WorkerAllocation) allocation).settings().layout();
+        return layout.endMs() <= situation.nowMs()
+                ? Optional.of(WorkerRules.spent(situation.resource(), layout))
+                : Optional.empty();
+    }
+
+    private Finding runningOut(Allocation allocation) {
+        if (allocation instanceof RangeAllocation ranges && usedPercent(ranges) >= POOL_NOTICE_PERCENT) {
+            return new Finding(
+                    StatusCondition.RUNNING_OUT,
+                    true,
+                    "PoolNearlySpent",
+                    "At least %d%% of the IDs up to %d are gone. Raise spec.max, or move to a new pool."
+                            .formatted(POOL_NOTICE_PERCENT, ranges.settings().max()));
+        }
+        if (allocation instanceof WorkerAllocation workers
+                && workers.settings().layout().endMs() - situation.nowMs() < LAYOUT_NOTICE_MS) {
+            return new Finding(
+                    StatusCondition.RUNNING_OUT,
+                    true,
+                    "LayoutEnding",
+                    "The layout runs out at %s. Move to a new generator or a pool before then."
+                            .formatted(seconds(workers.settings().layout().endMs())));
+        }
+        return new Finding(StatusCondition.RUNNING_OUT, false, "PlentyLeft", "It is not close to running out.");
+    }
+
+    private Optional<Allocation> allocation() {
+        return situation
+                .ledger()
+                .map(ledger -> ledger.value().allocation())
+                .filter(allocation -> allocation.settings().kind() == kind);
+    }
+
+    /** The transition time moves only when the status flips. */
+    private StatusCondition condition(Finding finding, FirnResource<?, ?> resource) {
+        String status = finding.status ? "True" : "False";
+        String since = conditionsOf(resource).stream()
+                .filter(was -> was.type().equals(finding.type) && was.status().equals(status))
+                .map(StatusCondition::lastTransitionTime)
+                .findFirst()
+                .orElse(seconds(situation.nowMs()));
+        return new StatusCondition(
+                finding.type,
+                status,
+                finding.reason,
+                finding.message,
+                resource.getMetadata().getGeneration(),
+                since);
+    }
+
+    private static int usedPercent(RangeAllocation ranges) {
+        double size =
+                (double) (ranges.settings().max() - ranges.settings().start().orElse(1)) + 1;
+        return ranges.left() == 0 ? 100 : (int) Math.max(0, Math.min(99, 100 * (size - ranges.left()) / size));
+    }
+
+    private static String seconds(long timeMs) {
+        return Instant.ofEpochMilli(timeMs).truncatedTo(ChronoUnit.SECONDS).toString();
+    }
+}
