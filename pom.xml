@@ -15,6 +15,7 @@
     <module>allocator-sidecar</module>
     <module>operator</module>
     <module>cli</module>
+    <module>e2e</module>
   </modules>
 
   <properties>

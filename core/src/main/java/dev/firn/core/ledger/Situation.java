@@ -67,6 +67,14 @@ public record Situation(
         });
     }
 
+    /** How the spec differs from the ledger in a frozen setting. */
+    public Optional<String> conflict() {
+        return ledger.map(Stored::value)
+                .filter(Ledger::frozen)
+                .flatMap(it -> settings()
+                        .flatMap(wanted -> Adoption.conflict(it.allocation().settings(), wanted)));
+    }
+
     /** Why nothing can be granted. Meaningful once no step remains. */
     public Optional<Refusal> refusal() {
         if (owner().isEmpty()) {
@@ -179,8 +187,7 @@ public record Situation(
     /** Copies the spec into the ledger, and keeps the heartbeat going. */
     private Ledger follow(Ledger current, String uid) {
         Settings own = current.allocation().settings();
-        Optional<String> conflict =
-                settings().filter(wanted -> current.frozen()).flatMap(wanted -> Adoption.conflict(own, wanted));
+        Optional<String> conflict = conflict();
         // An invalid spec changes nothing: it neither starts nor stops a resource, nor lifts a conflict.
         Ledger next = owner().isPresent() && settings().isEmpty()
                 ? current

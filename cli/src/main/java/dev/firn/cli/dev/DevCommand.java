@@ -1,0 +1,103 @@
+package dev.firn.cli.dev;
+
+import dev.firn.cli.UserException;
+import dev.firn.core.Bindings;
+import dev.firn.core.Clock;
+import dev.firn.core.ResourceKey;
+import dev.firn.sidecar.Sidecar;
+import dev.firn.sidecar.SidecarOptions;
+import dev.firn.sidecar.StartException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "dev", description = "Serve IDs from manifests on this machine, with no cluster.", sortOptions = false)
+public final class DevCommand implements Callable<Integer> {
+    private static final Duration FIRST_GRANT_TIMEOUT = Duration.ofSeconds(5);
+
+    @Option(
+            names = {"-f", "--filename"},
+            required = true,
+            paramLabel = "FILE",
+            description = "A YAML or JSON manifest, or a folder of them. May be repeated.")
+    private List<Path> files = new ArrayList<>();
+
+    @Option(
+            names = "--dir",
+            paramLabel = "DIR",
+            description =
+                    "Keeps the record of what was issued, and the socket. Never copy it. Default: ${DEFAULT-VALUE}.")
+    private Path dir = Path.of(".firn");
+
+    @Option(
+            names = "--port",
+            paramLabel = "N",
+            description = "Serves IDs on N, and probes and metrics on N+1. Default: ${DEFAULT-VALUE}.")
+    private int port = 7410;
+
+    @Option(
+            names = "--bind",
+            paramLabel = "ADDRESS",
+            description = "The address to listen on. Default: ${DEFAULT-VALUE}.")
+    private String address = "127.0.0.1";
+
+    @Override
+    public Integer call() throws InterruptedException {
+        if (port < 1 || port > 65_533) {
+            throw new UserException("--port is " + port + ": use 1 to 65533");
+        }
+        List<Manifest> manifests = Manifests.load(files);
+        Bindings bindings = bindings(manifests);
+        // Never closed: the folder stays locked for as long as this process can issue.
+        LocalOperator operator = LocalOperator.start(FileStore.open(dir), manifests, Clock.SYSTEM);
+        Sidecar sidecar = startSidecar(bindings, operator);
+        Runtime.getRuntime().addShutdownHook(new Thread(sidecar::close));
+        sidecar.awaitStocked(FIRST_GRANT_TIMEOUT).ifPresent(refusal -> System.err.println("firn: " + refusal.detail()));
+
+        String host = address.equals("0.0.0.0") ? "127.0.0.1" : address.contains(":") ? "[" + address + "]" : address;
+        System.out.println("Firn is serving IDs, with its state in " + dir + ". Ctrl-C stops it. Try:");
+        bindings.byName()
+                .keySet()
+                .forEach(name -> System.out.printf("  curl http://%s:%d/v1/ids/%s%n", host, port, name));
+        new CountDownLatch(1).await();
+        return 0;
+    }
+
+    private Sidecar startSidecar(Bindings bindings, LocalOperator operator) {
+        try {
+            return Sidecar.start(
+                    new SidecarOptions(
+                            bindings,
+                            dir,
+                            dir.resolve("checkpoint"),
+                            Optional.of(address),
+                            address,
+                            port,
+                            Optional.empty()),
+                    operator);
+        } catch (StartException failure) {
+            throw new UserException(failure.getMessage());
+        }
+    }
+
+    /** Each resource goes by its name, or by {@code namespace.name} if another namespace has that name too. */
+    private static Bindings bindings(List<Manifest> manifests) {
+        Map<String, Long> uses = manifests.stream()
+                .collect(Collectors.groupingBy(manifest -> manifest.resource().name(), Collectors.counting()));
+        Map<String, ResourceKey> byName = new LinkedHashMap<>();
+        for (Manifest manifest : manifests) {
+            ResourceKey resource = manifest.resource();
+            byName.put(uses.getOrDefault(resource.name(), 0L) == 1 ? resource.name() : resource.ledgerName(), resource);
+        }
+        return new Bindings(byName);
+    }
+}

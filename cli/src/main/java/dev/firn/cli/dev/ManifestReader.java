@@ -1,0 +1,187 @@
+package dev.firn.cli.dev;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
+import com.fasterxml.jackson.databind.exc.MismatchedInputException;
+import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.firn.cli.UserException;
+import dev.firn.core.ResourceKey;
+import dev.firn.core.settings.InvalidSpecException;
+import dev.firn.core.settings.Kind;
+import dev.firn.core.settings.Settings;
+import dev.firn.crds.FirnResource;
+import dev.firn.crds.IdGenerator;
+import dev.firn.crds.IdGeneratorSpec;
+import dev.firn.crds.SegmentPool;
+import dev.firn.crds.SegmentPoolSpec;
+import io.fabric8.kubernetes.api.model.IntOrString;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns one parsed document into resources, as strictly as the API server would. */
+final class ManifestReader {
+    private static final String API_VERSION = FirnResource.GROUP + "/" + FirnResource.VERSION;
+    private static final Set<String> TOP_FIELDS = Set.of("apiVersion", "kind", "metadata", "spec", "status");
+
+    private static final ObjectMapper STRICT = JsonMapper.builder()
+            .disable(MapperFeature.ALLOW_COERCION_OF_SCALARS)
+            .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+            .enable(DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
+            .addMixIn(IntOrString.class, ExactNumber.class)
+            .build();
+
+    private ManifestReader() {}
+
+    static List<Manifest> read(Path file, Object document) {
+        try {
+            return read(file, STRICT.<JsonNode>valueToTree(document));
+        } catch (IllegalArgumentException notJson) {
+            throw new UserException(file + ": is not a Kubernetes manifest: " + notJson.getMessage());
+        }
+    }
+
+    private static List<Manifest> read(Path file, JsonNode object) {
+        String kind = object.path("kind").asText();
+        String apiVersion = object.path("apiVersion").asText();
+        if (kind.endsWith("List") && object.has("items")) {
+            List<Manifest> items = new ArrayList<>();
+            object.get("items").forEach(item -> items.addAll(read(file, item)));
+            return items;
+        }
+        boolean knownKind = Stream.of(Kind.values()).anyMatch(it -> it.name().equals(kind));
+        if (!kind.isEmpty() && !knownKind && !apiVersion.startsWith(FirnResource.GROUP + "/")) {
+            return List.of();
+        }
+        try {
+            if (!knownKind) {
+                throw new InvalidSpecException("kind", "is \"" + kind + "\": use IdGenerator or SegmentPool");
+            }
+            if (!apiVersion.equals(API_VERSION)) {
+                throw new InvalidSpecException("apiVersion", "is \"" + apiVersion + "\": use " + API_VERSION);
+            }
+            object.fieldNames().forEachRemaining(field -> requireKnown(TOP_FIELDS, field, field));
+            return List.of(
+                    new Manifest(file, key(object.path("metadata")), settings(Kind.valueOf(kind), object.get("spec"))));
+        } catch (InvalidSpecException invalid) {
+            String subject = (kind + " " + object.at("/metadata/name").asText("")).strip();
+            throw new UserException(file + ": " + (subject.isEmpty() ? "" : subject + ": ") + invalid.getMessage());
+        }
+    }
+
+    private static ResourceKey key(JsonNode metadata) {
+        ObjectMeta meta = requireNonNullElse(bind("metadata", metadata, ObjectMeta.class), new ObjectMeta());
+        meta.getAdditionalProperties()
+                .keySet()
+                .forEach(field ->
+                        requireKnown(Set.of("name", "namespace", "labels", "annotations"), field, "metadata." + field));
+        return new ResourceKey(
+                label("metadata.namespace", requireNonNullElse(meta.getNamespace(), "default")),
+                label("metadata.name", requireNonNullElse(meta.getName(), "")));
+    }
+
+    private static String label(String field, String text) {
+        if (!ResourceKey.isLabel(text)) {
+            throw new InvalidSpecException(
+                    field, "is \"" + text + "\": use 1 to 63 lower-case letters, digits and inner hyphens");
+        }
+        return text;
+    }
+
+    private static Settings settings(Kind kind, @Nullable JsonNode spec) {
+        if (kind == Kind.IdGenerator) {
+            IdGenerator generator = new IdGenerator();
+            generator.setSpec(bind("spec", spec, IdGeneratorSpec.class));
+            return generator.settings();
+        }
+        SegmentPool pool = new SegmentPool();
+        pool.setSpec(bind("spec", spec, SegmentPoolSpec.class));
+        return pool.settings();
+    }
+
+    private static <T> @Nullable T bind(String root, @Nullable JsonNode node, Class<T> type) {
+        try {
+            return node == null || node.isMissingNode() ? null : STRICT.treeToValue(node, type);
+        } catch (UnrecognizedPropertyException unknown) {
+            throw unknownField(path(root, unknown), unknown.getKnownPropertyIds());
+        } catch (MismatchedInputException mismatch) {
+            throw new InvalidSpecException(path(root, mismatch), "must be " + describe(mismatch.getTargetType()));
+        } catch (JsonProcessingException other) {
+            throw new InvalidSpecException(
+                    other instanceof JsonMappingException located ? path(root, located) : root,
+                    "is not valid: " + other.getOriginalMessage());
+        }
+    }
+
+    private static void requireKnown(Set<String> known, String field, String path) {
+        if (!known.contains(field)) {
+            throw unknownField(path, known);
+        }
+    }
+
+    private static InvalidSpecException unknownField(String path, Collection<?> known) {
+        return new InvalidSpecException(
+                path,
+                "is not a known field: use one of "
+                        + known.stream().map(String::valueOf).sorted().collect(Collectors.joining(", ")));
+    }
+
+    private static String path(String root, JsonMappingException failure) {
+        return failure.getPath().stream()
+                .map(step -> step.getFieldName() == null ? "[" + step.getIndex() + "]" : "." + step.getFieldName())
+                .collect(Collectors.joining("", root, ""));
+    }
+
+    private static String describe(@Nullable Class<?> type) {
+        if (type == null || type.isRecord() || type == ObjectMeta.class || Map.class.isAssignableFrom(type)) {
+            return "a set of fields, indented beneath it";
+        } else if (type.isEnum()) {
+            return "one of " + Arrays.toString(type.getEnumConstants());
+        } else if (type == Integer.class) {
+            return "a whole number, without quotes";
+        } else if (type == IntOrString.class) {
+            return "a whole number, in quotes if above " + SegmentPoolSpec.MAX_UNQUOTED;
+        } else if (type == Boolean.class) {
+            return "true or false, without quotes";
+        }
+        return Collection.class.isAssignableFrom(type) ? "a list" : "text";
+    }
+
+    /** Takes a number only if no tool that reads it as a double can have rounded it. */
+    @JsonDeserialize(using = ExactNumber.class)
+    static final class ExactNumber extends JsonDeserializer<IntOrString> {
+        @Override
+        public IntOrString deserialize(JsonParser parser, DeserializationContext context) throws IOException {
+            JsonNode node = parser.readValueAsTree();
+            if (node.isTextual()) {
+                return new IntOrString(node.textValue());
+            }
+            if (node.canConvertToExactIntegral()
+                    && node.decimalValue().compareTo(BigDecimal.valueOf(SegmentPoolSpec.MAX_UNQUOTED)) <= 0) {
+                return new IntOrString(node.bigIntegerValue().toString());
+            }
+            throw MismatchedInputException.from(parser, IntOrString.class, "not exact");
+        }
+    }
+}

@@ -1,0 +1,104 @@
+package dev.firn.cli.dev;
+
+import dev.firn.cli.UserException;
+import dev.firn.core.Bindings;
+import dev.firn.core.ResourceKey;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.yaml.snakeyaml.DumperOptions;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.constructor.SafeConstructor;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.representer.Representer;
+import org.yaml.snakeyaml.resolver.Resolver;
+
+/** Finds Firn's resources in the files that {@code kubectl apply -f} would take, and passes over all other kinds. */
+final class Manifests {
+    private static final Pattern MANIFEST_NAME = Pattern.compile(".*\\.(yaml|yml|json)");
+
+    private Manifests() {}
+
+    /** At least one, each under its own name. Throws {@link UserException} naming the file and the field. */
+    static List<Manifest> load(List<Path> paths) {
+        Map<ResourceKey, Manifest> found = new LinkedHashMap<>();
+        for (Manifest manifest : paths.stream().flatMap(Manifests::read).toList()) {
+            Manifest earlier = found.putIfAbsent(manifest.resource(), manifest);
+            if (earlier != null) {
+                throw new UserException("%s: metadata.name is also that of a %s in %s: rename one"
+                        .formatted(manifest.location(), earlier.settings().kind(), earlier.file()));
+            }
+        }
+        if (found.isEmpty() || found.size() > Bindings.MAX_NAMES) {
+            throw new UserException("%s: found %d IdGenerators and SegmentPools: declare 1 to %d"
+                    .formatted(
+                            paths.stream().map(Path::toString).collect(Collectors.joining(", ")),
+                            found.size(),
+                            Bindings.MAX_NAMES));
+        }
+        return List.copyOf(found.values());
+    }
+
+    private static Stream<Manifest> read(Path path) {
+        try {
+            return Files.isDirectory(path) ? readFolder(path) : readFile(path);
+        } catch (NoSuchFileException missing) {
+            throw new UserException(path + ": no such file");
+        } catch (IOException unreadable) {
+            throw new UserException(path + ": cannot be read: " + unreadable);
+        } catch (YAMLException malformed) {
+            throw new UserException(path + ": is not YAML or JSON in UTF-8 or UTF-16: " + malformed.getMessage());
+        }
+    }
+
+    private static Stream<Manifest> readFolder(Path folder) throws IOException {
+        try (Stream<Path> entries = Files.list(folder)) {
+            return entries
+                    .filter(file -> Files.isRegularFile(file)
+                            && MANIFEST_NAME.matcher(file.toString()).matches())
+                    .sorted()
+                    .toList()
+                    .stream()
+                    .flatMap(Manifests::read);
+        }
+    }
+
+    private static Stream<Manifest> readFile(Path file) throws IOException {
+        List<Manifest> manifests = new ArrayList<>();
+        try (InputStream in = Files.newInputStream(file)) {
+            for (Object document : yaml().loadAll(in)) {
+                if (document != null) {
+                    manifests.addAll(ManifestReader.read(file, document));
+                }
+            }
+        }
+        return manifests.stream();
+    }
+
+    /** YAML 1.1 with times left as text, as kubectl reads it. Its defaults limit a document to 3 MB. */
+    private static Yaml yaml() {
+        LoaderOptions options = new LoaderOptions();
+        options.setAllowDuplicateKeys(false);
+        Resolver withoutTimes = new Resolver() {
+            @Override
+            public void addImplicitResolver(Tag tag, Pattern syntax, String firstChars, int limit) {
+                if (!tag.equals(Tag.TIMESTAMP)) {
+                    super.addImplicitResolver(tag, syntax, firstChars, limit);
+                }
+            }
+        };
+        DumperOptions unused = new DumperOptions();
+        return new Yaml(new SafeConstructor(options), new Representer(unused), unused, options, withoutTimes);
+    }
+}

@@ -1,0 +1,91 @@
+package dev.firn.cli.recover;
+
+import dev.firn.cli.UserException;
+import dev.firn.core.ResourceKey;
+import dev.firn.core.ledger.History;
+import dev.firn.core.ledger.Recovery;
+import dev.firn.core.settings.Kind;
+import dev.firn.core.settings.PoolSettings;
+import dev.firn.core.settings.Settings;
+import dev.firn.core.store.Ledger;
+import dev.firn.core.store.RecoveryRequest;
+import dev.firn.core.store.Stored;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/**
+ * What recovering one held resource would do.
+ *
+ * @param chosenFloor absent for the safe floor, which the operator works out when it acts
+ */
+record RecoveryPlan(ResourceKey resource, String ledgerUid, Recovery recovery, OptionalLong chosenFloor) {
+    /** Throws {@link UserException} if the floor cannot be used, or may repeat IDs and is not forced. */
+    static RecoveryPlan of(
+            ResourceKey resource,
+            Stored<Ledger> ledger,
+            Optional<Settings> spec,
+            Optional<String> floorText,
+            boolean force,
+            long nowMs) {
+        Recovery recovery = Recovery.of(ledger.value(), spec, nowMs, History.CLUSTER);
+        if (floorText.isEmpty()) {
+            return new RecoveryPlan(resource, ledger.uid(), recovery, OptionalLong.empty());
+        }
+        long floor = parseFloor(floorText.get(), recovery.declared().kind());
+        recovery.objection(floor).ifPresent(objection -> {
+            throw new UserException("--floor cannot be used for " + resource + ": " + objection);
+        });
+        if (recovery.declared() instanceof PoolSettings && floor < recovery.safeFloor() && !force) {
+            throw new UserException(
+                    "--floor is below %d, the lowest that is certainly safe for %s. Add --force only if no pod has had, or still holds, an ID above %d."
+                            .formatted(recovery.safeFloor(), resource, floor));
+        }
+        return new RecoveryPlan(resource, ledger.uid(), recovery, OptionalLong.of(floor));
+    }
+
+    /** Whether the safe floor would leave the pool with nothing, which cannot be undone. */
+    boolean spendsThePool() {
+        return chosenFloor.isEmpty()
+                && recovery.declared() instanceof PoolSettings pool
+                && recovery.safeFloor() >= pool.max();
+    }
+
+    RecoveryRequest request(long nowMs) {
+        return new RecoveryRequest(ledgerUid, nowMs, chosenFloor);
+    }
+
+    String describe() {
+        String cause = recovery.ledger().doubt() == Ledger.Doubt.Replaced
+                ? "its ledger was deleted or restored from a copy"
+                : "its history may have gone back";
+        long safe = recovery.safeFloor();
+        String move = recovery.declared() instanceof PoolSettings pool
+                ? "The safe floor is %d. The counter moves from %d to %d, of a max of %d."
+                        .formatted(
+                                safe,
+                                recovery.ledger().allocation().highWaterMark(),
+                                chosenFloor.orElse(safe),
+                                pool.max())
+                : "The safe floor is %s. New grants start at %s."
+                        .formatted(
+                                Instant.ofEpochMilli(safe),
+                                Instant.ofEpochMilli(Math.max(safe, chosenFloor.orElse(0))));
+        return "%s is held because %s. %s".formatted(resource, cause, move);
+    }
+
+    private static long parseFloor(String text, Kind kind) {
+        try {
+            return kind == Kind.SegmentPool
+                    ? Long.parseLong(text)
+                    : Math.max(0, OffsetDateTime.parse(text).toInstant().toEpochMilli());
+        } catch (NumberFormatException | DateTimeParseException | ArithmeticException malformed) {
+            throw new UserException("--floor is \"%s\": give %s"
+                    .formatted(
+                            text,
+                            kind == Kind.SegmentPool ? "an ID, in digits" : "a time such as 2027-01-01T12:00:00Z"));
+        }
+    }
+}
