@@ -1,6 +1,5 @@
 package dev.firn.operator.reconcile;
 
-import jakarta.inject.Singleton;
 import dev.firn.core.ledger.LedgerKeeper;
 import dev.firn.crds.IdGenerator;
 import dev.firn.crds.IdGeneratorStatus;
@@ -17,6 +16,7 @@ import io.javaoperatorsdk.operator.api.reconciler.MaxReconciliationInterval;
 import io.javaoperatorsdk.operator.processing.event.rate.RateLimited;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
+import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;

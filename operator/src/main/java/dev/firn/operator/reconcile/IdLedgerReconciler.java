@@ -1,6 +1,5 @@
 package dev.firn.operator.reconcile;
 
-import jakarta.inject.Singleton;
 import dev.firn.core.Clock;
 import dev.firn.core.ledger.History;
 import dev.firn.core.ledger.LedgerKeeper;
@@ -19,6 +18,7 @@ import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
+import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;

@@ -1,6 +1,5 @@
 package dev.firn.operator.reconcile;
 
-import jakarta.inject.Singleton;
 import dev.firn.core.ledger.LedgerKeeper;
 import dev.firn.crds.SegmentPool;
 import dev.firn.crds.SegmentPoolStatus;
@@ -11,6 +10,7 @@ import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.MaxReconciliationInterval;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 

@@ -1,0 +1,164 @@
+package dev.firn.e2e.harness;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.core.ResourceKey;
+import dev.firn.core.store.Ledger;
+import dev.firn.core.store.Stored;
+import dev.firn.core.store.WorkerLease;
+import dev.firn.crds.IdLedger;
+import dev.firn.crds.Leases;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+
+/** A cluster with the real images and the chart installed. One serves all tests, and ends with the JVM. */
+public final class Cluster {
+    public static final String OPERATOR_NAMESPACE = "firn-system";
+
+    private static Cluster shared;
+
+    private final Path dir = Folders.create();
+    private final Backend backend = Backend.chosen(dir);
+    private final AtomicBoolean stopped = new AtomicBoolean();
+    private Path kubeconfig;
+    private KubernetesClient client;
+
+    private Cluster() {}
+
+    public static synchronized Cluster shared() {
+        if (shared == null) {
+            shared = new Cluster();
+            Runtime.getRuntime().addShutdownHook(new Thread(shared::stop));
+            shared.start();
+        }
+        return shared;
+    }
+
+    public Backend backend() {
+        return backend;
+    }
+
+    public KubernetesClient client() {
+        return client;
+    }
+
+    public Config config() {
+        return Config.fromKubeconfig(kubeconfig.toFile());
+    }
+
+    public Command kubectl(String... words) {
+        return tool("kubectl").with(words);
+    }
+
+    public Command helm(String... words) {
+        return tool("helm").with("--namespace", OPERATOR_NAMESPACE).with(words);
+    }
+
+    public Command firn(String... words) {
+        return tool("./firn").with(words);
+    }
+
+    /** Installs the chart, or upgrades it to the default values and these. */
+    public void install(String... settings) {
+        helm("upgrade", "--install", "firn", "helm/firn", "--create-namespace", "--reset-values", "--wait")
+                .with(Stream.of(settings).map(setting -> "--set=" + setting).toArray(String[]::new))
+                .run();
+        awaitWebhook();
+    }
+
+    public void uninstall() {
+        helm("uninstall", "firn", "--wait").run();
+        awaitOperators(0);
+    }
+
+    /** Runs the action with the operator scaled to zero, and brings it back. */
+    public void withoutOperator(Runnable action) {
+        try {
+            scaleOperator(0);
+            action.run();
+        } finally {
+            scaleOperator(2);
+            awaitWebhook();
+        }
+    }
+
+    public void awaitOperators(int count) {
+        Waits.until("there are " + count + " operator replicas, all ready", () -> {
+            var pods = client.pods()
+                    .inNamespace(OPERATOR_NAMESPACE)
+                    .withLabel("app.kubernetes.io/component", "operator")
+                    .list()
+                    .getItems();
+            assertThat(pods).hasSize(count).allMatch(Namespace::isReady);
+        });
+    }
+
+    public Ledger ledger(ResourceKey resource) {
+        return client.resources(IdLedger.class)
+                .withName(resource.ledgerName())
+                .require()
+                .stored()
+                .value();
+    }
+
+    public List<Stored<WorkerLease>> leases(ResourceKey resource) {
+        return client
+                .leases()
+                .inNamespace(OPERATOR_NAMESPACE)
+                .withLabels(Leases.selector(resource))
+                .list()
+                .getItems()
+                .stream()
+                .map(Leases::stored)
+                .toList();
+    }
+
+    public void stop() {
+        if (!stopped.getAndSet(true)) {
+            Optional.ofNullable(client).ifPresent(KubernetesClient::close);
+            backend.stop();
+            Folders.delete(dir);
+        }
+    }
+
+    private void start() {
+        kubeconfig = backend.start();
+        client = new KubernetesClientBuilder().withConfig(config()).build();
+        for (String image : List.of("operator", "sidecar", "toolbox")) {
+            backend.load(Command.ROOT.resolve("images/target/firn-" + image + ".tar"));
+        }
+        install();
+    }
+
+    private void scaleOperator(int replicas) {
+        kubectl("-n", OPERATOR_NAMESPACE, "scale", "deployment/firn-operator", "--replicas=" + replicas)
+                .run();
+        awaitOperators(replicas);
+    }
+
+    /** A Service starts to route a moment after its pods are ready. */
+    private void awaitWebhook() {
+        Waits.until(
+                "the webhook answers",
+                () -> assertThat(kubectl("-n", "default", "run", "probe", "--image=none")
+                                .with("--annotations=firn.dev/ids=orders", "--dry-run=server", "-o", "yaml")
+                                .run())
+                        .contains("firn.dev/injected"));
+    }
+
+    private Command tool(String program) {
+        return Command.of(program)
+                .withEnvironment(Map.of(
+                        "KUBECONFIG", kubeconfig.toString(),
+                        "KUBECACHEDIR", dir.resolve("cache").toString(),
+                        "HELM_CACHE_HOME", dir.resolve("helm").toString(),
+                        "HELM_CONFIG_HOME", dir.resolve("helm").toString()));
+    }
+}

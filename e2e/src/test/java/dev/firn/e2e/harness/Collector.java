@@ -1,0 +1,65 @@
+package dev.firn.e2e.harness;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A pod that keeps every answer that workloads got. */
+public record Collector(Namespace namespace, String address) {
+    public static Collector start(Namespace namespace) {
+        namespace.apply(Namespace.template("collector.yaml", Map.of()));
+        namespace.awaitReady("collector");
+        return new Collector(namespace, namespace.pod("collector").getStatus().getPodIP());
+    }
+
+    /** The answers so far, without their bodies. */
+    public List<Answer.Label> labels() {
+        return namespace
+                .exec("collector", "ls /data/answers")
+                .run()
+                .lines()
+                .map(Answer.Label::parse)
+                .toList();
+    }
+
+    /** Waits until each ready pod has been given IDs under each name once more. */
+    public void awaitFreshIds(Workload workload, List<String> names) {
+        Set<Answer.Label> earlier = Set.copyOf(labels());
+        Waits.until(workload.name() + " draws " + names, () -> {
+            List<String> fresh = labels().stream()
+                    .filter(label -> label.isSuccess() && !earlier.contains(label))
+                    .map(label -> label.pod() + " " + label.name())
+                    .toList();
+            assertThat(fresh)
+                    .isNotEmpty()
+                    .containsAll(workload.readyPods().stream()
+                            .flatMap(pod -> names.stream().map(name -> pod + " " + name))
+                            .toList());
+        });
+    }
+
+    public Harvest harvest() {
+        Path dir = Folders.create();
+        try {
+            Command pack = namespace.exec("collector", "tar -c -C /data/answers .");
+            Command.of("bash", "-o", "pipefail", "-c", "\"$@\" | tar -x -C \"$0\"", dir.toString())
+                    .with(pack.words().toArray(String[]::new))
+                    .withEnvironment(pack.environment())
+                    .run();
+            try (Stream<Path> files = Files.list(dir)) {
+                return new Harvest(files.map(Answer::read).toList());
+            }
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        } finally {
+            Folders.delete(dir);
+        }
+    }
+}

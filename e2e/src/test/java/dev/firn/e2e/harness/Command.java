@@ -1,0 +1,84 @@
+package dev.firn.e2e.harness;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** A program run to its end, within a time limit. */
+public record Command(List<String> words, Map<String, String> environment, String input) {
+    private static final Duration TIMEOUT = Duration.ofMinutes(5);
+
+    public record Result(int exitCode, String out, String err) {}
+
+    /** The project's folder. Tests run in {@code e2e/}. */
+    public static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
+
+    public static Command of(String... words) {
+        return new Command(List.of(words), Map.of(), "");
+    }
+
+    public Command with(String... more) {
+        return new Command(Stream.concat(words.stream(), Stream.of(more)).toList(), environment, input);
+    }
+
+    public Command withEnvironment(Map<String, String> variables) {
+        return new Command(words, variables, input);
+    }
+
+    public Command withInput(String text) {
+        return new Command(words, environment, text);
+    }
+
+    /** Its output. Throws if it fails. */
+    public String run() {
+        Result result = attempt();
+        if (result.exitCode != 0) {
+            throw new IllegalStateException(
+                    String.join(" ", words) + " exited " + result.exitCode + ":\n" + result.out + result.err);
+        }
+        return result.out.strip();
+    }
+
+    public Result attempt() {
+        try {
+            Path dir = Files.createTempDirectory("firn-command");
+            try {
+                return attempt(dir);
+            } finally {
+                Folders.delete(dir);
+            }
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException(interrupted);
+        }
+    }
+
+    private Result attempt(Path dir) throws IOException, InterruptedException {
+        ProcessBuilder builder = new ProcessBuilder(words)
+                .directory(ROOT.toFile())
+                .redirectInput(Files.writeString(dir.resolve("in"), input).toFile())
+                .redirectOutput(dir.resolve("out").toFile())
+                .redirectError(dir.resolve("err").toFile());
+        // Nothing may point a tool at the user's own cluster.
+        builder.environment().keySet().removeIf(name -> name.startsWith("KUBE") || name.startsWith("HELM_"));
+        builder.environment().putAll(environment);
+        Process process = builder.start();
+        try {
+            if (!process.waitFor(TIMEOUT.toSeconds(), TimeUnit.SECONDS)) {
+                throw new IllegalStateException(String.join(" ", words) + " took over " + TIMEOUT);
+            }
+        } finally {
+            process.destroyForcibly();
+        }
+        return new Result(
+                process.exitValue(), Files.readString(dir.resolve("out")), Files.readString(dir.resolve("err")));
+    }
+}

@@ -1,0 +1,155 @@
+package dev.firn.e2e.harness;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.firn.core.ResourceKey;
+import dev.firn.core.settings.Kind;
+import dev.firn.crds.FirnResource;
+import dev.firn.crds.StatusCondition;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.readiness.Readiness;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+
+/** A namespace under Pod Security {@code restricted}, used as a person with kubectl would. */
+public record Namespace(Cluster cluster, String name) implements AutoCloseable {
+    public static final String TOOLBOX = "localhost/firn-toolbox:0.1.0";
+
+    public static Namespace create(String name) {
+        Namespace namespace = new Namespace(Cluster.shared(), name);
+        namespace.apply("""
+                apiVersion: v1
+                kind: Namespace
+                metadata: {name: %s, labels: {pod-security.kubernetes.io/enforce: restricted}}
+                """.formatted(name));
+        Waits.until(
+                "it has a service account",
+                () -> namespace.kubectl("get", "serviceaccount/default").run());
+        return namespace;
+    }
+
+    public static boolean isReady(Pod pod) {
+        return pod.getMetadata().getDeletionTimestamp() == null && Readiness.isPodReady(pod);
+    }
+
+    /** A file of {@code src/test/resources} with each {@code ${key}} filled in. */
+    static String template(String file, Map<String, Object> values) {
+        try (InputStream in = Namespace.class.getResourceAsStream("/" + file)) {
+            String text = new String(in.readAllBytes(), UTF_8).replace("${toolbox}", TOOLBOX);
+            for (Map.Entry<String, Object> value : values.entrySet()) {
+                text = text.replace(
+                        "${" + value.getKey() + "}", value.getValue().toString());
+            }
+            return text;
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    /** A Firn resource, with its spec in YAML's flow style. */
+    public static String manifest(Kind kind, String name, String spec) {
+        return "{apiVersion: firn.dev/v1alpha1, kind: %s, metadata: {name: %s}, spec: %s}\n"
+                .formatted(kind, name, spec);
+    }
+
+    public ResourceKey key(String resource) {
+        return new ResourceKey(name, resource);
+    }
+
+    public Command kubectl(String... words) {
+        return cluster.kubectl("-n", name).with(words);
+    }
+
+    public Command applying(String yaml) {
+        // Without the marker, kubectl takes text that starts with a brace for JSON.
+        return kubectl("apply", "-f", "-").withInput("---\n" + yaml);
+    }
+
+    public void apply(String yaml) {
+        applying(yaml).run();
+    }
+
+    public void generator(String resource, String spec) {
+        apply(manifest(Kind.IdGenerator, resource, spec));
+    }
+
+    public void pool(String resource, String spec) {
+        apply(manifest(Kind.SegmentPool, resource, spec));
+    }
+
+    /** Creates a pod that only waits. It is annotated unless {@code ids} is null. */
+    public Command creatingPod(String pod, String ids) {
+        String annotations = ids == null ? "{}" : "{firn.dev/ids: " + new TextNode(ids) + "}";
+        return applying(template("pod.yaml", Map.of("name", pod, "annotations", annotations)));
+    }
+
+    public void startPod(String pod, String ids) {
+        creatingPod(pod, ids).run();
+        awaitReady(pod);
+    }
+
+    public void awaitReady(String pod) {
+        Waits.until(pod + " is ready", () -> assertThat(isReady(pod(pod))).isTrue());
+    }
+
+    public Pod pod(String pod) {
+        return cluster.client().pods().inNamespace(name).withName(pod).require();
+    }
+
+    /** A shell script, in the pod's application container. */
+    public Command exec(String pod, String script) {
+        return kubectl("exec", "-i", pod, "-c", "app", "--", "sh", "-c", script);
+    }
+
+    /** The body of the sidecar's answer. */
+    public String get(String pod, String path) {
+        return exec(pod, "curl -sS --unix-socket \"$FIRN_SOCKET\" 'http://firn" + path + "'")
+                .run();
+    }
+
+    public JsonNode getJson(String pod, String path) {
+        return cluster.client().getKubernetesSerialization().unmarshal(get(pod, path), JsonNode.class);
+    }
+
+    public long draw(String pod, String resource) {
+        return Long.parseLong(get(pod, "/v1/ids/" + resource));
+    }
+
+    /** Waits for a condition with this reason, and returns its message. */
+    public String awaitCondition(Kind kind, String resource, String reason) {
+        AtomicReference<String> message = new AtomicReference<>();
+        Waits.until(resource + " is " + reason, () -> {
+            FirnResource<?, ?> object =
+                    FirnResource.at(cluster.client(), kind, key(resource)).require();
+            List<StatusCondition> conditions = object.getStatus().conditions();
+            assertThat(conditions)
+                    .allMatch(it ->
+                            it.observedGeneration() == object.getMetadata().getGeneration());
+            assertThat(conditions)
+                    .filteredOn(it -> it.reason().equals(reason))
+                    .singleElement()
+                    .satisfies(it -> message.set(it.message()));
+        });
+        return message.get();
+    }
+
+    /** Waits until {@code kubectl describe} shows all these. */
+    public void awaitDescription(String object, String... parts) {
+        Waits.until(
+                object + " is described",
+                () -> assertThat(kubectl("describe", object).run()).contains(parts));
+    }
+
+    @Override
+    public void close() {
+        cluster.kubectl("delete", "namespace", name, "--wait=false", "--ignore-not-found")
+                .run();
+    }
+}

@@ -1,0 +1,88 @@
+package dev.firn.e2e.harness;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.util.List;
+import java.util.Map;
+
+/** A Deployment whose pods draw a batch under each name every second, and send it to a {@link Collector}. */
+public record Workload(Namespace namespace, String name) {
+    public static Workload deploy(
+            Namespace namespace, String name, List<String> names, int batch, int replicas, Collector collector) {
+        namespace.apply(Namespace.template(
+                "app.yaml",
+                Map.of(
+                        "name",
+                        name,
+                        "ids",
+                        String.join(", ", names),
+                        "names",
+                        String.join(" ", names),
+                        "batch",
+                        batch,
+                        "replicas",
+                        replicas,
+                        "collector",
+                        collector.address(),
+                        "script",
+                        new TextNode(Namespace.template("draw.sh", Map.of())))));
+        return new Workload(namespace, name);
+    }
+
+    /** Also those that are stopping. */
+    public List<Pod> pods() {
+        return namespace
+                .cluster()
+                .client()
+                .pods()
+                .inNamespace(namespace.name())
+                .withLabel("app", name)
+                .list()
+                .getItems();
+    }
+
+    public List<String> readyPods() {
+        return pods().stream()
+                .filter(Namespace::isReady)
+                .map(pod -> pod.getMetadata().getName())
+                .toList();
+    }
+
+    public List<String> waitingPods() {
+        return pods().stream()
+                .filter(pod -> pod.getMetadata().getDeletionTimestamp() == null && !Namespace.isReady(pod))
+                .map(pod -> pod.getMetadata().getName())
+                .toList();
+    }
+
+    /** Waits for exactly this many pods, of which so many are ready. */
+    public void awaitPods(int total, int ready) {
+        Waits.until("%s has %d of %d pods ready".formatted(name, ready, total), () -> {
+            List<Pod> pods = pods();
+            assertThat(pods).hasSize(total).allMatch(pod -> pod.getMetadata().getDeletionTimestamp() == null);
+            assertThat(pods.stream().filter(Namespace::isReady).count()).isEqualTo(ready);
+        });
+    }
+
+    public void scale(int replicas) {
+        namespace
+                .kubectl("scale", "deployment/" + name, "--replicas=" + replicas)
+                .run();
+        awaitPods(replicas, replicas);
+    }
+
+    public void roll() {
+        int replicas = pods().size();
+        namespace.kubectl("rollout", "restart", "deployment/" + name).run();
+        namespace
+                .kubectl("rollout", "status", "deployment/" + name, "--timeout=4m")
+                .run();
+        awaitPods(replicas, replicas);
+    }
+
+    public void signalSidecar(String pod, String signal) {
+        namespace.exec(pod, "kill -" + signal + " $(busybox pidof java)").run();
+    }
+}

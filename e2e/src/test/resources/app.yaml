@@ -1,0 +1,28 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: ${name}}
+spec:
+  replicas: ${replicas}
+  selector: {matchLabels: {app: ${name}}}
+  strategy: {rollingUpdate: {maxSurge: 50%, maxUnavailable: 50%}}
+  template:
+    metadata:
+      labels: {app: ${name}}
+      annotations: {firn.dev/ids: "${ids}"}
+    spec:
+      # With the sidecar's UID and its process list, a test can signal it from the application's container.
+      shareProcessNamespace: true
+      securityContext: {runAsNonRoot: true, runAsUser: 1000, seccompProfile: {type: RuntimeDefault}}
+      containers:
+        - name: app
+          image: ${toolbox}
+          command: [sh, -c, ${script}]
+          env:
+            - {name: NAMES, value: "${names}"}
+            - {name: BATCH, value: "${batch}"}
+            - {name: COLLECTOR, value: "${collector}"}
+            - {name: POD, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
+            - {name: POD_UID, valueFrom: {fieldRef: {fieldPath: metadata.uid}}}
+          securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
+          volumeMounts: [{name: work, mountPath: /work}]
+      volumes: [{name: work, emptyDir: {medium: Memory}}]

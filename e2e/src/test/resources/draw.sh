@@ -1,0 +1,17 @@
+# The test application. Once a round it draws BATCH IDs under each of NAMES, and hands each answer to the collector.
+# An answer is filed as POD_UID,POD,NAME,ROUND,STATUS, so that sending it again changes nothing.
+trap 'stopping=true' TERM
+stopping=false round=0
+until $stopping; do
+  round=$((round + 1))
+  for name in $NAMES; do
+    : >/work/answer
+    status=$(curl -s -o /work/answer -w '%{http_code}' --unix-socket "$FIRN_SOCKET" "http://firn/v1/ids/$name?count=$BATCH") ||
+      status=000
+    until curl -fs -m 20 -o /work/receipt -H Expect: --data-binary @/work/answer \
+      "http://$COLLECTOR:8080/cgi-bin/put?$POD_UID,$POD,$name,$round,$status"; do sleep 1; done
+  done
+  sleep 1 &
+  wait $!
+done
+exit 0
