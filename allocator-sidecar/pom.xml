@@ -63,7 +63,6 @@
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
               <!-- An upgrade then replaces a jar, and never leaves two versions on the class path. -->
               <stripVersion>true</stripVersion>
-              <overWriteReleases>true</overWriteReleases>
             </configuration>
           </execution>
         </executions>

@@ -28,6 +28,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLException;
 import javax.net.ssl.TrustManagerFactory;
 
 /** The grant protocol over HTTPS. Used on the event loop only. */
@@ -109,7 +110,9 @@ final class HttpsOperatorLink implements OperatorLink {
         }
     }
 
-    private Reply unavailable(Throwable cause) {
+    private Reply unavailable(Throwable failure) {
+        // A failed handshake says why only in its cause.
+        Throwable cause = failure instanceof SSLException ? requireNonNullElse(failure.getCause(), failure) : failure;
         return Reason.OperatorUnavailable.because(
                 "No answer from the operator at %s (%s). Check that it is running and that this pod may reach it."
                         .formatted(target.url, requireNonNullElse(cause.getMessage(), cause)));

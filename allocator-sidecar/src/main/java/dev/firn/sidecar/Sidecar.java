@@ -122,9 +122,11 @@ public final class Sidecar implements AutoCloseable {
         IdApi ids = new IdApi(dispensary, clockMonitor::health, new BatchWriter(loop.vertx()));
         ConnectionLimit callers = ConnectionLimit.forCallers();
         StatusApi status = new StatusApi(dispensary, new Metrics(dispensary, clockMonitor::health, callers));
-        listeners.onPort(options.statusAddress(), options.statusPort(), ConnectionLimit.forNetwork(), status);
+
         options.idAddress().ifPresent(address -> listeners.onPort(address, options.port(), callers, ids));
         listeners.onSocket(options.socket(), callers, ids);
+        // After those, since a resumed sidecar passes its startup probe at once.
+        listeners.onPort(options.statusAddress(), options.statusPort(), ConnectionLimit.forNetwork(), status);
         log.info("Serving " + String.join(", ", dispensary.byName().keySet()) + " on " + options.socket()
                 + options.idAddress()
                         .map(address -> " and port " + options.port() + " of " + address)

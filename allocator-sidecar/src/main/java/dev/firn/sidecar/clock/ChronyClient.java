@@ -3,6 +3,7 @@ package dev.firn.sidecar.clock;
 import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
@@ -14,7 +15,7 @@ public final class ChronyClient {
     private final InetSocketAddress chronyd;
 
     public ChronyClient(int port) {
-        this.chronyd = new InetSocketAddress("127.0.0.1", port);
+        this.chronyd = new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
     }
 
     /** Blocks. */

@@ -28,7 +28,7 @@ record Tracking(
 
     private static final long MIN_STALE_AFTER_MS = 30 * 60_000;
 
-    /** @throws RuntimeException if a field is missing or not a number */
+    /** Throws {@link IllegalArgumentException} if a field is missing or not a number. */
     static Tracking fromJson(JsonObject json) {
         return new Tracking(
                 number(json, "referenceId").longValue(),

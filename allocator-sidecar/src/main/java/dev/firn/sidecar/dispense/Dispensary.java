@@ -24,7 +24,7 @@ public final class Dispensary {
         bindings.byName().forEach((name, resource) -> byName.put(name, byResource.computeIfAbsent(resource, factory)));
     }
 
-    /** @throws RefusedException if the pod has no such name */
+    /** Throws {@link RefusedException} if the pod has no such name. */
     public Dispenser named(String name) {
         Dispenser dispenser = byName.get(name);
         if (dispenser == null) {

@@ -19,9 +19,9 @@ import java.util.concurrent.TimeUnit;
 /** Serves one resource's callers, first come first served, and keeps its {@link Supply} stocked. */
 public final class Dispenser {
     /** The longest that a caller waits for its IDs. */
-    static final long MAX_WAIT_MS = 5_000;
+    private static final long MAX_WAIT_MS = 5_000;
 
-    static final int MAX_WAITING_CALLERS = 2_048;
+    private static final int MAX_WAITING_CALLERS = 2_048;
 
     /** After this many draws, other work gets a turn on the loop. */
     private static final int MAX_DRAWS_PER_TURN = 256;

@@ -43,8 +43,7 @@ public final class OperatorCalls {
 
     /** Best effort: a workerId that is not released comes free when its ceiling passes. */
     Future<Reply> release(Request.Release release) {
-        return vertx.timer(1)
-                .compose(begun -> release(release, RELEASE_ATTEMPTS))
+        return release(release, RELEASE_ATTEMPTS)
                 .timeout(RELEASE_TIMEOUT_MS, TimeUnit.MILLISECONDS)
                 .otherwise(OperatorCalls::unavailable);
     }

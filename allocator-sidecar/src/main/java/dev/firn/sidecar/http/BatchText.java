@@ -1,7 +1,6 @@
 package dev.firn.sidecar.http;
 
 import dev.firn.core.issue.Draw;
-import dev.firn.sidecar.dispense.Batch;
 import java.util.List;
 
 /** A batch's text, made one piece at a time so that it is never whole in memory. */
@@ -13,8 +12,8 @@ final class BatchText {
     private int runIndex;
     private int idIndex;
 
-    BatchText(Batch batch, BatchFormat format) {
-        this.runs = batch.runs();
+    BatchText(List<Draw.Run> runs, BatchFormat format) {
+        this.runs = runs;
         this.format = format;
     }
 

@@ -2,24 +2,32 @@ package dev.firn.sidecar.http;
 
 import dev.firn.core.protocol.Reason;
 import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 
 /** Writes batches. A long one is streamed as fast as it is read, and shares the loop with other work. */
 public final class BatchWriter {
     /** Each stream may hold a full send buffer. */
-    static final int MAX_STREAMS = 128;
+    private static final int MAX_STREAMS = 128;
 
     private static final long MAX_STREAM_MS = 30_000;
     private static final int MAX_PIECES_PER_TURN = 8;
 
     private final Vertx vertx;
+    private final long maxStreamMs;
     private int streams;
 
     public BatchWriter(Vertx vertx) {
-        this.vertx = vertx;
+        this(vertx, MAX_STREAM_MS);
     }
 
-    void write(HttpServerResponse response, BatchText text) {
+    BatchWriter(Vertx vertx, long maxStreamMs) {
+        this.vertx = vertx;
+        this.maxStreamMs = maxStreamMs;
+    }
+
+    void write(HttpServerRequest request, BatchText text) {
+        HttpServerResponse response = request.response();
         String first = text.nextPiece();
         if (text.isDone()) {
             Replies.begin(response, text.contentType()).end(first);
@@ -30,7 +38,7 @@ public final class BatchWriter {
                             "%d large batches are still being read. Retry, or ask for /runs.".formatted(streams)));
         } else {
             Replies.begin(response, text.contentType()).setChunked(true).write(first);
-            new Transfer(response, text).begin();
+            new Transfer(request, text).begin();
         }
     }
 
@@ -40,12 +48,12 @@ public final class BatchWriter {
         private final long deadlineTimer;
         private boolean finished;
 
-        Transfer(HttpServerResponse response, BatchText text) {
-            this.response = response;
+        Transfer(HttpServerRequest request, BatchText text) {
+            this.response = request.response();
             this.text = text;
-            this.deadlineTimer = vertx.setTimer(MAX_STREAM_MS, late -> {
+            this.deadlineTimer = vertx.setTimer(maxStreamMs, late -> {
                 finish();
-                response.reset();
+                Sockets.abort(request.connection());
             });
         }
 

@@ -4,12 +4,15 @@ import dev.firn.core.protocol.Reason;
 import dev.firn.core.protocol.RefusedException;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
+import java.util.HashSet;
+import java.util.Set;
 
 /** An HTTP/1 server that limits what a client can make it hold. The API behind it refuses by throwing {@link RefusedException}. */
 public final class BoundedServer {
@@ -19,13 +22,14 @@ public final class BoundedServer {
     /** Bodies mean nothing here, but some clients cannot POST without one. */
     private static final int MAX_BODY_BYTES = 8_192;
 
-    /** What the kernel holds for a slow reader counts against the container's memory too. */
-    private static final int SEND_BUFFER_BYTES = 64 * 1024;
+    /** Each holds full buffers, and the requests that it has sent ahead. */
+    private static final int MAX_STALLED_PIPELINES = 64;
 
     private static final int WRITE_QUEUE_BYTES = 8 * 1024;
     private static final int ACCEPT_BACKLOG = 2_048;
 
     private final Handler<HttpServerRequest> api;
+    private final Set<HttpConnection> stalled = new HashSet<>();
 
     private BoundedServer(Handler<HttpServerRequest> api) {
         this.api = api;
@@ -39,11 +43,14 @@ public final class BoundedServer {
                 .setHandle100ContinueAutomatically(true)
                 .setMaxInitialLineLength(MAX_REQUEST_LINE_BYTES)
                 .setMaxHeaderSize(MAX_HEADER_BYTES)
-                .setSendBufferSize(SEND_BUFFER_BYTES)
                 .setAcceptBacklog(ACCEPT_BACKLOG)
                 .setIdleTimeout(limit.idleTimeoutS());
         return vertx.createHttpServer(options)
-                .connectionHandler(connection -> limit.admit(connection.exceptionHandler(hungUp -> connection.close())))
+                .connectionHandler(connection -> {
+                    Sockets.boundBuffers(connection);
+                    connection.exceptionHandler(broken -> Sockets.abort(connection));
+                    limit.admit(connection);
+                })
                 .invalidRequestHandler(BoundedServer::refuseMalformed)
                 .requestHandler(new BoundedServer(api)::skipBody);
     }
@@ -68,14 +75,23 @@ public final class BoundedServer {
 
     /** A client that pipelines requests gets no more replies until it has read the earlier ones. */
     private void awaitReader(HttpServerRequest request) {
-        HttpServerResponse response = request.response().setWriteQueueMaxSize(WRITE_QUEUE_BYTES);
-        if (response.writeQueueFull()) {
+        HttpServerResponse response = request.response();
+        if (response.closed()) {
+            return;
+        }
+        response.setWriteQueueMaxSize(WRITE_QUEUE_BYTES);
+        if (!response.writeQueueFull()) {
+            answer(request);
+        } else if (stalled.size() == MAX_STALLED_PIPELINES) {
+            Sockets.abort(request.connection());
+        } else {
+            stalled.add(request.connection());
+            response.closeHandler(closed -> stalled.remove(request.connection()));
             response.drainHandler(drained -> {
+                stalled.remove(request.connection());
                 response.drainHandler(null);
                 answer(request);
             });
-        } else {
-            answer(request);
         }
     }
 

@@ -67,7 +67,7 @@ public final class IdApi implements Handler<HttpServerRequest> {
     }
 
     private void order(HttpServerRequest request, Dispenser dispenser, int count, BatchFormat format) {
-        dispenser.order(count, new HttpCaller(request.response(), format, writer));
+        dispenser.order(count, new HttpCaller(request, format, writer));
     }
 
     /** Any other parameter is refused, since a misspelt {@code count} would otherwise pass for a batch of one. */
