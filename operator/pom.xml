@@ -52,11 +52,6 @@
       <artifactId>bcpkix-jdk18on</artifactId>
       <version>1.84</version>
     </dependency>
-    <dependency>
-      <groupId>dev.firn</groupId>
-      <artifactId>firn-core</artifactId>
-      <type>test-jar</type>
-    </dependency>
   </dependencies>
 
   <build>

@@ -15,9 +15,9 @@ spec:
           busybox mkdir -p /data/cgi-bin /data/answers
           cat >/data/cgi-bin/put <<'END'
           #!/bin/sh
-          cat >/data/$$$$
-          [ "$(busybox wc -c </data/$$$$)" = "${CONTENT_LENGTH:-0}" ] || exec printf 'Status: 400\r\n\r\n'
-          mv /data/$$$$ "/data/answers/$QUERY_STRING"
+          cat >"/data/$QUERY_STRING"
+          [ "$(busybox wc -c <"/data/$QUERY_STRING")" = "${CONTENT_LENGTH:-0}" ] || exec printf 'Status: 400\r\n\r\n'
+          mv "/data/$QUERY_STRING" "/data/answers/$QUERY_STRING"
           printf 'Content-Type: text/plain\r\n\r\nok'
           END
           busybox chmod +x /data/cgi-bin/put

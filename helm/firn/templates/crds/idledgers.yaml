@@ -129,14 +129,16 @@ spec:
                         x-kubernetes-validations:
                         - fieldPath: ".maxWait"
                           message: "use 0ms to 1s"
-                          rule: "duration(self.maxWait) <= duration('1s')"
+                          rule: "!has(self.maxWait) || (duration(self.maxWait) <=\
+                            \ duration('1s'))"
                         - fieldPath: ".maxLead"
                           message: "use 0ms to 1m"
-                          rule: "duration(self.maxLead) <= duration('1m')"
+                          rule: "!has(self.maxLead) || (duration(self.maxLead) <=\
+                            \ duration('1m'))"
                         - fieldPath: ".maxSkew"
                           message: "use 100ms to 1m"
-                          rule: "duration(self.maxSkew) >= duration('100ms') && duration(self.maxSkew)\
-                            \ <= duration('1m')"
+                          rule: "!has(self.maxSkew) || (duration(self.maxSkew) >=\
+                            \ duration('100ms') && duration(self.maxSkew) <= duration('1m'))"
                       layout:
                         default: {}
                         description: "How an ID's bits are divided. Frozen once an\
@@ -227,8 +229,19 @@ spec:
                     x-kubernetes-validations:
                     - fieldPath: ".leaseDuration"
                       message: "use 10s to 1h"
-                      rule: "duration(self.leaseDuration) >= duration('10s') && duration(self.leaseDuration)\
-                        \ <= duration('1h')"
+                      rule: "!has(self.leaseDuration) || (duration(self.leaseDuration)\
+                        \ >= duration('10s') && duration(self.leaseDuration) <= duration('1h'))"
+                    - fieldPath: ".workers"
+                      message: "does not fit layout.workerBits (10 unless set): lower\
+                        \ it or raise workerBits"
+                      rule: "!has(self.workers) || [has(self.workers.min) ? self.workers.min\
+                        \ : 0, has(self.workers.max) ? self.workers.max : 0].max()\
+                        \ < [1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096,\
+                        \ 8192, 16384, 32768, 65536, 131072, 262144, 524288, 1048576,\
+                        \ 2097152, 4194304, 8388608, 16777216, 33554432, 67108864,\
+                        \ 134217728, 268435456, 536870912, 1073741824][has(self.layout)\
+                        \ && has(self.layout.workerBits) ? self.layout.workerBits\
+                        \ : 10]"
                   usedWorkerIds:
                     description: "The workerIds ever granted, as in 0-7,12."
                     pattern: "^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$"
@@ -373,8 +386,8 @@ spec:
                       rule: "!has(self.maxRate) || int(self.maxRate) <= 1000000000"
                     - fieldPath: ".bufferDuration"
                       message: "use 1s to 1h"
-                      rule: "duration(self.bufferDuration) >= duration('1s') && duration(self.bufferDuration)\
-                        \ <= duration('1h')"
+                      rule: "!has(self.bufferDuration) || (duration(self.bufferDuration)\
+                        \ >= duration('1s') && duration(self.bufferDuration) <= duration('1h'))"
                 required:
                 - "counter"
                 - "limit"

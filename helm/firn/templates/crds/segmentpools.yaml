@@ -146,8 +146,8 @@ spec:
               rule: "!has(self.maxRate) || int(self.maxRate) <= 1000000000"
             - fieldPath: ".bufferDuration"
               message: "use 1s to 1h"
-              rule: "duration(self.bufferDuration) >= duration('1s') && duration(self.bufferDuration)\
-                \ <= duration('1h')"
+              rule: "!has(self.bufferDuration) || (duration(self.bufferDuration) >=\
+                \ duration('1s') && duration(self.bufferDuration) <= duration('1h'))"
           status:
             description: "Derived from the ledger and the Leases."
             properties:

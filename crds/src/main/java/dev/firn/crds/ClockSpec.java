@@ -13,10 +13,17 @@ import io.fabric8.generator.annotation.ValidationRule;
 import org.jspecify.annotations.Nullable;
 
 @JsonInclude(JsonInclude.Include.NON_NULL)
-@ValidationRule(value = "duration(self.maxWait) <= duration('1s')", fieldPath = ".maxWait", message = "use 0ms to 1s")
-@ValidationRule(value = "duration(self.maxLead) <= duration('1m')", fieldPath = ".maxLead", message = "use 0ms to 1m")
 @ValidationRule(
-        value = "duration(self.maxSkew) >= duration('100ms') && duration(self.maxSkew) <= duration('1m')",
+        value = "!has(self.maxWait) || (duration(self.maxWait) <= duration('1s'))",
+        fieldPath = ".maxWait",
+        message = "use 0ms to 1s")
+@ValidationRule(
+        value = "!has(self.maxLead) || (duration(self.maxLead) <= duration('1m'))",
+        fieldPath = ".maxLead",
+        message = "use 0ms to 1m")
+@ValidationRule(
+        value =
+                "!has(self.maxSkew) || (duration(self.maxSkew) >= duration('100ms') && duration(self.maxSkew) <= duration('1m'))",
         fieldPath = ".maxSkew",
         message = "use 100ms to 1m")
 public record ClockSpec(

@@ -18,9 +18,16 @@ import org.jspecify.annotations.Nullable;
 
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @ValidationRule(
-        value = "duration(self.leaseDuration) >= duration('10s') && duration(self.leaseDuration) <= duration('1h')",
+        value =
+                "!has(self.leaseDuration) || (duration(self.leaseDuration) >= duration('10s') && duration(self.leaseDuration) <= duration('1h'))",
         fieldPath = ".leaseDuration",
         message = "use 10s to 1h")
+@ValidationRule(
+        value = "!has(self.workers) || [has(self.workers.min) ? self.workers.min : 0,"
+                + " has(self.workers.max) ? self.workers.max : 0].max() < " + IdGeneratorSpec.POWERS_OF_TWO
+                + "[has(self.layout) && has(self.layout.workerBits) ? self.layout.workerBits : 10]",
+        fieldPath = ".workers",
+        message = "does not fit layout.workerBits (10 unless set): lower it or raise workerBits")
 public record IdGeneratorSpec(
         @Default("{}")
         @JsonPropertyDescription("How an ID's bits are divided. Frozen once an ID may have been issued.")
@@ -45,6 +52,11 @@ public record IdGeneratorSpec(
 
         @Size(max = Settings.MAX_ALLOWED_NAMESPACES) @JsonPropertyDescription(Fields.ALLOWED_NAMESPACES) @Nullable
         List<String> allowedNamespaces) {
+    /** CEL has no shift operator. */
+    static final String POWERS_OF_TWO = "[1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768,"
+            + " 65536, 131072, 262144, 524288, 1048576, 2097152, 4194304, 8388608, 16777216, 33554432, 67108864,"
+            + " 134217728, 268435456, 536870912, 1073741824]";
+
     static final IdGeneratorSpec EMPTY = new IdGeneratorSpec(null, null, null, null, null);
 
     static IdGeneratorSpec of(GeneratorSettings settings) {

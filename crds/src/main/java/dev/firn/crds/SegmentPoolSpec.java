@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
         fieldPath = ".maxRate",
         message = "use 1 to 1000000000")
 @ValidationRule(
-        value = "duration(self.bufferDuration) >= duration('1s') && duration(self.bufferDuration) <= duration('1h')",
+        value =
+                "!has(self.bufferDuration) || (duration(self.bufferDuration) >= duration('1s') && duration(self.bufferDuration) <= duration('1h'))",
         fieldPath = ".bufferDuration",
         message = "use 1s to 1h")
 public record SegmentPoolSpec(

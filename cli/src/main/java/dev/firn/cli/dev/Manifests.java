@@ -1,5 +1,8 @@
 package dev.firn.cli.dev;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.firn.cli.UserException;
 import dev.firn.core.Bindings;
 import dev.firn.core.ResourceKey;
@@ -28,6 +31,8 @@ import org.yaml.snakeyaml.resolver.Resolver;
 final class Manifests {
     private static final Pattern MANIFEST_NAME = Pattern.compile(".*\\.(yaml|yml|json)");
 
+    private static final ObjectMapper JSON = new ObjectMapper().enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);
+
     private Manifests() {}
 
     /** At least one, each under its own name. Throws {@link UserException} naming the file and the field. */
@@ -55,10 +60,10 @@ final class Manifests {
             return Files.isDirectory(path) ? readFolder(path) : readFile(path);
         } catch (NoSuchFileException missing) {
             throw new UserException(path + ": no such file");
+        } catch (YAMLException | JsonProcessingException malformed) {
+            throw new UserException(path + ": is not YAML or JSON in UTF-8 or UTF-16: " + malformed.getMessage());
         } catch (IOException unreadable) {
             throw new UserException(path + ": cannot be read: " + unreadable);
-        } catch (YAMLException malformed) {
-            throw new UserException(path + ": is not YAML or JSON in UTF-8 or UTF-16: " + malformed.getMessage());
         }
     }
 
@@ -77,7 +82,11 @@ final class Manifests {
     private static Stream<Manifest> readFile(Path file) throws IOException {
         List<Manifest> manifests = new ArrayList<>();
         try (InputStream in = Files.newInputStream(file)) {
-            for (Object document : yaml().loadAll(in)) {
+            // YAML forbids the tabs that JSON may be indented with.
+            Iterable<Object> documents = file.toString().endsWith(".json")
+                    ? JSON.readerFor(Object.class).readValues(in).readAll()
+                    : yaml().loadAll(in);
+            for (Object document : documents) {
                 if (document != null) {
                     manifests.addAll(ManifestReader.read(file, document));
                 }

@@ -8,6 +8,7 @@ import dev.firn.core.store.Stored;
 import dev.firn.core.store.WorkerLease;
 import dev.firn.crds.IdLedger;
 import dev.firn.crds.Leases;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
@@ -81,23 +82,34 @@ public final class Cluster {
     /** Runs the action with the operator scaled to zero, and brings it back. */
     public void withoutOperator(Runnable action) {
         try {
-            scaleOperator(0);
+            stopOperator();
             action.run();
         } finally {
-            scaleOperator(2);
-            awaitWebhook();
+            startOperator();
         }
     }
 
+    public void stopOperator() {
+        scaleOperator(0);
+    }
+
+    public void startOperator() {
+        scaleOperator(2);
+        awaitWebhook();
+    }
+
+    public List<Pod> operators() {
+        return client.pods()
+                .inNamespace(OPERATOR_NAMESPACE)
+                .withLabel("app.kubernetes.io/component", "operator")
+                .list()
+                .getItems();
+    }
+
     public void awaitOperators(int count) {
-        Waits.until("there are " + count + " operator replicas, all ready", () -> {
-            var pods = client.pods()
-                    .inNamespace(OPERATOR_NAMESPACE)
-                    .withLabel("app.kubernetes.io/component", "operator")
-                    .list()
-                    .getItems();
-            assertThat(pods).hasSize(count).allMatch(Namespace::isReady);
-        });
+        Waits.until(
+                "there are " + count + " operator replicas, all ready",
+                () -> assertThat(operators()).hasSize(count).allMatch(Namespace::isReady));
     }
 
     public Ledger ledger(ResourceKey resource) {

@@ -44,6 +44,10 @@ public final class LocalBackend implements Backend {
         return script.with("exec").with(words);
     }
 
+    public void signalKubelet(String signal) {
+        onNode("sh", "-c", "kill -$0 $(cat \"$1\")", signal, state.resolve("kubelet.pid").toString()).run();
+    }
+
     public void snapshot(Path file) {
         script.with("snapshot", file.toString()).run();
     }

@@ -1,0 +1,227 @@
+package dev.firn.cli.dev;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The packaged {@code firn dev}, as a process. */
+class DevIT {
+    private static final Path SHOP = Path.of("../examples/shop.yaml");
+    private static final Duration TIMEOUT = Duration.ofSeconds(60);
+
+    @TempDir
+    private Path dir;
+
+    private final HttpClient http =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final List<Process> processes = new ArrayList<>();
+    private int port;
+
+    private record Dev(Process process, Path log) {
+        String output() throws IOException {
+            return Files.readString(log);
+        }
+
+        Dev awaitServing() {
+            await().atMost(TIMEOUT).untilAsserted(() -> assertThat(output()).contains("  curl "));
+            return this;
+        }
+
+        String awaitFailure() throws Exception {
+            assertThat(process.waitFor(TIMEOUT.toSeconds(), TimeUnit.SECONDS)).isTrue();
+            assertThat(process.exitValue()).isEqualTo(1);
+            return output();
+        }
+
+        void stop() throws InterruptedException {
+            process.destroy();
+            assertThat(process.waitFor(TIMEOUT.toSeconds(), TimeUnit.SECONDS)).isTrue();
+        }
+    }
+
+    @BeforeEach
+    void pickPorts() {
+        port = await().ignoreExceptions().until(DevIT::freePorts, found -> true);
+    }
+
+    @AfterEach
+    void killAll() {
+        processes.forEach(process -> process.destroyForcibly().onExit().join());
+    }
+
+    @Test
+    void printsCurlLinesThatWork() throws Exception {
+        List<String> lines = start(SHOP)
+                .awaitServing()
+                .output()
+                .lines()
+                .filter(line -> line.startsWith("  curl "))
+                .toList();
+        assertThat(lines).hasSize(2);
+        assertThat(shell(lines.get(0))).matches("[0-9]{17,19}");
+        assertThat(shell(lines.get(1))).isEqualTo("1");
+        assertThat(shell("curl --unix-socket " + dir.resolve("state/firn.sock") + " http://firn/v1/ids/tickets"))
+                .isEqualTo("2");
+        for (String count : List.of("0", "-1", "100001", "ten", "1.5", "")) {
+            assertThat(get("tickets?count=" + count).statusCode()).as(count).isEqualTo(400);
+        }
+    }
+
+    @Test
+    void repeatsNoIdWhenKilledUnderLoad() throws Exception {
+        Map<String, Queue<long[]>> drawn =
+                Map.of("orders", new ConcurrentLinkedQueue<>(), "tickets", new ConcurrentLinkedQueue<>());
+        AtomicBoolean done = new AtomicBoolean();
+        ExecutorService callers = Executors.newFixedThreadPool(2);
+        List<CompletableFuture<Void>> load = drawn.entrySet().stream()
+                .map(entry ->
+                        CompletableFuture.runAsync(() -> drawUntil(done, entry.getKey(), entry.getValue()), callers))
+                .toList();
+        try {
+            for (int life = 0; life < 4; life++) {
+                Dev dev = start(SHOP).awaitServing();
+                for (Queue<long[]> batches : drawn.values()) {
+                    int before = batches.size();
+                    await().atMost(TIMEOUT).until(() -> batches.size() > before + 100);
+                }
+                dev.process.destroyForcibly().waitFor();
+                if (life == 2) {
+                    Files.write(
+                            dir.resolve("state/checkpoint/default.tickets"),
+                            new byte[] {1, 2, 3},
+                            StandardOpenOption.WRITE);
+                }
+            }
+        } finally {
+            done.set(true);
+            callers.shutdown();
+        }
+        load.forEach(CompletableFuture::join);
+        drawn.forEach((name, batches) -> {
+            long[] ids = batches.stream().flatMapToLong(LongStream::of).toArray();
+            assertThat(IntStream.range(1, ids.length).filter(i -> ids[i] <= ids[i - 1]))
+                    .as(name)
+                    .isEmpty();
+        });
+    }
+
+    @Test
+    void continuesWithTheNextIdAfterACleanStop() throws Exception {
+        Dev first = start(SHOP).awaitServing();
+        assertThat(get("tickets").body()).isEqualTo("1");
+        first.stop();
+        start(SHOP).awaitServing();
+        assertThat(get("tickets").body()).isEqualTo("2");
+    }
+
+    @Test
+    void refusesASecondProcessOnTheSameFolder() throws Exception {
+        start(SHOP).awaitServing();
+        assertThat(start(SHOP).awaitFailure()).contains("is in use by another firn dev", "--dir");
+        assertThat(shell("curl --unix-socket " + dir.resolve("state/firn.sock") + " http://firn/v1/ids/tickets"))
+                .isEqualTo("1");
+    }
+
+    @Test
+    void refusesABadManifestAndCreatesNothing() throws Exception {
+        Path bad = Files.writeString(
+                dir.resolve("bad.yaml"), Files.readString(SHOP).replace("start:", "strat:"));
+        assertThat(start(bad).awaitFailure()).contains(bad + ": SegmentPool tickets: spec.strat is not a known field");
+        assertThat(dir.resolve("state")).doesNotExist();
+    }
+
+    @Test
+    void refusesAChangedLayoutAndChangesNothing() throws Exception {
+        start(SHOP).awaitServing().stop();
+        Path ledger = dir.resolve("state/ledgers/default.orders.json");
+        String before = Files.readString(ledger);
+        Path changed = Files.writeString(
+                dir.resolve("changed.yaml"),
+                Files.readString(SHOP).replace("name: orders", "name: orders\nspec: {layout: {workerBits: 9}}"));
+        assertThat(start(changed).awaitFailure())
+                .contains(changed + ": IdGenerator orders: spec.layout.workerBits is 9, but was 10", "change it back");
+        assertThat(ledger).hasContent(before);
+    }
+
+    private Dev start(Path manifest) throws IOException {
+        Path log = dir.resolve("log-" + processes.size());
+        Process process = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-jar",
+                        "target/firn-cli.jar",
+                        "dev",
+                        "--filename=" + manifest,
+                        "--dir=" + dir.resolve("state"),
+                        "--port=" + port)
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
+        processes.add(process);
+        return new Dev(process, log);
+    }
+
+    private void drawUntil(AtomicBoolean done, String name, Queue<long[]> batches) {
+        while (!done.get()) {
+            try {
+                HttpResponse<String> response = get(name + "?count=500");
+                if (response.statusCode() == 200) {
+                    batches.add(
+                            response.body().lines().mapToLong(Long::parseLong).toArray());
+                }
+            } catch (IOException | InterruptedException down) {
+                LockSupport.parkNanos(20_000_000);
+            }
+        }
+    }
+
+    private HttpResponse<String> get(String nameAndQuery) throws IOException, InterruptedException {
+        URI uri = URI.create("http://127.0.0.1:" + port + "/v1/ids/" + nameAndQuery);
+        return http.send(HttpRequest.newBuilder(uri).timeout(TIMEOUT).build(), HttpResponse.BodyHandlers.ofString());
+    }
+
+    private static String shell(String command) throws IOException {
+        Process process = new ProcessBuilder("sh", "-c", command)
+                .redirectError(ProcessBuilder.Redirect.DISCARD)
+                .start();
+        return new String(process.getInputStream().readAllBytes(), UTF_8);
+    }
+
+    /** The first of three in a row, below the range from which outgoing connections take theirs. */
+    private static int freePorts() throws IOException {
+        int first = 20_000 + new Random().nextInt(10_000);
+        for (int candidate = first; candidate < first + 3; candidate++) {
+            new ServerSocket(candidate, 1, InetAddress.getLoopbackAddress()).close();
+        }
+        return first;
+    }
+}

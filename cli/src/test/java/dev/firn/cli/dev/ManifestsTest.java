@@ -1,0 +1,132 @@
+package dev.firn.cli.dev;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.firn.cli.UserException;
+import dev.firn.core.ResourceKey;
+import dev.firn.core.settings.Kind;
+import dev.firn.core.settings.PoolSettings;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvFileSource;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class ManifestsTest {
+    private static final String POOL = """
+            apiVersion: firn.dev/v1alpha1
+            kind: SegmentPool
+            metadata:
+              name: tickets
+            spec:
+              start: 1000
+            """;
+    private static final String POOL_AS_JSON =
+            "{\n\t\"apiVersion\": \"firn.dev/v1alpha1\",\n\t\"kind\": \"SegmentPool\",\n\t\"metadata\": {\"name\": \"tickets\"},\n\t\"spec\": {\"start\": 1000}\n}\n";
+
+    @TempDir
+    private Path dir;
+
+    @ParameterizedTest
+    @CsvFileSource(resources = "/specs.csv", delimiter = '|', quoteCharacter = '`')
+    void judgesSpecsAsTheApiServerDoes(Kind kind, String spec, String field) throws IOException {
+        Path file = write(
+                "{apiVersion: firn.dev/v1alpha1, kind: %s, metadata: {name: case}, spec: %s}".formatted(kind, spec));
+        if (field == null) {
+            assertThat(Manifests.load(List.of(file)))
+                    .singleElement()
+                    .matches(it -> it.settings().kind() == kind);
+        } else {
+            assertRefused(file, kind + " case: " + field);
+        }
+    }
+
+    static Stream<String> sameAsThePool() {
+        return Stream.of(
+                POOL.replace("\n", "\r\n"),
+                "\uFEFF" + POOL,
+                "# 票号\n---\n" + POOL + "---\n# nothing more\n",
+                POOL.replace("1000", "\"1000\" # quoted"),
+                POOL.replace("1000", "1.0e+3"),
+                POOL.replace("name: tickets", "name: tickets\n  namespace: default\n  labels: {team: shop}")
+                        + "status: {used: 1%}\n",
+                "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: Other}\ndata: {1: x}\n---\n" + POOL,
+                "apiVersion: v1\nkind: List\nitems:\n- " + POOL.replace("\n", "\n  "),
+                POOL.replace("spec:", "spec:\n  <<: {start: 5}"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("sameAsThePool")
+    void readsAFileAsPeopleSaveIt(String text) throws IOException {
+        assertIsThePool(write(text));
+    }
+
+    @Test
+    void readsJson() throws IOException {
+        assertIsThePool(Files.writeString(dir.resolve("pool.json"), POOL_AS_JSON));
+    }
+
+    @Test
+    void readsWhatPowerShellRedirects() throws IOException {
+        assertIsThePool(Files.writeString(dir.resolve("pool.yaml"), "\uFEFF" + POOL, Charset.forName("UTF-16LE")));
+    }
+
+    @Test
+    void readsTheManifestsOfAFolder() throws IOException {
+        write(POOL);
+        Files.writeString(dir.resolve("README.md"), "not: [yaml");
+        assertIsThePool(dir);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            kind: SegmentPool | kind: Segmentpool | kind is "Segmentpool": use IdGenerator or SegmentPool
+            v1alpha1          | v1                | apiVersion is "firn.dev/v1": use firn.dev/v1alpha1
+            name: tickets     | name: Tickets     | metadata.name is "Tickets"
+            name: tickets     | nmae: tickets     | metadata.nmae is not a known field
+            spec:             | sepc:             | sepc is not a known field
+            start:            | begin:            | spec.begin is not a known field: use one of allowedNamespaces, bufferDuration
+            1000              | .inf              | spec.start
+            1000              | [1                | is not YAML
+            spec:             | metadata:         | duplicate key metadata
+            """)
+    void namesTheFileAndTheField(String right, String wrong, String message) throws IOException {
+        assertRefused(write(POOL.replace(right, wrong)), message);
+    }
+
+    @Test
+    void refusesNamesakesAndFilesWithNothingToServe() throws IOException {
+        assertRefused(write(POOL + "---\n" + POOL), "metadata.name is also that of a SegmentPool");
+        assertRefused(write("# empty\n"), "found 0 IdGenerators and SegmentPools");
+        assertRefused(dir.resolve("absent.yaml"), "no such file");
+    }
+
+    private Path write(String text) throws IOException {
+        return Files.writeString(dir.resolve("manifest.yaml"), text);
+    }
+
+    private static void assertIsThePool(Path path) {
+        assertThat(Manifests.load(List.of(path))).singleElement().satisfies(manifest -> {
+            assertThat(manifest.resource()).isEqualTo(new ResourceKey("default", "tickets"));
+            assertThat(manifest.settings())
+                    .isEqualTo(new PoolSettings(
+                            OptionalLong.of(1000), Long.MAX_VALUE, 10_000, 1_000, 100_000_000, 600_000, List.of()));
+        });
+    }
+
+    private static void assertRefused(Path file, String message) {
+        assertThatThrownBy(() -> Manifests.load(List.of(file)))
+                .isInstanceOf(UserException.class)
+                .hasMessageStartingWith(file + ": ")
+                .hasMessageContaining(message);
+    }
+}

@@ -1,0 +1,127 @@
+package dev.firn.e2e;
+
+import java.io.ByteArrayInputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.core.type.TypeReference;
+import dev.firn.core.ResourceKey;
+import dev.firn.core.protocol.Refusal;
+import dev.firn.core.protocol.Reply;
+import dev.firn.core.protocol.Request;
+import dev.firn.core.protocol.Wire;
+import dev.firn.core.protocol.WorkerGrant;
+import dev.firn.core.store.Stored;
+import dev.firn.core.store.WorkerLease;
+import dev.firn.e2e.harness.Cluster;
+import dev.firn.e2e.harness.Namespace;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class AccessIT {
+    private static final String OPERATOR = "system:serviceaccount:" + Cluster.OPERATOR_NAMESPACE + ":firn-operator";
+
+    private static Namespace billing;
+    private static Namespace shop;
+
+    @BeforeAll
+    static void declare() {
+        billing = Namespace.create("billing");
+        shop = Namespace.create("access");
+        shop.generator("orders", "{leaseDuration: 1h}");
+        shop.startPod("owner", "orders");
+        shop.startPod("neighbour", null);
+    }
+
+    @AfterAll
+    static void delete() {
+        billing.close();
+        shop.close();
+    }
+
+    @Test
+    void anotherNamespacesResourceServesOnlyOnceItAllowsThePod() {
+        billing.pool("payments", "{start: 1}");
+        shop.creatingPod("payer", "pay=billing/payments").run();
+        shop.awaitDescription("pod/payer", "NamespaceNotAllowed", "Add access to its spec.allowedNamespaces");
+        assertThat(Namespace.isReady(shop.pod("payer"))).isFalse();
+        assertThat(shop.cluster().ledger(billing.key("payments")).allocation().highWaterMark())
+                .isZero();
+
+        billing.pool("payments", "{start: 1, allowedNamespaces: [access]}");
+        shop.awaitReady("payer");
+        assertThat(shop.draw("payer", "pay")).isEqualTo(1);
+    }
+
+    @Test
+    void aPodCanNeitherExtendNorReleaseAnothersGrant() {
+        ResourceKey orders = shop.key("orders");
+        Stored<WorkerLease> owned = shop.cluster().leases(orders).get(0);
+        String ownersToken = owned.value().holder().orElseThrow().token();
+        int workerId = owned.value().workerId();
+
+        Reply extension =
+                ask("$(cat /token/token)", new Request.Grant(orders, ownersToken, OptionalInt.of(workerId), 0, 0));
+        assertThat(((WorkerGrant) extension).window().workerId()).isNotEqualTo(workerId);
+        assertThat(ask("$(cat /token/token)", new Request.Release(orders, ownersToken, 0)))
+                .isEqualTo(new Reply.Released());
+
+        assertThat(shop.cluster().leases(orders))
+                .hasSize(2)
+                .filteredOn(lease -> lease.value().holder().isPresent())
+                .containsExactly(owned);
+    }
+
+    @Test
+    void onlyAPodsTokenForFirnsAudienceIsAccepted() {
+        String unbound = shop.kubectl("create", "token", "default", "--audience=firn.dev")
+                .run();
+        String forTheApiServer = "$(cat /var/run/secrets/kubernetes.io/serviceaccount/token)";
+        for (String bearer : List.of(unbound, forTheApiServer, "nonsense", "")) {
+            Reply reply = ask(bearer, new Request.Grant(shop.key("orders"), "0".repeat(32), OptionalInt.empty(), 0, 0));
+            assertThat(((Refusal) reply).reason()).isEqualTo("Unauthenticated");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "update idledgers, yes",
+        "delete idledgers, no",
+        "delete leases -n firn-system, no",
+        "patch leases -n kube-system, no",
+        "get secrets/other -n firn-system, no",
+        "list secrets -n firn-system, no",
+        "get pods -n access, no",
+        "patch mutatingwebhookconfigurations/other, no"
+    })
+    void theOperatorMayDoOnlyWhatItNeeds(String action, String allowed) {
+        assertThat(shop.cluster()
+                        .kubectl("auth", "can-i", "--as", OPERATOR)
+                        .with(action.split(" ", -1))
+                        .attempt()
+                        .out())
+                .startsWith(allowed);
+    }
+
+    /** Calls the operator from the neighbour's application container. */
+    private static Reply ask(String bearer, Request request) {
+        KubernetesSerialization json = shop.cluster().client().getKubernetesSerialization();
+        String ca = shop.cluster()
+                .kubectl("-n", Cluster.OPERATOR_NAMESPACE, "get", "secret/firn-ca", "-o", "jsonpath={.data.tls\\.crt}")
+                .run();
+        String body = shop.exec(
+                        "neighbour",
+                        "echo %s | busybox base64 -d >/work/ca && curl -sS --cacert /work/ca -H \"Authorization: Bearer %s\" --json @- https://firn-operator.%s.svc%s"
+                                .formatted(ca, bearer, Cluster.OPERATOR_NAMESPACE, Wire.PATH))
+                .withInput(json.asJson(Wire.write(request)))
+                .run();
+        return Wire.readReply(json.unmarshal(new ByteArrayInputStream(body.getBytes(UTF_8)), new TypeReference<Map<String, Object>>() {}));
+    }
+}

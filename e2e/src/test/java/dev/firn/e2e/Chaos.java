@@ -1,0 +1,307 @@
+package dev.firn.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.core.settings.Kind;
+import dev.firn.crds.IdGenerator;
+import dev.firn.crds.IdLedger;
+import dev.firn.crds.Leases;
+import dev.firn.crds.SegmentPool;
+import dev.firn.e2e.harness.Cluster;
+import dev.firn.e2e.harness.Collector;
+import dev.firn.e2e.harness.Command;
+import dev.firn.e2e.harness.Harvest;
+import dev.firn.e2e.harness.LocalBackend;
+import dev.firn.e2e.harness.Namespace;
+import dev.firn.e2e.harness.Waits;
+import dev.firn.e2e.harness.Workload;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Workloads that draw all the time, and the faults to put them through. Each fault ends with service restored. */
+final class Chaos {
+    /** Short leases and small ranges, so that every fault catches grants under way. */
+    private static final Duration LEASE = Duration.ofSeconds(15);
+
+    private static final String STEP = "step: {max: 3000}";
+    private static final Duration NOTICED_SNAPSHOT_AGE = Duration.ofMinutes(3);
+    private static final List<String> NAMES = List.of("orders", "tickets", "rows");
+    private static final List<String> SINGLE = List.of("single");
+
+    private final Namespace shop;
+    private final Cluster cluster;
+    private final LocalBackend node;
+    private final Collector collector;
+    private final Workload app;
+
+    /** Two pods for one workerId, so that it moves on as soon as it may. */
+    private final Workload rivals;
+
+    private final Map<String, Integer> injected = new TreeMap<>();
+
+    Chaos(Namespace shop) {
+        this.shop = shop;
+        this.cluster = shop.cluster();
+        this.node = (LocalBackend) cluster.backend();
+        shop.generator("orders", "{workers: {max: 5}, leaseDuration: %ds}".formatted(LEASE.toSeconds()));
+        shop.generator("single", "{workers: {max: 0}, leaseDuration: %ds}".formatted(LEASE.toSeconds()));
+        shop.pool("tickets", "{start: 1, " + STEP + "}");
+        shop.pool("rows", "{" + STEP + "}");
+        this.collector = Collector.start(shop);
+        this.app = Workload.deploy(shop, "app", NAMES, 2_000, 3, collector);
+        this.rivals = Workload.deploy(shop, "rivals", SINGLE, 2_000, 2, collector);
+        awaitService();
+    }
+
+    List<Runnable> faults() {
+        return List.of(
+                () -> inject("operator replicas killed", this::killOperators),
+                () -> inject("operator cut off", () -> cut("forward", 8443)),
+                () -> inject("API server cut off", () -> cut("input", node.apiPort())),
+                () -> inject("sidecar frozen", this::freezeASidecar),
+                () -> inject("pod force-deleted", this::forceDeleteARunningPod),
+                () -> inject("Leases deleted", this::deleteAllLeases));
+    }
+
+    void acrossAnEtcdRestore(Runnable meanwhile) {
+        Path snapshot = Command.ROOT.resolve("e2e/target/etcd-snapshot.db");
+        node.snapshot(snapshot);
+        Instant takenAt = Instant.now();
+        meanwhile.run();
+        Waits.pass(Duration.between(Instant.now(), takenAt.plus(NOTICED_SNAPSHOT_AGE)));
+
+        inject("etcd restored", () -> {
+            Map<String, Long> reached = marks();
+            node.restore(snapshot);
+            Waits.until("every ledger has recovered", () -> {
+                assertThat(recoveries()).isPositive();
+                marks().forEach((name, mark) -> assertThat(mark).as(name).isGreaterThan(reached.get(name)));
+            });
+            cluster.awaitOperators(2);
+            awaitService();
+            // New pods remember nothing, so only the ledger keeps them from old IDs.
+            app.roll();
+        });
+    }
+
+    /** Objects come back from a stale backup with new UIDs and no status. Only a person may lift the hold. */
+    void recreateAsVeleroDoes() {
+        inject("re-created with new UIDs", () -> {
+            List<HasMetadata> backup = firnObjects();
+            collector.awaitFreshIds(app, NAMES);
+            Map<String, Long> reached = marks();
+            cluster.withoutOperator(() -> {
+                cluster.client().resourceList(firnObjects()).delete();
+                backup.forEach(
+                        object -> cluster.client().resource(asRestored(object)).create());
+            });
+            shop.awaitCondition(Kind.IdGenerator, "orders", "LedgerReplaced");
+            shop.awaitCondition(Kind.IdGenerator, "single", "LedgerReplaced");
+            shop.awaitCondition(Kind.SegmentPool, "rows", "LedgerReplaced");
+            assertThat(shop.awaitCondition(Kind.SegmentPool, "tickets", "LedgerReplaced"))
+                    .contains("firn recover tickets -n chaos");
+
+            Map<String, Long> stale = marks();
+            assertThat(stale.get("tickets")).isLessThan(reached.get("tickets"));
+            assertThat(cluster.firn("recover", "--all", "--dry-run").run().lines())
+                    .hasSize(4)
+                    .allMatch(line -> line.contains("The safe floor is"));
+            assertThat(cluster.firn("recover", "tickets", "-n", "chaos", "--floor=1", "--force")
+                            .attempt()
+                            .err())
+                    .contains("never lowered");
+            assertThat(marks()).isEqualTo(stale);
+
+            assertThat(cluster.firn("recover", "tickets", "-n", "chaos").run()).endsWith("chaos/tickets recovered.");
+            assertThat(cluster.firn("recover", "--all").run())
+                    .contains("chaos/orders recovered.", "chaos/rows recovered.");
+            marks().forEach((name, mark) -> assertThat(mark).as(name).isGreaterThan(reached.get(name)));
+            app.roll();
+        });
+    }
+
+    Harvest finish() {
+        app.scale(0);
+        rivals.scale(0);
+        System.out.println("Faults injected: " + injected);
+        return collector.harvest();
+    }
+
+    private void inject(String fault, Runnable action) {
+        System.out.println(Instant.now() + " " + fault);
+        action.run();
+        awaitService();
+        injected.merge(fault, 1, Integer::sum);
+    }
+
+    /** Buffers could hide a dead operator, so the grants themselves must move too. */
+    private void awaitService() {
+        long sinceMs = System.currentTimeMillis();
+        Map<String, Long> before = marks();
+        app.awaitPods(3, 3);
+        Waits.until("every pod's workerId is extended", () -> {
+            assertThat(holdersSince("orders", sinceMs)).containsAll(app.readyPods());
+            assertThat(rivals.readyPods()).containsAnyElementsOf(holdersSince("single", sinceMs));
+            List.of("tickets", "rows")
+                    .forEach(pool -> assertThat(marks().get(pool)).isGreaterThan(before.get(pool)));
+        });
+        collector.awaitFreshIds(app, NAMES);
+    }
+
+    private void killOperators() {
+        cluster.awaitOperators(2);
+        cluster.operators().stream()
+                .map(pod -> pod.getStatus().getContainerStatuses().get(0).getContainerID())
+                .forEach(id -> node.onNode("ctr", "tasks", "kill", "--signal=KILL", id.replace("containerd://", "")).run());
+    }
+
+    /** Drops pods' packets to a port, for longer than a lease. */
+    private void cut(String hook, int port) {
+        node.onNode("nft", "-f", "-").withInput("""
+                        table ip chaos {
+                          chain cut { type filter hook %s priority -10; iifname "pods" tcp dport %d drop; }
+                        }
+                        """.formatted(hook, port)).run();
+        try {
+            Waits.until(
+                    "leases run out",
+                    () -> app.readyPods()
+                            .forEach(pod ->
+                                    assertThat(shop.get(pod, "/v1/ids/orders")).contains("GrantExpired")));
+            assertThat(app.readyPods()).hasSize(3);
+        } finally {
+            node.onNode("nft", "delete", "table", "ip", "chaos").run();
+        }
+    }
+
+    private void freezeASidecar() {
+        String frozen = singleHolder();
+        rivals.signalSidecar(frozen, "STOP");
+        try {
+            awaitSuccessorOf(frozen);
+        } finally {
+            rivals.signalSidecar(frozen, "CONT");
+        }
+        assertThat(shop.get(frozen, "/v1/ids/single")).contains("\"reason\"");
+    }
+
+    /** With the kubelet stopped, the pod runs on after the API server has forgotten it. */
+    private void forceDeleteARunningPod() {
+        Pod ghost = shop.pod(singleHolder());
+        // Its rival must have started already, since a stopped kubelet starts nothing.
+        String rival = rivals.pods().stream()
+                .map(pod -> pod.getMetadata().getName())
+                .filter(name -> !name.equals(ghost.getMetadata().getName()))
+                .findFirst()
+                .orElseThrow();
+        Waits.until(
+                "its rival is asking",
+                () -> assertThat(shop.kubectl("logs", rival, "-c", "firn").run())
+                        .contains("NoFreeWorker"));
+        node.signalKubelet("STOP");
+        try {
+            shop.kubectl("delete", "pod", ghost.getMetadata().getName(), "--force", "--grace-period=0")
+                    .run();
+            // Long enough for its workerId to move on, if anything took the deletion for proof of its death.
+            Waits.pass(Duration.ofSeconds(8));
+            assertThat(singleHolder()).isEqualTo(ghost.getMetadata().getName());
+            assertThat(node.onNode(
+                                    "curl",
+                                    "-s",
+                                    ghost.getStatus().getPodIP() + ":7411/startupz",
+                                    "-o",
+                                    "/dev/null",
+                                    "-w",
+                                    "%{http_code}")
+                            .run())
+                    .isEqualTo("200");
+        } finally {
+            node.signalKubelet("CONT");
+        }
+        awaitSuccessorOf(ghost.getMetadata().getName());
+    }
+
+    private void deleteAllLeases() {
+        cluster.kubectl("-n", Cluster.OPERATOR_NAMESPACE, "delete", "leases", "--all")
+                .run();
+        app.roll();
+    }
+
+    private void awaitSuccessorOf(String pod) {
+        Waits.until("its workerId moves on", () -> {
+            String successor = singleHolder();
+            assertThat(successor).isNotEqualTo(pod);
+            assertThat(shop.draw(successor, "single")).isPositive();
+        });
+    }
+
+    private String singleHolder() {
+        return holdersSince("single", 0).stream().findFirst().orElseThrow();
+    }
+
+    private List<String> holdersSince(String generator, long sinceMs) {
+        return cluster.leases(shop.key(generator)).stream()
+                .filter(lease -> lease.value().writtenAtMs() >= sinceMs)
+                .flatMap(lease -> lease.value().holder().stream())
+                .map(holder -> holder.pod().name())
+                .toList();
+    }
+
+    private Map<String, Long> marks() {
+        return Stream.concat(NAMES.stream(), SINGLE.stream())
+                .collect(Collectors.toMap(
+                        name -> name,
+                        name -> cluster.ledger(shop.key(name)).allocation().highWaterMark()));
+    }
+
+    private long recoveries() {
+        return shop.kubectl("get", "events", "--field-selector=reason=Recovered", "-o", "name")
+                .run()
+                .lines()
+                .count();
+    }
+
+    private List<HasMetadata> firnObjects() {
+        KubernetesClient client = cluster.client();
+        List<HasMetadata> objects = new ArrayList<>();
+        objects.addAll(client.resources(IdGenerator.class)
+                .inNamespace(shop.name())
+                .list()
+                .getItems());
+        objects.addAll(client.resources(SegmentPool.class)
+                .inNamespace(shop.name())
+                .list()
+                .getItems());
+        client.resources(IdLedger.class).list().getItems().stream()
+                .filter(ledger -> ledger.key().namespace().equals(shop.name()))
+                .forEach(objects::add);
+        objects.addAll(client.leases()
+                .inNamespace(Cluster.OPERATOR_NAMESPACE)
+                .withLabel(Leases.NAMESPACE_LABEL, shop.name())
+                .list()
+                .getItems());
+        return objects;
+    }
+
+    /** The API server itself drops the status of what it creates. */
+    private static HasMetadata asRestored(HasMetadata object) {
+        object.setMetadata(new ObjectMetaBuilder()
+                .withName(object.getMetadata().getName())
+                .withNamespace(object.getMetadata().getNamespace())
+                .withLabels(object.getMetadata().getLabels())
+                .withAnnotations(object.getMetadata().getAnnotations())
+                .build());
+        return object;
+    }
+}

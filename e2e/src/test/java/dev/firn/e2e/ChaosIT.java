@@ -1,0 +1,45 @@
+package dev.firn.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.firn.e2e.harness.Cluster;
+import dev.firn.e2e.harness.Harvest;
+import dev.firn.e2e.harness.LocalBackend;
+import dev.firn.e2e.harness.Namespace;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+/** Every fault once or, for {@code e2e/soak}, in random order for {@code chaos.minutes}. Every ID is compared. */
+class ChaosIT {
+    @Test
+    void noFaultYieldsADuplicateAndServiceComesBack() {
+        assumeTrue(
+                Cluster.shared().backend() instanceof LocalBackend,
+                "only local-cluster can cut links and restore etcd");
+        long seed = Long.getLong("chaos.seed", 0);
+        Instant end = Instant.now().plus(Duration.ofMinutes(Long.getLong("chaos.minutes", 0)));
+        Random random = new Random(seed);
+        System.out.println("Chaos seed " + seed);
+
+        try (Namespace shop = Namespace.create("chaos")) {
+            Chaos chaos = new Chaos(shop);
+            List<Runnable> faults = new ArrayList<>(chaos.faults());
+            do {
+                // The restore takes back all that the other faults led to.
+                chaos.acrossAnEtcdRestore(() -> faults.forEach(Runnable::run));
+                chaos.recreateAsVeleroDoes();
+                Collections.shuffle(faults, random);
+            } while (Instant.now().isBefore(end));
+
+            Harvest harvest = chaos.finish();
+            harvest.assertUniqueAndRising();
+            assertThat(harvest.failures()).as("the faults were felt").isNotEmpty();
+        }
+    }
+}

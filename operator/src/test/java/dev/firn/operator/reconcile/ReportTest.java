@@ -1,0 +1,122 @@
+package dev.firn.operator.reconcile;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.core.ResourceKey;
+import dev.firn.core.ledger.History;
+import dev.firn.core.ledger.Situation;
+import dev.firn.core.protocol.Window;
+import dev.firn.core.settings.GeneratorSettings;
+import dev.firn.core.settings.Layout;
+import dev.firn.core.settings.PoolSettings;
+import dev.firn.core.settings.Settings;
+import dev.firn.core.store.Allocation;
+import dev.firn.core.store.Declaration;
+import dev.firn.core.store.Holder;
+import dev.firn.core.store.Ledger;
+import dev.firn.core.store.RangeAllocation;
+import dev.firn.core.store.Stored;
+import dev.firn.core.store.WorkerAllocation;
+import dev.firn.core.store.WorkerLease;
+import dev.firn.crds.IdGenerator;
+import dev.firn.crds.SegmentPool;
+import dev.firn.crds.SegmentPoolStatus;
+import dev.firn.crds.StatusCondition;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ReportTest {
+    private static final ResourceKey KEY = new ResourceKey("shop", "orders");
+    private static final long NOW_MS = Instant.parse("2027-01-01T00:00:00Z").toEpochMilli();
+    private static final WorkerAllocation WORKERS =
+            new WorkerAllocation(GeneratorSettings.DEFAULT, NOW_MS, 0, Set.of());
+
+    @Test
+    void countsOnlyHoldersWhoseLeaseHasNotRunOut() {
+        Optional<Holder> holder = Optional.of(new Holder(new Holder.Pod("shop", "web", "uid"), "token"));
+        List<Stored<WorkerLease>> leases = List.of(
+                new Stored<>("a", "1", new WorkerLease("a", holder, new Window(0, 0, NOW_MS + 1), 0)),
+                new Stored<>("b", "1", new WorkerLease("b", holder, new Window(1, 0, NOW_MS), 0)),
+                new Stored<>("c", "1", new WorkerLease("c", Optional.empty(), new Window(2, 0, NOW_MS + 1), 0)),
+                new Stored<>("d", "1", new WorkerLease("restored", holder, new Window(3, 0, NOW_MS + 1), 0)));
+        assertThat(report(WORKERS, NOW_MS).generatorStatus(generator(), leases).workers())
+                .isEqualTo("1/1024");
+    }
+
+    @Test
+    void announcesTheLayoutsEndAYearAheadAndThenRefuses() {
+        long endMs = Layout.DEFAULT.endMs();
+        long yearMs = Duration.ofDays(365).toMillis();
+        assertThat(reasons(report(WORKERS, endMs - yearMs))).containsExactly("Granting", "PlentyLeft");
+        assertThat(reasons(report(WORKERS, endMs - yearMs + 1))).containsExactly("Granting", "LayoutEnding");
+        assertThat(reasons(report(WORKERS, endMs))).containsExactly("LayoutSpent", "LayoutEnding");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "1000, 0%, Granting, PlentyLeft",
+        "1749, 74%, Granting, PlentyLeft",
+        "1750, 75%, Granting, PoolNearlySpent",
+        "1999, 99%, Granting, PoolNearlySpent",
+        "2000, 100%, PoolSpent, PoolNearlySpent"
+    })
+    void saysHowFullAPoolIs(long counter, String used, String ready, String runningOut) {
+        PoolSettings settings = new PoolSettings(OptionalLong.of(1001), 2000, 10, 1, 10, 1_000, List.of());
+        SegmentPool pool = new SegmentPool();
+        pool.getMetadata().setGeneration(1L);
+        SegmentPoolStatus status = report(new RangeAllocation(settings, counter, 9_999, NOW_MS), NOW_MS)
+                .poolStatus(pool);
+        assertThat(status.used()).isEqualTo(used);
+        assertThat(status.conditions()).extracting(StatusCondition::reason).containsExactly(ready, runningOut);
+    }
+
+    @Test
+    void movesATransitionTimeOnlyWhenTheStatusFlips() {
+        IdGenerator generator = generator();
+        generator.setStatus(report(WORKERS, NOW_MS).generatorStatus(generator, List.of()));
+        assertThat(report(WORKERS, NOW_MS + 60_000).generatorStatus(generator, List.of()))
+                .isEqualTo(generator.getStatus());
+
+        assertThat(report(WORKERS, Instant.parse("2095-01-01T00:00:00Z").toEpochMilli())
+                        .generatorStatus(generator, List.of())
+                        .conditions())
+                .extracting(StatusCondition::lastTransitionTime)
+                .containsExactly("2027-01-01T00:00:00Z", "2095-01-01T00:00:00Z");
+    }
+
+    private static List<String> reasons(Report report) {
+        return report.generatorStatus(generator(), List.of()).conditions().stream()
+                .map(StatusCondition::reason)
+                .toList();
+    }
+
+    private static IdGenerator generator() {
+        IdGenerator generator = new IdGenerator();
+        generator.getMetadata().setGeneration(1L);
+        return generator;
+    }
+
+    private static Report report(Allocation allocation, long nowMs) {
+        Settings settings = allocation.settings();
+        Ledger ledger = new Ledger("uid", true, true, nowMs, Ledger.Doubt.None, Optional.empty(), allocation);
+        Declaration declaration = new Declaration(
+                settings.kind(), "1", 0, new Declaration.Valid(settings), Optional.of("uid"), Optional.empty());
+        return new Report(
+                new Situation(
+                        KEY,
+                        Optional.of(new Stored<>("uid", "1", ledger)),
+                        List.of(declaration),
+                        OptionalLong.empty(),
+                        false,
+                        nowMs,
+                        History.CLUSTER),
+                settings.kind());
+    }
+}
