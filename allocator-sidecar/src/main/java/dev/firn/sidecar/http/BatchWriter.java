@@ -37,8 +37,8 @@ public final class BatchWriter {
                     Reason.Overloaded.because(
                             "%d large batches are still being read. Retry, or ask for /runs.".formatted(streams)));
         } else {
-            Replies.begin(response, text.contentType()).setChunked(true).write(first);
-            new Transfer(request, text).begin();
+            Replies.begin(response, text.contentType()).setChunked(true);
+            new Transfer(request, text).begin(first);
         }
     }
 
@@ -46,7 +46,8 @@ public final class BatchWriter {
         private final HttpServerResponse response;
         private final BatchText text;
         private final long deadlineTimer;
-        private boolean finished;
+        private int piecesSent;
+private boolean finished;
 
         Transfer(HttpServerRequest request, BatchText text) {
             this.response = request.response();
@@ -57,37 +58,34 @@ public final class BatchWriter {
             });
         }
 
-        void begin() {
+        void begin(String firstPiece) {
             streams++;
             response.closeHandler(closed -> finish());
-            writeSome();
+            write(firstPiece);
         }
 
-        private void writeSome() {
-            for (int pieces = 0; !finished; pieces++) {
-                if (response.writeQueueFull()) {
-                    response.drainHandler(drained -> {
-                        response.drainHandler(null);
-                        resumeNextTurn();
-                    });
-                    return;
-                }
-                if (pieces == MAX_PIECES_PER_TURN) {
-                    resumeNextTurn();
-                    return;
-                }
-                String piece = text.nextPiece();
-                if (text.isDone()) {
-                    finish();
-                    response.end(piece);
+        /** One piece at a time: Vert.x's write queue would take 16 of them before it called itself full. */
+        private void write(String piece) {
+            response.write(piece).onSuccess(sent -> {
+                if (++piecesSent % MAX_PIECES_PER_TURN == 0) {
+                    vertx.runOnContext(nothing -> writeNext());
                 } else {
-                    response.write(piece);
+                    writeNext();
                 }
-            }
+            });
         }
 
-        private void resumeNextTurn() {
-            vertx.runOnContext(nothing -> writeSome());
+        private void writeNext() {
+            if (finished) {
+                return;
+            }
+            String piece = text.nextPiece();
+            if (text.isDone()) {
+                finish();
+                response.end(piece);
+            } else {
+                write(piece);
+            }
         }
 
         private void finish() {

@@ -22,14 +22,10 @@ public final class BoundedServer {
     /** Bodies mean nothing here, but some clients cannot POST without one. */
     private static final int MAX_BODY_BYTES = 8_192;
 
-    /** Each holds full buffers, and the requests that it has sent ahead. */
-    private static final int MAX_STALLED_PIPELINES = 64;
 
-    private static final int WRITE_QUEUE_BYTES = 8 * 1024;
     private static final int ACCEPT_BACKLOG = 2_048;
 
     private final Handler<HttpServerRequest> api;
-    private final Set<HttpConnection> stalled = new HashSet<>();
 
     private BoundedServer(Handler<HttpServerRequest> api) {
         this.api = api;
@@ -58,7 +54,7 @@ public final class BoundedServer {
     private void skipBody(HttpServerRequest request) {
         if (!request.headers().contains(HttpHeaders.CONTENT_LENGTH)
                 && !request.headers().contains(HttpHeaders.TRANSFER_ENCODING)) {
-            awaitReader(request);
+            answer(request);
             return;
         }
         request.handler(part -> {
@@ -68,31 +64,9 @@ public final class BoundedServer {
         });
         request.endHandler(end -> {
             if (!request.response().ended()) {
-                awaitReader(request);
+                answer(request);
             }
         });
-    }
-
-    /** A client that pipelines requests gets no more replies until it has read the earlier ones. */
-    private void awaitReader(HttpServerRequest request) {
-        HttpServerResponse response = request.response();
-        if (response.closed()) {
-            return;
-        }
-        response.setWriteQueueMaxSize(WRITE_QUEUE_BYTES);
-        if (!response.writeQueueFull()) {
-            answer(request);
-        } else if (stalled.size() == MAX_STALLED_PIPELINES) {
-            Sockets.abort(request.connection());
-        } else {
-            stalled.add(request.connection());
-            response.closeHandler(closed -> stalled.remove(request.connection()));
-            response.drainHandler(drained -> {
-                stalled.remove(request.connection());
-                response.drainHandler(null);
-                answer(request);
-            });
-        }
     }
 
     private void answer(HttpServerRequest request) {

@@ -3,6 +3,7 @@ package dev.firn.sidecar.http;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.FixedRecvByteBufAllocator;
+import io.netty.channel.WriteBufferWaterMark;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.net.impl.ConnectionBase;
 
@@ -14,7 +15,10 @@ final class Sockets {
     /** What the kernel holds for a slow reader counts against the container's memory too. */
     private static final int SEND_BUFFER_BYTES = 64 * 1024;
 
-    private Sockets() {}
+    /** Above this much unsent, a client that pipelines gets no further replies until it reads. */
+private static final WriteBufferWaterMark UNSENT_BYTES = new WriteBufferWaterMark(4 * 1024, 8 * 1024);
+
+private Sockets() {}
 
     /** Call it before the first read. */
     static void boundBuffers(HttpConnection connection) {
@@ -22,7 +26,7 @@ final class Sockets {
                 .channel()
                 .config()
                 .setRecvByteBufAllocator(new FixedRecvByteBufAllocator(READ_BYTES))
-                .setOption(ChannelOption.SO_SNDBUF, SEND_BUFFER_BYTES);
+                .setWriteBufferWaterMark(UNSENT_BYTES).setOption(ChannelOption.SO_SNDBUF, SEND_BUFFER_BYTES);
     }
 
     /** Closes it now. Vert.x's own close waits until all that was written has been read. */
