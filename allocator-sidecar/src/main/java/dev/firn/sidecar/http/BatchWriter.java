@@ -47,7 +47,7 @@ public final class BatchWriter {
         private final BatchText text;
         private final long deadlineTimer;
         private int piecesSent;
-private boolean finished;
+        private boolean finished;
 
         Transfer(HttpServerRequest request, BatchText text) {
             this.response = request.response();

@@ -4,15 +4,11 @@ import dev.firn.core.protocol.Reason;
 import dev.firn.core.protocol.RefusedException;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
-import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
-import io.vertx.core.http.HttpServerResponse;
-import java.util.HashSet;
-import java.util.Set;
 
 /** An HTTP/1 server that limits what a client can make it hold. The API behind it refuses by throwing {@link RefusedException}. */
 public final class BoundedServer {
@@ -21,7 +17,6 @@ public final class BoundedServer {
 
     /** Bodies mean nothing here, but some clients cannot POST without one. */
     private static final int MAX_BODY_BYTES = 8_192;
-
 
     private static final int ACCEPT_BACKLOG = 2_048;
 

@@ -16,9 +16,9 @@ final class Sockets {
     private static final int SEND_BUFFER_BYTES = 64 * 1024;
 
     /** Above this much unsent, a client that pipelines gets no further replies until it reads. */
-private static final WriteBufferWaterMark UNSENT_BYTES = new WriteBufferWaterMark(4 * 1024, 8 * 1024);
+    private static final WriteBufferWaterMark UNSENT_BYTES = new WriteBufferWaterMark(4 * 1024, 8 * 1024);
 
-private Sockets() {}
+    private Sockets() {}
 
     /** Call it before the first read. */
     static void boundBuffers(HttpConnection connection) {
@@ -26,7 +26,8 @@ private Sockets() {}
                 .channel()
                 .config()
                 .setRecvByteBufAllocator(new FixedRecvByteBufAllocator(READ_BYTES))
-                .setWriteBufferWaterMark(UNSENT_BYTES).setOption(ChannelOption.SO_SNDBUF, SEND_BUFFER_BYTES);
+                .setWriteBufferWaterMark(UNSENT_BYTES)
+                .setOption(ChannelOption.SO_SNDBUF, SEND_BUFFER_BYTES);
     }
 
     /** Closes it now. Vert.x's own close waits until all that was written has been read. */

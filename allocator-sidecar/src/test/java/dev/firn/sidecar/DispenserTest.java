@@ -1,0 +1,137 @@
+package dev.firn.sidecar;
+
+import static dev.firn.sidecar.testing.TestOperator.TICKETS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.core.Clock;
+import dev.firn.core.issue.ClockHealth;
+import dev.firn.core.issue.Draw;
+import dev.firn.core.issue.Node;
+import dev.firn.core.protocol.Refusal;
+import dev.firn.sidecar.dispense.Batch;
+import dev.firn.sidecar.dispense.Caller;
+import dev.firn.sidecar.dispense.Dispenser;
+import dev.firn.sidecar.dispense.OperatorCalls;
+import dev.firn.sidecar.log.Log;
+import dev.firn.sidecar.testing.TestOperator;
+import io.vertx.core.Future;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The queue, on a clock that the test moves and with an operator that answers when the test lets it. */
+class DispenserTest {
+    private static final class Waiter implements Caller {
+        final CompletableFuture<Object> outcome = new CompletableFuture<>();
+        volatile boolean gone;
+
+        @Override
+        public void receive(Batch batch) {
+            outcome.complete(batch.runs());
+        }
+
+        @Override
+        public void refuse(Refusal refusal) {
+            outcome.complete(refusal.reason());
+        }
+
+        @Override
+        public boolean isGone() {
+            return gone;
+        }
+
+        Object await() {
+            return outcome.orTimeout(30, TimeUnit.SECONDS).join();
+        }
+    }
+
+    private final AtomicLong monotonicMs = new AtomicLong();
+    private final CompletableFuture<Void> operatorMayAnswer = new CompletableFuture<>();
+    private final TestOperator operator = new TestOperator();
+    private final EventLoop loop = new EventLoop(Log.toStandardError());
+    private CheckpointFolder checkpoints;
+    private Dispenser dispenser;
+
+    @BeforeEach
+    void createDispenser(@TempDir Path folder) {
+        operator.declare(TICKETS, TestOperator.pool(1_000_000, 10, 10));
+        Clock clock = new Clock() {
+            @Override
+            public long wallMs() {
+                return System.currentTimeMillis();
+            }
+
+            @Override
+            public long monotonicNs() {
+                return monotonicMs.get() * 1_000_000;
+            }
+        };
+        checkpoints = CheckpointFolder.lock(folder);
+        Node node = new Node("boot", clock, new Random(1), new Random(2), () -> ClockHealth.unknown("not asked"));
+        OperatorCalls calls = new OperatorCalls(
+                loop.vertx(), request -> operatorMayAnswer.thenCompose(now -> operator.send(request)), 60_000);
+        dispenser = new Dispenser(checkpoints.supply(TICKETS, node), calls, loop.vertx(), clock, Log.toStandardError());
+    }
+
+    @AfterEach
+    void stop() {
+        loop.close();
+        checkpoints.close();
+        operator.close();
+    }
+
+    @Test
+    void servesInOrderOfArrivalAndSpendsNothingOnCallersThatLeft() {
+        Waiter large = order(25);
+        Waiter left = order(1_000);
+        Waiter small = order(1);
+        left.gone = true;
+
+        operatorMayAnswer.complete(null);
+
+        assertThat(large.await()).isEqualTo(List.of(new Draw.Run(1, 25, 1)));
+        assertThat(small.await()).isEqualTo(List.of(new Draw.Run(26, 1, 1)));
+        assertThat(left.outcome).isNotDone();
+    }
+
+    @Test
+    void refusesEachCallerAtItsOwnDeadline() {
+        Waiter early = order(1);
+        monotonicMs.set(1);
+        Waiter late = order(1);
+
+        monotonicMs.set(5_000);
+
+        assertThat(early.await()).isEqualTo("AwaitingGrant");
+        operatorMayAnswer.complete(null);
+        assertThat(late.await()).isEqualTo(List.of(new Draw.Run(1, 1, 1)));
+    }
+
+    @Test
+    void refusesAtOnceWhenTheQueueIsFullAndServesThoseInIt() {
+        List<Waiter> queued = Stream.generate(() -> order(1)).limit(2_048).toList();
+
+        assertThat(order(1).outcome).isCompletedWithValue("Overloaded");
+
+        operatorMayAnswer.complete(null);
+        for (int i = 0; i < queued.size(); i++) {
+            assertThat(queued.get(i).await()).isEqualTo(List.of(new Draw.Run(i + 1, 1, 1)));
+        }
+    }
+
+    private Waiter order(int count) {
+        Waiter waiter = new Waiter();
+        return loop.await(() -> {
+            dispenser.order(count, waiter);
+            return Future.succeededFuture(waiter);
+        });
+    }
+}

@@ -1,0 +1,85 @@
+package dev.firn.sidecar;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.core.Bindings;
+import dev.firn.sidecar.log.Log;
+import dev.firn.sidecar.testing.Answer;
+import dev.firn.sidecar.testing.Connection;
+import dev.firn.sidecar.testing.Ports;
+import dev.firn.sidecar.testing.TestOperator;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs sidecars in the test's own process, on real sockets. */
+@Timeout(60)
+abstract class EmbeddedSidecarFixture {
+    final TestOperator operator = new TestOperator();
+    final List<String> logLines = new CopyOnWriteArrayList<>();
+    final int port = Ports.freePair();
+    final Deque<AutoCloseable> opened = new ArrayDeque<>();
+
+    @TempDir
+    Path folder;
+
+    @AfterEach
+    void closeAll() throws Exception {
+        while (!opened.isEmpty()) {
+            opened.pop().close();
+        }
+        operator.close();
+    }
+
+    SidecarOptions options(String ids) {
+        return options(ids, folder, port);
+    }
+
+    static SidecarOptions options(String ids, Path folder, int port) {
+        return new SidecarOptions(
+                Bindings.parse(ids, "shop"),
+                folder,
+                folder.resolve("checkpoint"),
+                Optional.of("127.0.0.1"),
+                "127.0.0.1",
+                port,
+                Optional.empty());
+    }
+
+    Sidecar start(SidecarOptions options, OperatorLink link) {
+        Sidecar sidecar = Sidecar.start(options, vertx -> link, new Log(logLines::add));
+        opened.push(sidecar);
+        return sidecar;
+    }
+
+    Sidecar startStocked(String ids) {
+        Sidecar sidecar = start(options(ids), operator);
+        assertThat(sidecar.awaitStocked(Duration.ofSeconds(30))).isEmpty();
+        return sidecar;
+    }
+
+    Path socket() {
+        return folder.resolve("firn.sock");
+    }
+
+    Connection connect() {
+        Connection connection = Connection.to(socket());
+        opened.push(connection);
+        return connection;
+    }
+
+    Answer get(String target, String... headers) {
+        return Connection.get(socket(), target, headers);
+    }
+
+    String metrics() {
+        return Connection.get(port + 1, "/metrics").body();
+    }
+}

@@ -1,0 +1,94 @@
+package dev.firn.sidecar.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.firn.sidecar.Main;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The packaged sidecar in a process of its own, with the image's JDK, flags and modules. */
+public final class MainProcess implements AutoCloseable {
+    private final Process process;
+    private final Path logFile;
+
+    public MainProcess(Path folder, Map<String, String> environment, String... args) throws IOException {
+        String jdk = System.getenv("FIRN_JDK25_HOME");
+        assertThat(jdk).as("FIRN_JDK25_HOME, which must name a JDK 25").isNotBlank();
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(jdk, "bin", "java").toString(),
+                "@jvm.options",
+                "--limit-modules=" + Files.readString(Path.of("jdk.modules")).strip(),
+                // No user can create a file there.
+                "-Djava.io.tmpdir=/proc",
+                "-cp",
+                "target/firn-allocator-sidecar.jar:target/lib/*",
+                Main.class.getName()));
+        command.addAll(List.of(args));
+        this.logFile = Files.createTempFile(folder, "process", ".log");
+        ProcessBuilder builder =
+                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(logFile.toFile());
+        builder.environment().clear();
+        builder.environment().putAll(environment);
+        this.process = builder.start();
+    }
+
+    /** Waits for a probe to pass, as the kubelet does. Kills the process if it never does. */
+    public MainProcess awaitProbe(int port, String path) {
+        try {
+            await().atMost(Duration.ofSeconds(60))
+                    .pollInterval(Duration.ofMillis(50))
+                    .ignoreExceptions()
+                    .failFast(() -> !process.isAlive())
+                    .until(() -> Connection.get(port, path).status() == 200);
+            return this;
+        } catch (RuntimeException never) {
+            close();
+            throw new AssertionError(path + " did not pass. The log:\n" + log(), never);
+        }
+    }
+
+    public String log() {
+        try {
+            return Files.readString(logFile);
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    public long peakResidentMiB() throws IOException {
+        Matcher peak = Pattern.compile("VmHWM:\\s+(\\d+) kB")
+                .matcher(Files.readString(Path.of("/proc/" + process.pid() + "/status")));
+        assertThat(peak.find()).isTrue();
+        return Long.parseLong(peak.group(1)) / 1024;
+    }
+
+    public int awaitExit() {
+        return process.onExit().orTimeout(60, TimeUnit.SECONDS).join().exitValue();
+    }
+
+    /** Sends SIGTERM, and returns the exit code. */
+    public int terminate() {
+        process.destroy();
+        return awaitExit();
+    }
+
+    public void kill() {
+        process.destroyForcibly();
+        awaitExit();
+    }
+
+    @Override
+    public void close() {
+        kill();
+    }
+}

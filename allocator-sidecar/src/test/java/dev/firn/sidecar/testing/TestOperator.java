@@ -1,0 +1,105 @@
+package dev.firn.sidecar.testing;
+
+import dev.firn.core.Clock;
+import dev.firn.core.ResourceKey;
+import dev.firn.core.grant.Granter;
+import dev.firn.core.ledger.History;
+import dev.firn.core.ledger.LedgerKeeper;
+import dev.firn.core.protocol.Reply;
+import dev.firn.core.protocol.Request;
+import dev.firn.core.settings.ClockSettings;
+import dev.firn.core.settings.GeneratorSettings;
+import dev.firn.core.settings.Layout;
+import dev.firn.core.settings.PoolSettings;
+import dev.firn.core.settings.Settings;
+import dev.firn.core.settings.WorkerRange;
+import dev.firn.core.store.Holder;
+import dev.firn.core.store.MemoryStore;
+import dev.firn.core.store.Store;
+import dev.firn.core.store.WorkerLease;
+import dev.firn.sidecar.OperatorLink;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/** The real granting code over a store in memory, on this machine's true clock. */
+public final class TestOperator implements OperatorLink, AutoCloseable {
+    public static final ResourceKey ORDERS = new ResourceKey("shop", "orders");
+    public static final ResourceKey TICKETS = new ResourceKey("shop", "tickets");
+
+    private static final Holder.Pod POD = new Holder.Pod("shop", "app", "pod-uid");
+
+    private final MemoryStore store = new MemoryStore();
+    private final ExecutorService executor = Executors.newCachedThreadPool();
+    private final List<Request> requests = new CopyOnWriteArrayList<>();
+
+    private final Granter granter;
+    private volatile long writeDelayMs;
+
+    /** Begins with a default generator and a pool that has credit to spare. */
+    public TestOperator() {
+        Store slow = (Store) Proxy.newProxyInstance(
+                Store.class.getClassLoader(), new Class<?>[] {Store.class}, (proxy, method, args) -> {
+                    if (method.getName().startsWith("update")) {
+                        Thread.sleep(writeDelayMs);
+                    }
+                    try {
+                        return method.invoke(store, args);
+                    } catch (InvocationTargetException thrown) {
+                        throw thrown.getCause();
+                    }
+                });
+        LedgerKeeper ledgers = new LedgerKeeper(
+                slow, store, System::currentTimeMillis, History.LOCAL, (resource, before, after) -> {});
+        this.granter = new Granter(slow, ledgers, System::currentTimeMillis, Clock.SYSTEM, new Random(), executor);
+        declare(ORDERS, GeneratorSettings.DEFAULT);
+        declare(TICKETS, pool(Long.MAX_VALUE, 1_000, 100_000_000));
+    }
+
+    public static GeneratorSettings generator(Layout layout, ClockSettings clock) {
+        return new GeneratorSettings(layout, new WorkerRange(0, layout.maxWorkerId()), 600_000, clock, List.of());
+    }
+
+    /** Counts from 1. */
+    public static PoolSettings pool(long max, long stepMin, long stepMax) {
+        return new PoolSettings(OptionalLong.of(1), max, 1_000_000, stepMin, stepMax, 600_000, List.of());
+    }
+
+    public void declare(ResourceKey resource, Settings settings) {
+        store.declare(resource, settings);
+    }
+
+    public void delayWrites(long delayMs) {
+        writeDelayMs = delayMs;
+    }
+
+    public List<Request> requests() {
+        return requests;
+    }
+
+    /** The workerIds whose Leases have a holder. */
+    public List<Integer> heldWorkers(ResourceKey resource) {
+        return store.leases(resource).stream()
+                .filter(lease -> WorkerLease.liveHolder(lease, System.currentTimeMillis())
+                        .isPresent())
+                .map(lease -> lease.value().workerId())
+                .toList();
+    }
+
+    @Override
+    public CompletableFuture<Reply> send(Request request) {
+        requests.add(request);
+        return granter.handle(POD, request);
+    }
+
+    @Override
+    public void close() {
+        executor.shutdown();
+    }
+}
