@@ -26,10 +26,10 @@ public final class MainProcess implements AutoCloseable {
         assertThat(jdk).as("FIRN_JDK25_HOME, which must name a JDK 25").isNotBlank();
         List<String> command = new ArrayList<>(List.of(
                 Path.of(jdk, "bin", "java").toString(),
+                // As in the image, the default neither exists nor can be created.
+                "-Djava.io.tmpdir=/proc/none",
                 "@jvm.options",
                 "--limit-modules=" + Files.readString(Path.of("jdk.modules")).strip(),
-                // No user can create a file there.
-                "-Djava.io.tmpdir=/proc",
                 "-cp",
                 "target/firn-allocator-sidecar.jar:target/lib/*",
                 Main.class.getName()));
