@@ -10,6 +10,19 @@
   <artifactId>firn-core</artifactId>
   <description>Layouts, granting, recovery and issuing, with no I/O</description>
 
+  <dependencies>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.jetbrains.lincheck</groupId>
+      <artifactId>lincheck</artifactId>
+      <version>3.7</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
   <build>
     <plugins>
       <plugin>

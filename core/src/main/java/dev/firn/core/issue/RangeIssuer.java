@@ -17,16 +17,13 @@ import java.util.function.Consumer;
 
 /** Issues rising IDs from a pool's ranges, and sizes the next range by demand. */
 final class RangeIssuer implements Issuer {
-    /** The current range and the next. More arrive only as late replies. */
+    /** Usually it holds the current range and the next. More come when demand outgrows those. */
     static final int MAX_RANGES = 4;
 
     private static final int MAX_GROWTH = 8;
 
     /** A crash skips at most this many IDs, and at most a sixteenth of a range. */
     private static final long MAX_CHECKPOINT_LEAD = 65_536;
-
-    /** Demand is averaged over at least this long, so that one quick burst is not taken for a rate. */
-    private static final long MIN_DEMAND_SPAN_MS = 1_000;
 
     /**
      * The state of a range issuer.
@@ -43,7 +40,7 @@ final class RangeIssuer implements Issuer {
     }
 
     private final ResourceKey resource;
-    private final Clock clock;
+    private final Demand demand;
     private final Consumer<Progress> checkpoint;
     private final Deque<Range> ranges;
 
@@ -51,19 +48,16 @@ final class RangeIssuer implements Issuer {
     private long checkpointedThrough;
     private long bufferDurationMs;
     private long lastRangeSize;
-    private long drawnSinceGrant;
-    private long grantAtMonotonicMs;
 
     RangeIssuer(ResourceKey resource, Clock clock, Consumer<Progress> checkpoint, Saved saved) {
         this.resource = resource;
-        this.clock = clock;
+        this.demand = new Demand(clock);
         this.checkpoint = checkpoint;
         this.ranges = new ArrayDeque<>(saved.ranges);
         this.lastIssued = saved.usedThrough;
         this.checkpointedThrough = saved.usedThrough;
         this.bufferDurationMs = saved.bufferDurationMs;
         this.lastRangeSize = ranges.isEmpty() ? 0 : ranges.getLast().size();
-        this.grantAtMonotonicMs = clock.monotonicMs();
         ranges.removeIf(range -> range.last() <= lastIssued);
     }
 
@@ -82,7 +76,7 @@ final class RangeIssuer implements Issuer {
             checkpointedThrough = through;
         }
         lastIssued = last;
-        drawnSinceGrant += size;
+        demand.drawn(size);
         if (last == range.last()) {
             ranges.remove();
         }
@@ -105,23 +99,23 @@ final class RangeIssuer implements Issuer {
         }
         bufferDurationMs = grant.bufferDurationMs();
         lastRangeSize = grant.range().size();
-        drawnSinceGrant = 0;
-        grantAtMonotonicMs = clock.monotonicMs();
+        demand.granted();
         return Optional.empty();
     }
 
-    /** When a tenth of the last range is used. */
+    /** When a tenth of the last range is used, or sooner if the ranges were sized for less than is now drawn. */
     @Override
     public boolean wantsGrant() {
         Range range = ranges.peek();
-        return range == null || (ranges.size() == 1 && lastIssued - range.first() >= (range.size() - 1) / 10);
+        return (demand.outruns(buffered(), bufferDurationMs) && ranges.size() < MAX_RANGES)
+                || range == null
+                || (ranges.size() == 1 && lastIssued - range.first() >= (range.size() - 1) / 10);
     }
 
     @Override
     public Request.Grant request(String token, long waiting) {
-        long spanMs = Math.max(MIN_DEMAND_SPAN_MS, clock.monotonicMs() - grantAtMonotonicMs);
-        double demand = (double) drawnSinceGrant / spanMs * bufferDurationMs;
-        long wanted = (long) Math.min(demand, (double) lastRangeSize * MAX_GROWTH);
+        double grown = (double) Math.max(lastRangeSize, buffered()) * MAX_GROWTH;
+        long wanted = (long) Math.min(demand.over(bufferDurationMs), grown);
         return new Request.Grant(resource, token, OptionalInt.empty(), Math.max(0, waiting - buffered()), wanted);
     }
 
@@ -143,8 +137,10 @@ final class RangeIssuer implements Issuer {
     }
 
     private long buffered() {
-        return ranges.stream()
-                .mapToLong(range -> range.last() - Math.max(lastIssued, range.first() - 1))
-                .sum();
+        long count = 0;
+        for (Range range : ranges) {
+            count += range.last() - Math.max(lastIssued, range.first() - 1);
+        }
+        return count;
     }
 }

@@ -19,6 +19,7 @@ public final class Wire {
     public static final int MAX_MESSAGE_BYTES = 16 * 1024;
 
     private static final Pattern TOKEN = Pattern.compile("[0-9a-f]{32}");
+    private static final Pattern NUMBER = Pattern.compile("[0-9]{1,19}");
 
     private Wire() {}
 
@@ -130,7 +131,7 @@ public final class Wire {
                         in.number("maxWaitMs"),
                         in.number("maxLeadMs"),
                         in.number("maxSkewMs"),
-                        Boolean.parseBoolean(in.text("requireSync"))),
+                        in.flag("requireSync")),
                 in.number("leaseDurationMs"),
                 in.number("operatorNowMs"));
     }
@@ -161,6 +162,14 @@ public final class Wire {
             return value;
         }
 
+        boolean flag(String name) {
+            return switch (text(name)) {
+                case "true" -> true;
+                case "false" -> false;
+                default -> throw new IllegalArgumentException(name + " must be true or false");
+            };
+        }
+
         long number(String name) {
             return number(name, Long.MAX_VALUE);
         }
@@ -171,7 +180,7 @@ public final class Wire {
 
         private long number(String name, long max) {
             String text = text(name);
-            if (!text.matches("[0-9]{1,19}") || Long.compareUnsigned(Long.parseUnsignedLong(text), max) > 0) {
+            if (!NUMBER.matcher(text).matches() || Long.compareUnsigned(Long.parseUnsignedLong(text), max) > 0) {
                 throw new IllegalArgumentException(name + " must be a whole number from 0 to " + max);
             }
             return Long.parseLong(text);

@@ -9,6 +9,8 @@ import java.util.Optional;
  *
  * <p>A write throws {@link ConflictException} if it certainly did not happen. Any method may throw
  * {@link StoreException}, after which a write may have happened, or may yet.
+ *
+ * <p>"As it was read" includes the value, since a restored store may use a version number a second time.
  */
 public interface Store {
     Optional<Stored<Ledger>> ledger(ResourceKey resource);
@@ -26,9 +28,6 @@ public interface Store {
     /** Conflicts if there is one. */
     Stored<WorkerLease> createLease(ResourceKey resource, WorkerLease lease);
 
-    /**
-     * Conflicts unless the Lease is still as it was read. Never creates one. "As it was read" includes its value, since
-     * a restored store may use a version number a second time.
-     */
+    /** Conflicts unless the Lease is still as it was read. Never creates one. */
     Stored<WorkerLease> updateLease(ResourceKey resource, Stored<WorkerLease> read, WorkerLease next);
 }

@@ -183,6 +183,24 @@ class WorkerGrantTest {
     }
 
     @Test
+    void aLeaseThatCameAndWentDuringARoundIsAccountedFor() {
+        grant(first);
+        cluster.store.deleteLease(ORDERS, 0);
+        TestPod meanwhile = cluster.newPod();
+        TestReplica slow = cluster.newReplica();
+        slow.store.beforeNext(HookedStore.Write.CreateLease, () -> {
+            cluster.pass(LEASE_MS / 4);
+            meanwhile.freeze();
+            cluster.pass(LEASE_MS * 9 / 10);
+            meanwhile.drain();
+            cluster.store.deleteLease(ORDERS, 0);
+        });
+        slow.ask(second, 0);
+        cluster.operator().release(second, 0);
+        assertThat(cluster.newPod().take(10_000).count()).isPositive();
+    }
+
+    @Test
     void aRestoredCopyOfALeaseIsNotBelieved() {
         grant(first);
         WorkerLease copy = lease();

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class OutageTest {
     private static final int IDS_PER_SECOND = 1_000;
@@ -45,6 +46,19 @@ class OutageTest {
         cluster.startOperator();
         cluster.pass(Durations.MINUTE_MS);
         assertThat(pod.next()).isGreaterThan(last);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {300, 450, 600, 750, 900})
+    void anIdleHourDoesNotLeaveAPoolShortOnceTrafficIsBack(int busySeconds) {
+        TestCluster cluster = TestCluster.with(PoolSettings.DEFAULT);
+        TestPod pod = cluster.newPod();
+        drawSteadily(cluster, pod, 900);
+        cluster.pass(Durations.HOUR_MS);
+        long last = drawSteadily(cluster, pod, busySeconds);
+
+        cluster.stopOperator();
+        assertThat(drawSteadily(cluster, pod, 8 * 60)).isGreaterThan(last);
     }
 
     @Test

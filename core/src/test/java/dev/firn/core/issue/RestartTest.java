@@ -98,11 +98,12 @@ class RestartTest {
 
     @Test
     void aReplyToAnEarlierAcquisitionIsRejected() {
-        cluster.declare(GeneratorSettings.DEFAULT);
+        cluster.declare(Specs.workers(1));
         Reply earlier = pod.send(pod.supply().poll(1).orElseThrow().request());
         pod.stop();
+        cluster.newPod().take(10_000);
         pod.restart();
         pod.supply().accept(pod.supply().poll(1).orElseThrow(), earlier);
-        assertRefused(Reason.GrantRejected, pod::next);
+        assertRefused(Reason.GrantRejected, () -> pod.take(10_000));
     }
 }

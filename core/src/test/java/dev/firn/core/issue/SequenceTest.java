@@ -44,7 +44,7 @@ class SequenceTest {
     @Test
     void aFullTickBorrowsUpToMaxLeadAndThenAsksCallersToWait() {
         pod.next();
-        drain();
+        pod.drain();
         assertThat(pod.snowflakes().leadMs()).isEqualTo(ClockSettings.DEFAULT.maxLeadMs());
         assertThat(pod.draw(1)).isInstanceOfSatisfying(Draw.Wait.class, wait -> {
             assertThat(wait.forMs()).isEqualTo(1);
@@ -58,7 +58,7 @@ class SequenceTest {
         cluster.declare(
                 Specs.generator(new ClockSettings(ClockSettings.OnRollback.Continue, 100, maxLeadMs, 5_000, false)));
         pod.next();
-        drain();
+        pod.drain();
         assertThat(drainFor(1_000)).isEqualTo(1_000L * IDS_PER_TICK);
         assertThat(pod.snowflakes().leadMs()).isEqualTo(maxLeadMs);
     }
@@ -67,7 +67,7 @@ class SequenceTest {
     @ValueSource(longs = {4_000, 3_600_000})
     void afterARollbackTicksArePacedAtFullThroughputWithNoLongWait(long stepMs) {
         pod.next();
-        drain();
+        pod.drain();
         pod.clock.step(-stepMs);
         assertThat(drainFor(1_000)).isEqualTo(1_000L * IDS_PER_TICK);
     }
@@ -78,7 +78,7 @@ class SequenceTest {
         cluster.clock.advance(3 * Durations.MINUTE_MS);
         cluster.pass(Durations.MINUTE_MS);
         pod.next();
-        drain();
+        pod.drain();
         assertThat(pod.snowflakes().leadMs()).isGreaterThan(9 * Durations.MINUTE_MS);
         assertThat(drainFor(1_000)).isEqualTo(1_000L * IDS_PER_TICK);
 
@@ -103,15 +103,7 @@ class SequenceTest {
         long count = 0;
         for (long ms = 0; ms < durationMs; ms++) {
             cluster.clock.advance(1);
-            count += drain();
-        }
-        return count;
-    }
-
-    private long drain() {
-        long count = 0;
-        while (pod.draw(IDS_PER_TICK) instanceof Draw.Run run) {
-            count += run.count();
+            count += pod.drain();
         }
         return count;
     }

@@ -69,6 +69,18 @@ class HeldStateTest {
     }
 
     @Test
+    void aLaterEpochCannotBringUsedTicksRoundAgain() {
+        cluster.declare(Specs.generator(new Layout(0, 1, 41, 0, 12, Layout.Order.WorkerSequence)));
+        TestPod pod = cluster.newPod();
+        pod.take(10_000);
+        pod.stop();
+        cluster.pass(1_000);
+        cluster.declare(Specs.generator(new Layout(1_000, 1, 41, 0, 12, Layout.Order.WorkerSequence)));
+        assertRefused(Reason.FrozenSettingChanged, () -> cluster.newPod().take(10_000))
+                .contains("spec.layout.epoch");
+    }
+
+    @Test
     void aPoolCannotChangeItsKindGainAStartOrSlowItsDateLine() {
         declareAndDraw(PoolSettings.DEFAULT);
         Map.of(

@@ -3,7 +3,6 @@ package dev.firn.core.ledger;
 import static dev.firn.core.testing.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.core.protocol.RangeGrant;
 import dev.firn.core.protocol.Reason;
 import dev.firn.core.protocol.Window;
 import dev.firn.core.protocol.WorkerGrant;
@@ -12,11 +11,8 @@ import dev.firn.core.settings.GeneratorSettings;
 import dev.firn.core.settings.Settings;
 import dev.firn.core.store.Holder;
 import dev.firn.core.store.MemoryStore;
-import dev.firn.core.testing.HookedStore;
 import dev.firn.core.testing.Specs;
 import dev.firn.core.testing.TestCluster;
-import dev.firn.core.testing.TestReplica;
-import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -79,26 +75,6 @@ class RestoreTest {
         local.declare(Specs.poolFrom(1));
         local.clock.advance(1_000 * Durations.HOUR_MS);
         assertThat(local.newPod().next()).isEqualTo(1);
-    }
-
-    @Test
-    void aLateWriteThatDropsCreditDoesNotHideWhatAnEarlierRecoveryAllowed() {
-        cluster.declare(Specs.pool(1, Long.MAX_VALUE, 100));
-        cluster.pass(History.HEARTBEAT_DUE_MS);
-        MemoryStore.Snapshot snapshot = cluster.snapshot();
-        AtomicLong last = new AtomicLong();
-        TestReplica slow = cluster.newReplica();
-        slow.store.beforeNext(HookedStore.Write.UpdateLedger, () -> {
-            cluster.clock.advance(THREE_MINUTES_MS);
-            cluster.pass(Durations.MINUTE_MS);
-            last.set(((RangeGrant) cluster.operator().ask(cluster.newHolder(), Long.MAX_VALUE))
-                    .range()
-                    .last());
-            cluster.restore(snapshot);
-        });
-        slow.ask(cluster.newHolder(), 1);
-        assertThat(cluster.recoveries).hasSize(2);
-        assertThat(cluster.ledger().allocation().highWaterMark()).isGreaterThanOrEqualTo(last.get());
     }
 
     @Test

@@ -1,7 +1,6 @@
 package dev.firn.core.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.firn.core.protocol.Reason;
 import dev.firn.core.protocol.Refusal;
@@ -21,8 +20,11 @@ public final class Refusals {
     }
 
     public static AbstractStringAssert<?> assertRefused(Reason reason, Runnable attempt) {
-        RefusedException refused = catchThrowableOfType(RefusedException.class, attempt::run);
-        assertThat(refused).as("a refusal for %s", reason).isNotNull();
-        return assertRefused(reason, refused.refusal());
+        try {
+            attempt.run();
+        } catch (RefusedException refused) {
+            return assertRefused(reason, refused.refusal());
+        }
+        throw new AssertionError("Expected a refusal for " + reason);
     }
 }

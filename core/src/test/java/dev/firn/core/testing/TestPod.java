@@ -61,6 +61,22 @@ public final class TestPod {
         supply.poll(waiting).ifPresent(exchange -> supply.accept(exchange, send(exchange.request())));
     }
 
+    /** Asks this replica for as much as it will give, and takes its reply. */
+    public void ask(TestReplica replica) {
+        Supply.Exchange exchange = supply.poll(Integer.MAX_VALUE).orElseThrow();
+        supply.accept(
+                exchange, replica.granter.handle(identity, exchange.request()).join());
+    }
+
+    /** Draws all that can be had at this moment, and returns how many. */
+    public long drain() {
+        long count = 0;
+        while (draw(Integer.MAX_VALUE) instanceof Draw.Run run) {
+            count += run.count();
+        }
+        return count;
+    }
+
     /** One attempt, with no waiting. */
     public Draw draw(int count) {
         Draw draw = supply.draw(count);

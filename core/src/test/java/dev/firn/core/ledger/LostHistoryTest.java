@@ -1,0 +1,281 @@
+package dev.firn.core.ledger;
+
+import static dev.firn.core.testing.Refusals.assertRefused;
+import static dev.firn.core.testing.TestCluster.ORDERS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.core.protocol.Reason;
+import dev.firn.core.settings.Durations;
+import dev.firn.core.settings.PoolSettings;
+import dev.firn.core.settings.Settings;
+import dev.firn.core.store.Holder;
+import dev.firn.core.store.Ledger;
+import dev.firn.core.store.MemoryStore;
+import dev.firn.core.store.StoreException;
+import dev.firn.core.store.Stored;
+import dev.firn.core.testing.HookedStore;
+import dev.firn.core.testing.Specs;
+import dev.firn.core.testing.TestCluster;
+import dev.firn.core.testing.TestPod;
+import dev.firn.core.testing.TestReplica;
+import java.util.OptionalLong;
+import org.junit.jupiter.api.Test;
+
+/**
+ * One story for each fine point of recovery. In each, pods draw before and after history is lost, and the cluster fails
+ * the test if an ID repeats. The mutation tests show that it does once that point is dropped.
+ */
+class LostHistoryTest {
+    private static final long MINUTE_MS = Durations.MINUTE_MS;
+    private static final long SKEW_MS = CheckedClock.MAX_SKEW_MS;
+    private static final PoolSettings POOL = Specs.pool(1, Long.MAX_VALUE, 100);
+    private static final PoolSettings DATED_POOL = Specs.pool(OptionalLong.empty(), Long.MAX_VALUE, 100);
+
+    private final TestCluster cluster = new TestCluster();
+    private final TestReplica slow = cluster.newReplica();
+
+    @Test
+    void aSnapshotOfThreeMinutesIsNoticed() {
+        MemoryStore.Snapshot snapshot = declare(POOL);
+        cluster.pass(3 * MINUTE_MS);
+        drawAll();
+        cluster.restore(snapshot);
+        assertRecovers();
+    }
+
+    @Test
+    void aLateHeartbeatDoesNotMakeASnapshotLookCurrent() {
+        MemoryStore.Snapshot snapshot = declare(POOL);
+        cluster.clock.advance(2 * MINUTE_MS);
+        syncSlowlyAcross(() -> {
+            cluster.pass(MINUTE_MS);
+            drawAll();
+            cluster.restore(snapshot);
+        });
+        assertRecovers();
+    }
+
+    @Test
+    void aLateRecoveryDoesNotMakeASnapshotLookCurrent() {
+        MemoryStore.Snapshot snapshot = declare(POOL);
+        cluster.clock.advance(3 * MINUTE_MS);
+        syncSlowlyAcross(() -> {
+            cluster.pass(MINUTE_MS);
+            drawAll();
+            cluster.restore(snapshot);
+        });
+        assertRecovers();
+    }
+
+    @Test
+    void aLateRecoveryDoesNotMakeASnapshotInDoubtLookCurrent() {
+        declare(POOL);
+        Stored<Ledger> ledger = cluster.store.ledger(ORDERS).orElseThrow();
+        cluster.store.updateLedger(ORDERS, ledger, ledger.value().withDoubt(Ledger.Doubt.Rewound));
+        MemoryStore.Snapshot snapshot = cluster.snapshot();
+        cluster.clock.advance(3 * MINUTE_MS);
+        syncSlowlyAcross(() -> {
+            cluster.pass(MINUTE_MS);
+            drawAll();
+            cluster.restore(snapshot);
+        });
+        assertRecovers();
+    }
+
+    @Test
+    void aRangeWrittenOntoASnapshotIsNotSent() {
+        MemoryStore.Snapshot snapshot = declare(POOL);
+        slow.store.beforeNext(HookedStore.Write.UpdateLedger, () -> {
+            drawAll();
+            cluster.pass(3 * MINUTE_MS);
+            cluster.restore(snapshot);
+        });
+        drawAll(slow);
+        assertRecovers();
+    }
+
+    @Test
+    void aWindowWrittenOntoASnapshotIsNotSent() {
+        declare(Specs.workers(1));
+        TestPod earlier = cluster.newPod();
+        earlier.next();
+        earlier.stop();
+        slow.store.beforeNext(HookedStore.Write.UpdateLease, () -> {
+            MemoryStore.Snapshot snapshot = cluster.snapshot();
+            cluster.pass(3 * MINUTE_MS);
+            drawAll();
+            cluster.restore(snapshot);
+        });
+        drawAll(slow);
+        assertThat(cluster.recoveries).hasSize(1);
+    }
+
+    @Test
+    void aLateLeaseWriteDoesNotLandOnAVersionThatIsUsedAgain() {
+        declare(Specs.workers(1));
+        Holder holder = cluster.newHolder();
+        slow.ask(holder, 0);
+        slow.release(holder, 0);
+        MemoryStore.Snapshot snapshot = cluster.snapshot();
+        slow.ask(holder, 0);
+        slow.store.beforeNext(HookedStore.Write.UpdateLease, () -> {
+            cluster.pass(3 * MINUTE_MS);
+            cluster.restore(snapshot);
+            cluster.pass(MINUTE_MS);
+            assertThat(drawAll()).isPositive();
+        });
+        slow.release(holder, 0);
+        assertRefused(Reason.NoFreeWorker, () -> cluster.newPod().take(10_000));
+    }
+
+    @Test
+    void twoLateLedgerWritesDoNotChainOnAVersionThatIsUsedAgain() {
+        MemoryStore.Snapshot snapshot = declare(POOL);
+        Stored<Ledger> old = snapshot.ledger().orElseThrow();
+        Ledger firstLateWrite = old.value().withHeartbeat(cluster.clock.wallMs() + 1);
+        cluster.pass(History.HEARTBEAT_DUE_MS);
+        cluster.clock.advance(History.HEARTBEAT_STEP_MS);
+        syncSlowlyAcross(() -> {
+            cluster.pass(3 * MINUTE_MS - History.HEARTBEAT_DUE_MS - History.HEARTBEAT_STEP_MS);
+            drawAll();
+            cluster.restore(snapshot);
+            cluster.store.updateLedger(ORDERS, old, firstLateWrite);
+        });
+        assertRecovers();
+    }
+
+    @Test
+    void aSecondRestoreOfOneSnapshotCoversWhatTheFirstRecoveryAllowed() {
+        MemoryStore.Snapshot snapshot = declare(POOL);
+        cluster.pass(3 * MINUTE_MS);
+        cluster.restore(snapshot);
+        cluster.operator().clock.step(SKEW_MS);
+        cluster.pass(MINUTE_MS);
+        drawAll();
+        cluster.restore(snapshot);
+        cluster.operator().clock.step(-SKEW_MS);
+        assertRecovers();
+    }
+
+    @Test
+    void aLateWriteThatDropsCreditDoesNotHideWhatAnEarlierRecoveryAllowed() {
+        declare(POOL);
+        cluster.pass(History.HEARTBEAT_DUE_MS);
+        MemoryStore.Snapshot snapshot = cluster.snapshot();
+        slow.store.beforeNext(HookedStore.Write.UpdateLedger, () -> {
+            cluster.clock.advance(3 * MINUTE_MS);
+            cluster.pass(MINUTE_MS);
+            drawAll();
+            cluster.restore(snapshot);
+        });
+        slow.ask(cluster.newHolder(), 1);
+        assertRecovers();
+    }
+
+    @Test
+    void aRebuiltPoolStartsAboveWhatAFasterClockAllowed() {
+        declare(DATED_POOL);
+        cluster.operator().clock.step(SKEW_MS);
+        cluster.pass(MINUTE_MS);
+        drawAll();
+        cluster.store.deleteAll(ORDERS);
+        cluster.startOperator();
+        cluster.operator().clock.step(-SKEW_MS);
+        declare(DATED_POOL);
+        cluster.pass(MINUTE_MS);
+        assertThat(drawAll()).isPositive();
+    }
+
+    @Test
+    void aPoolWithoutAStartKeepsItsDateLineWhenItsMaxRateIsLowered() {
+        declare(DATED_POOL);
+        cluster.pass(MINUTE_MS);
+        drawAll();
+        MemoryStore.Snapshot snapshot = declare(Specs.pool(OptionalLong.empty(), Long.MAX_VALUE, 50));
+        cluster.pass(3 * MINUTE_MS);
+        drawAll();
+        cluster.restore(snapshot);
+        cluster.pass(MINUTE_MS);
+        drawAll();
+        declare(DATED_POOL);
+        assertRecovers();
+    }
+
+    @Test
+    void theFenceCoversALeaseGrantedBeforeTheDurationWasShortened() {
+        declare(Specs.workers(1));
+        TestPod old = cluster.newPod();
+        old.next();
+        old.freeze();
+        declare(Specs.generator(1, 10_000));
+        cluster.store.deleteLease(ORDERS, 0);
+        cluster.clock.advance(3 * MINUTE_MS);
+        for (int minute = 0; minute < 10; minute++) {
+            cluster.pass(MINUTE_MS);
+            old.drain();
+            drawAll();
+        }
+        assertThat(cluster.recoveries).hasSize(1);
+    }
+
+    @Test
+    void aRemainingLeaseShowsThatAnotherWasLostWithTheLedger() {
+        declare(Specs.workers(2));
+        drawAll();
+        drawAll();
+        cluster.store.deleteDeclaration(ORDERS);
+        cluster.store.deleteLedger(ORDERS);
+        cluster.store.deleteLease(ORDERS, 0);
+        declare(Specs.workers(2));
+        assertRefused(Reason.LedgerReplaced, () -> cluster.newPod().take(10_000));
+    }
+
+    @Test
+    void aCopiedLedgerIsHeldEvenUnderAResourceFromGit() {
+        Ledger copy = declare(POOL).ledger().orElseThrow().value();
+        drawAll();
+        cluster.store.deleteAll(ORDERS);
+        cluster.store.createLedger(ORDERS, copy);
+        declare(POOL);
+        assertRefused(Reason.LedgerReplaced, cluster.newPod()::next);
+    }
+
+    private MemoryStore.Snapshot declare(Settings settings) {
+        cluster.declare(settings);
+        return cluster.snapshot();
+    }
+
+    /** The slow replica's next write lands after the story, and that replica is heard from no more. */
+    private void syncSlowlyAcross(Runnable story) {
+        slow.store.beforeNext(HookedStore.Write.UpdateLedger, () -> {
+            story.run();
+            slow.store.beforeNext(HookedStore.Write.UpdateLedger, () -> {
+                throw new StoreException("the replica is gone", null);
+            });
+        });
+        try {
+            slow.sync();
+        } catch (StoreException gone) {
+            // It would have gone on to repair what its late write did.
+        }
+    }
+
+    private void assertRecovers() {
+        drawAll();
+        cluster.pass(3 * MINUTE_MS);
+        assertThat(drawAll()).isPositive();
+        assertThat(cluster.recoveries).isNotEmpty();
+    }
+
+    private long drawAll() {
+        return drawAll(cluster.operator());
+    }
+
+    /** A new pod takes one grant, and draws all that it can. */
+    private long drawAll(TestReplica replica) {
+        TestPod pod = cluster.newPod();
+        pod.freeze();
+        pod.ask(replica);
+        return pod.drain();
+    }
+}

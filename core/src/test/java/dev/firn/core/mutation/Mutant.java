@@ -1,0 +1,69 @@
+package dev.firn.core.mutation;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The code with one safety rule broken, and what must notice.
+ *
+ * @param className relative to {@code dev.firn.core}
+ * @param edits from text that occurs exactly once in the class's source, white space aside, to its replacement
+ * @param breach how the failure's message must begin
+ * @param simulated whether the simulation must catch it
+ * @param scenario a test that must catch it, as {@code Class#method}
+ */
+record Mutant(
+        String name,
+        String className,
+        Map<String, String> edits,
+        String breach,
+        boolean simulated,
+        Optional<String> scenario) {
+    static Mutant of(String name, String className, String original, String replacement) {
+        return new Mutant(name, className, Map.of(original, replacement), "Duplicate", true, Optional.empty());
+    }
+
+    Mutant and(String original, String replacement) {
+        Map<String, String> all = new LinkedHashMap<>(edits);
+        all.put(original, replacement);
+        return new Mutant(name, className, all, breach, simulated, scenario);
+    }
+
+    /** For a rule whose breach is not, or not first, a duplicate. */
+    Mutant failingWith(String otherBreach) {
+        return new Mutant(name, className, edits, otherBreach, simulated, scenario);
+    }
+
+    Mutant alsoCaughtBy(String test) {
+        return new Mutant(name, className, edits, breach, true, Optional.of(test));
+    }
+
+    Mutant onlyCaughtBy(String test) {
+        return new Mutant(name, className, edits, breach, false, Optional.of(test));
+    }
+
+    String applyTo(String source) {
+        String mutated = source;
+        for (Map.Entry<String, String> edit : edits.entrySet()) {
+            Pattern original = Pattern.compile(
+                    Stream.of(edit.getKey().split("\\s+")).map(Pattern::quote).collect(Collectors.joining("\\s*")));
+            long matches = original.matcher(mutated).results().count();
+            if (matches != 1) {
+                throw new IllegalStateException("Mutant %s matches %s %d times: update its entry in Mutants"
+                        .formatted(name, className, matches));
+            }
+            mutated = original.matcher(mutated).replaceFirst(Matcher.quoteReplacement(edit.getValue()));
+        }
+        return mutated;
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

@@ -1,0 +1,164 @@
+package dev.firn.core.simulation;
+
+import static dev.firn.core.simulation.World.RESOURCE;
+
+import dev.firn.core.settings.Durations;
+import dev.firn.core.settings.Settings;
+import dev.firn.core.store.Declaration;
+import dev.firn.core.store.MemoryStore;
+import dev.firn.core.store.Stored;
+import dev.firn.core.store.WorkerLease;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Takes snapshots, and restores those that the guarantee covers. */
+final class Backups {
+    private static final long MIN_AGE_MS = 3 * Durations.MINUTE_MS;
+
+    /** Where a replica is stopped until a restore has made what it read current again. */
+    enum Trap {
+        LedgerRead,
+        LedgerWrite,
+        LeaseHandover
+    }
+
+    /** The counts show whether the ledger has been replaced, or has taken other settings, since. */
+    record Backup(MemoryStore.Snapshot snapshot, long takenAtMs, int ledgersCreated, int settingsAdopted) {}
+
+    private final World world;
+    private final ApiServer api;
+    private final Spec spec;
+    private final Runnable afterRestore;
+    private final List<Backup> kept = new ArrayList<>();
+    private final List<Backup> restored = new ArrayList<>();
+    private Optional<Trap> armed = Optional.empty();
+    private boolean locked;
+
+    Backups(World world, ApiServer api, Spec spec, Runnable afterRestore) {
+        this.world = world;
+        this.api = api;
+        this.spec = spec;
+        this.afterRestore = afterRestore;
+    }
+
+    /** Nothing is taken or restored while an administrator is halfway through something. */
+    void setLocked(boolean locked) {
+        this.locked = locked;
+    }
+
+    /** Empty unless the resource has a ledger that has taken on its spec. */
+    Optional<Backup> take() {
+        MemoryStore.Snapshot snapshot = api.store.snapshot(RESOURCE);
+        Optional<Settings> wanted = Optional.of(spec.settings());
+        if (locked
+                || !snapshot.declaration().flatMap(Declaration::settings).equals(wanted)
+                || !api.ledger()
+                        .filter(it -> !it.isBlank())
+                        .map(it -> it.allocation().settings())
+                        .equals(wanted)) {
+            return Optional.empty();
+        }
+        Backup backup = kept.stream()
+                .filter(it -> isCovered(it) && it.snapshot.equals(snapshot))
+                .findFirst()
+                .orElseGet(() -> {
+                    kept.add(new Backup(snapshot, world.elapsedMs(), api.ledgersCreated(), api.settingsAdopted()));
+                    return kept.get(kept.size() - 1);
+                });
+        return Optional.of(backup);
+    }
+
+    /** A restore must not undo a spec change. */
+    void discardAll() {
+        kept.clear();
+    }
+
+    boolean restoreEtcd() {
+        Optional<Backup> backup = pick(MIN_AGE_MS);
+        backup.ifPresent(this::restoreEtcd);
+        return backup.isPresent();
+    }
+
+    /** One of any age, for a tool that creates its objects anew. */
+    Optional<MemoryStore.Snapshot> checkOut() {
+        Optional<Backup> backup = pick(0);
+        backup.ifPresent(this::abandonLater);
+        return backup.map(Backup::snapshot);
+    }
+
+    List<Stored<WorkerLease>> anyLeases() {
+        return kept.isEmpty() ? List.of() : world.dice().pick(kept).snapshot.leases();
+    }
+
+    void arm() {
+        armed = Optional.of(
+                spec.layout().isPresent() && world.dice().oneIn(2)
+                        ? Trap.LeaseHandover
+                        : world.dice().pick(List.of(Trap.LedgerRead, Trap.LedgerWrite)));
+    }
+
+    /** If this trap is set, plans a restore to the present state, and returns a time just after it. */
+    Optional<Long> spring(Trap trap) {
+        if (!armed.equals(Optional.of(trap)) || world.faults().isHealed()) {
+            return Optional.empty();
+        }
+        armed = Optional.empty();
+        return take().map(backup -> {
+            world.faults().count(Fault.ReplicaPausedAcrossRestore);
+            long delayMs = Math.max(
+                    backup.takenAtMs + MIN_AGE_MS - world.elapsedMs(),
+                    world.dice().between(20_000, 100_000));
+            world.scheduler().after(delayMs, () -> {
+                if (!locked && !world.faults().isHealed() && kept.contains(backup) && isCovered(backup)) {
+                    world.faults().count(Fault.EtcdRestored);
+                    restoreEtcd(backup);
+                }
+            });
+            return world.elapsedMs() + delayMs + world.dice().anyScaleUpTo(1_000);
+        });
+    }
+
+    private Optional<Backup> pick(long minAgeMs) {
+        List<Backup> usable = kept.stream()
+                .filter(it -> isCovered(it) && world.elapsedMs() - it.takenAtMs >= minAgeMs)
+                .toList();
+        if (locked || usable.isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                world.dice().oneIn(2)
+                        ? usable.get(usable.size() - 1)
+                        : world.dice().pick(usable));
+    }
+
+    private boolean isCovered(Backup backup) {
+        return backup.settingsAdopted == api.settingsAdopted()
+                && (!spec.isPoolWithStart() || backup.ledgersCreated == api.ledgersCreated());
+    }
+
+    private void restoreEtcd(Backup backup) {
+        boolean reuseVersions = world.dice().oneIn(2);
+        world.log("etcd", "restored to " + backup.takenAtMs + " ms, reusing versions: " + reuseVersions);
+        if (reuseVersions) {
+            world.faults().count(Fault.VersionsReused);
+        }
+        if (restored.contains(backup)) {
+            world.faults().count(Fault.SnapshotRestoredAgain);
+        }
+        restored.add(backup);
+        abandonLater(backup);
+        api.restore(backup.snapshot, reuseVersions);
+        afterRestore.run();
+        if (world.dice().oneIn(3)) {
+            armed = Optional.of(Trap.LedgerWrite);
+        }
+    }
+
+    /** For a pool with a start, restores out of order are not covered. */
+    private void abandonLater(Backup backup) {
+        if (spec.isPoolWithStart()) {
+            kept.subList(kept.indexOf(backup) + 1, kept.size()).clear();
+        }
+    }
+}

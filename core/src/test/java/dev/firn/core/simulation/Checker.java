@@ -1,0 +1,91 @@
+package dev.firn.core.simulation;
+
+import dev.firn.core.issue.Draw;
+import dev.firn.core.ledger.CheckedClock;
+import dev.firn.core.settings.Durations;
+import dev.firn.core.testing.IssuedIds;
+
+/** Holds every draw against the promises. A breach is an {@link AssertionError} whose first word names its kind. */
+final class Checker {
+    private final ApiServer api;
+    private final Spec spec;
+    private final IssuedIds issued = new IssuedIds();
+
+    private boolean mustServe;
+    private long recoveries;
+    private long fingerprint;
+
+    Checker(ApiServer api, Spec spec) {
+        this.api = api;
+        this.spec = spec;
+    }
+
+    /** A steady application uses a small share of even the smallest layout, so that a lead can drain. */
+    int secondsPerSteadyId() {
+        return spec.layout().isPresent() ? 4 : 1;
+    }
+
+    /** From now on a draw that yields no ID is a breach. */
+    void demandService() {
+        mustServe = true;
+    }
+
+    /** {@code previousId} is the sidecar's last, or 0 if it has lost its checkpoint since. */
+    void check(Sidecar sidecar, Draw draw, int asked, long previousId) {
+        if (!(draw instanceof Draw.Run run)) {
+            require(!mustServe, "Outage: %s answered %s", sidecar, draw);
+            return;
+        }
+        require(run.count() >= 1 && run.count() <= asked, "Count: %s answered %s", sidecar, run);
+        require(run.first() > 0 && run.last() >= run.first(), "Bounds: %s issued %s", sidecar, run);
+        issued.add(run);
+        require(run.first() > previousId, "Order: %s went back to %s", sidecar, run);
+        if (spec.layout().isPresent()) {
+            require(spec.layout().get().decode(run.last()).isPresent(), "Bounds: %s issued %s", sidecar, run);
+            long latestMs = api.latestMs() + CheckedClock.MAX_SKEW_MS + spec.longestLeaseMs();
+            require(stampMs(run) < latestMs, "Future: %s stamped %s beyond any lease", sidecar, run);
+        } else {
+            require(spec.poolContains(run), "Bounds: %s issued %s", sidecar, run);
+        }
+        fingerprint = 31 * (31 * fingerprint + run.last()) + api.nowMs();
+    }
+
+    /** Whether a sidecar serves, with stamps that are true to within a tick and the time since it drew. */
+    boolean servesTruly(Sidecar sidecar) {
+        long toleranceMs = (secondsPerSteadyId() + 2) * Durations.SECOND_MS;
+        return sidecar.lastDraw().orElse(null) instanceof Draw.Run run
+                && (spec.layout().isEmpty() || Math.abs(stampMs(run) - api.nowMs()) <= toleranceMs);
+    }
+
+    void recovered() {
+        recoveries++;
+    }
+
+    long recoveries() {
+        return recoveries;
+    }
+
+    long ids() {
+        return issued.count();
+    }
+
+    /** Of every ID and when it was drawn. */
+    long fingerprint() {
+        return fingerprint;
+    }
+
+    private long stampMs(Draw.Run run) {
+        return spec.layout()
+                .orElseThrow()
+                .decode(run.last())
+                .orElseThrow()
+                .time()
+                .toEpochMilli();
+    }
+
+    private static void require(boolean kept, String breach, Sidecar sidecar, Draw draw) {
+        if (!kept) {
+            throw new AssertionError(breach.formatted(sidecar, draw));
+        }
+    }
+}

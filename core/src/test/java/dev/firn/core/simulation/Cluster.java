@@ -1,0 +1,173 @@
+package dev.firn.core.simulation;
+
+import dev.firn.core.settings.Durations;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Everything that runs, and how each timed fault strikes it. */
+final class Cluster {
+    private static final long TEN_YEARS_MS = 10 * 365 * 24 * Durations.HOUR_MS;
+
+    final Spec spec;
+    final ApiServer api;
+    final Checker checker;
+    final Administrator administrator;
+    final List<Replica> replicas = new ArrayList<>();
+    final List<Sidecar> sidecars = new ArrayList<>();
+
+    private final World world;
+    private final Dice dice;
+    private final Backups backups;
+    private int podsStarted;
+
+    Cluster(World world) {
+        this.world = world;
+        this.dice = world.dice();
+        this.spec = new Spec(dice);
+        this.api = new ApiServer(world);
+        this.checker = new Checker(api, spec);
+        this.backups = new Backups(world, api, spec, this::restartSomeReplicas);
+        this.administrator = new Administrator(world, api, spec, backups);
+        for (long left = dice.between(2, 3); left > 0; left--) {
+            replicas.add(new Replica(world, api, backups, checker));
+        }
+        for (long left = dice.between(2, 5); left > 0; left--) {
+            startPod();
+        }
+    }
+
+    /** Returns whether it could be done. */
+    boolean inject(Fault fault) {
+        return switch (fault) {
+            case SidecarCrashed -> onSidecar(Sidecar::restart);
+            case SidecarRestartedCleanly ->
+                onSidecar(sidecar -> {
+                    sidecar.close();
+                    sidecar.restart();
+                });
+            case CheckpointLost -> onSidecar(Sidecar::loseCheckpoint);
+            case CheckpointVolumeFull ->
+                onSidecar(sidecar -> {
+                    sidecar.slot.setFull(true);
+                    world.scheduler().after(dice.anyScaleUpTo(60_000), () -> sidecar.slot.setFull(false));
+                });
+            case NodeRebooted -> onSidecar(Sidecar::reboot);
+            case PodReplaced ->
+                onSidecar(sidecar -> {
+                    sidecar.close();
+                    replace(sidecar);
+                });
+            case PodKilled -> onSidecar(this::replace);
+            case PodPaused -> onSidecar(sidecar -> sidecar.machine.pause(aWhileMs()));
+            case PodCutOff -> onSidecar(sidecar -> sidecar.cutOff(aWhileMs()));
+            case NodeClockStepped -> onSidecar(sidecar -> stepForAWhile(sidecar.machine));
+            case NodeClockDrifted -> onSidecar(sidecar -> sidecar.machine.drift(driftPpm()));
+            case NodeSuspended -> onSidecar(sidecar -> suspend(sidecar.machine));
+            case ReplicaCrashed -> onReplica(replica -> replica.crash(aWhileMs()));
+            case ReplicaPaused -> onReplica(replica -> replica.machine.pause(aWhileMs()));
+            case ReplicaClockStepped -> onReplica(replica -> stepForAWhile(replica.machine));
+            case ReplicaClockDrifted -> onReplica(replica -> replica.machine.drift(driftPpm()));
+            case ReplicaSuspended -> onReplica(replica -> suspend(replica.machine));
+            case ApiServerDown -> always(() -> api.goDown(aWhileMs()));
+            case ControlPlaneClockStepped -> always(this::stepControlPlane);
+            case LeaseDeleted -> administrator.deleteLeases(false);
+            case AllLeasesDeleted -> administrator.deleteLeases(true);
+            case LeaseRecreatedFromBackup -> administrator.recreateLease();
+            case LedgerDeleted -> administrator.deleteLedger();
+            case ResourceDeleted -> administrator.deleteResource();
+            case RebuiltFromGit -> administrator.rebuildFromGit();
+            case SpecEdited -> administrator.editSpec();
+            case FrozenSettingEdited -> administrator.editFrozenSetting();
+            case EtcdRestored -> backups.restoreEtcd();
+            case RecreatedFromBackup -> administrator.recreateFromBackup();
+            case ReplicaPausedAcrossRestore -> {
+                backups.arm();
+                yield false; // It is counted if a replica walks into it.
+            }
+            default -> throw new IllegalArgumentException(fault + " is not a timed fault");
+        };
+    }
+
+    void correctClocks() {
+        Stream.concat(replicas.stream().map(it -> it.machine), sidecars.stream().map(it -> it.machine))
+                .forEach(machine -> {
+                    machine.drift(0);
+                    correct(machine);
+                });
+    }
+
+    /** Leaves no more pods than there are workerIds. */
+    void scaleToFit() {
+        int room = spec.layout().map(layout -> layout.maxWorkerId() + 1).orElse(Integer.MAX_VALUE);
+        while (sidecars.size() > room) {
+            Sidecar surplus = sidecars.remove(dice.nextInt(sidecars.size()));
+            surplus.close();
+            surplus.kill();
+        }
+    }
+
+    private void startPod() {
+        sidecars.add(new Sidecar(world, new Network(world, replicas), checker, api.nowMs(), ++podsStarted));
+    }
+
+    private void replace(Sidecar sidecar) {
+        sidecar.kill();
+        sidecars.remove(sidecar);
+        startPod();
+    }
+
+    /** A replica that outlives a restore remembers what it saw, which must not be what keeps IDs unique. */
+    private void restartSomeReplicas() {
+        long kind = dice.between(0, 2);
+        replicas.stream()
+                .filter(replica -> kind == 0 || (kind == 1 && replica.machine.pausedForMs() == 0))
+                .forEach(replica -> replica.crash(dice.anyScaleUpTo(5_000)));
+    }
+
+    private void stepForAWhile(Machine machine) {
+        machine.step(dice.eitherSign(dice.anyScaleUpTo(dice.oneOf(8_000, Durations.HOUR_MS, TEN_YEARS_MS))));
+        world.scheduler().after(aWhileMs(), () -> correct(machine));
+    }
+
+    private void suspend(Machine machine) {
+        long durationMs = aWhileMs();
+        machine.suspend(durationMs);
+        world.scheduler().after(durationMs + aWhileMs(), () -> correct(machine));
+    }
+
+    private void correct(Machine machine) {
+        machine.whenRunning(() -> machine.setWall(api.nowMs()));
+    }
+
+    /** The API server and the replicas agree on a wrong time, so nothing can notice. */
+    private void stepControlPlane() {
+        long byMs = dice.eitherSign(dice.anyScaleUpTo(5 * Durations.MINUTE_MS));
+        api.stepClock(byMs);
+        replicas.forEach(replica -> replica.machine.step(byMs));
+    }
+
+    private long aWhileMs() {
+        return dice.oneIn(4) ? dice.between(100_000, 300_000) : dice.anyScaleUpTo(60_000);
+    }
+
+    private long driftPpm() {
+        return dice.eitherSign(dice.anyScaleUpTo(20_000));
+    }
+
+    private boolean onSidecar(Consumer<Sidecar> strike) {
+        Sidecar sidecar = dice.pick(sidecars);
+        world.log(sidecar, "is picked");
+        return sidecar.machine.pausedForMs() == 0 && always(() -> strike.accept(sidecar));
+    }
+
+    private boolean onReplica(Consumer<Replica> strike) {
+        return always(() -> strike.accept(dice.pick(replicas)));
+    }
+
+    private static boolean always(Runnable strike) {
+        strike.run();
+        return true;
+    }
+}

@@ -1,0 +1,168 @@
+package dev.firn.core.simulation;
+
+import dev.firn.core.ResourceKey;
+import dev.firn.core.ledger.CheckedClock;
+import dev.firn.core.ledger.ControlPlaneClock;
+import dev.firn.core.ledger.History;
+import dev.firn.core.store.ConflictException;
+import dev.firn.core.store.Declaration;
+import dev.firn.core.store.Declarations;
+import dev.firn.core.store.Ledger;
+import dev.firn.core.store.Store;
+import dev.firn.core.store.StoreException;
+import dev.firn.core.store.Stored;
+import dev.firn.core.store.WorkerLease;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** One replica process's way to the API server. Every call takes time, and may pause, fail or be left in doubt. */
+final class Connection implements Store, Declarations, ControlPlaneClock {
+    private final World world;
+    private final ApiServer api;
+    private final Backups backups;
+    private final Machine machine;
+    private final CheckedClock clock;
+
+    private boolean crashed;
+    private long holdNextWriteUntilMs;
+
+    Connection(World world, ApiServer api, Backups backups, Machine machine) {
+        this.world = world;
+        this.api = api;
+        this.backups = backups;
+        this.machine = machine;
+        this.clock = new CheckedClock(machine);
+    }
+
+    void crash() {
+        crashed = true;
+    }
+
+    @Override
+    public long nowMs() {
+        mayPause();
+        return clock.nowMs();
+    }
+
+    @Override
+    public Optional<Stored<Ledger>> ledger(ResourceKey resource) {
+        Optional<Stored<Ledger>> ledger = get(() -> api.store.ledger(resource));
+        backups.spring(Backups.Trap.LedgerRead).ifPresent(untilMs -> {
+            holdNextWriteUntilMs = untilMs;
+            machine.pause(world.dice().nextLong(History.STALE_AFTER_MS));
+            sleep(0);
+        });
+        return ledger;
+    }
+
+    @Override
+    public List<Stored<WorkerLease>> leases(ResourceKey resource) {
+        return get(() -> api.store.leases(resource));
+    }
+
+    @Override
+    public Optional<Stored<WorkerLease>> lease(ResourceKey resource, int workerId) {
+        return get(() -> api.store.lease(resource, workerId));
+    }
+
+    @Override
+    public List<Declaration> read(ResourceKey resource) {
+        return get(() -> api.store.read(resource));
+    }
+
+    @Override
+    public Stored<Ledger> createLedger(ResourceKey resource, Ledger ledger) {
+        return write(api.createLedger(ledger));
+    }
+
+    @Override
+    public Stored<Ledger> updateLedger(ResourceKey resource, Stored<Ledger> read, Ledger next) {
+        backups.spring(Backups.Trap.LedgerWrite).ifPresent(untilMs -> holdNextWriteUntilMs = untilMs);
+        return write(api.updateLedger(read, next));
+    }
+
+    @Override
+    public Stored<WorkerLease> createLease(ResourceKey resource, WorkerLease lease) {
+        return write(api.createLease(lease));
+    }
+
+    @Override
+    public Stored<WorkerLease> updateLease(ResourceKey resource, Stored<WorkerLease> read, WorkerLease next) {
+        if (!next.holder().equals(read.value().holder())) {
+            backups.spring(Backups.Trap.LeaseHandover).ifPresent(untilMs -> holdNextWriteUntilMs = untilMs);
+        }
+        return write(api.updateLease(read, next));
+    }
+
+    @Override
+    public void stamp(ResourceKey resource, Declaration read, String ledgerUid) {
+        write(api.stamp(read, ledgerUid));
+    }
+
+    private <T> T get(Supplier<T> read) {
+        return call(() -> {
+            if (world.faults().strikes(Fault.ReadFailed)) {
+                throw timeout();
+            }
+            return read.get();
+        });
+    }
+
+    private <T> T write(ApiServer.Write<T> write) {
+        int restores = api.restores();
+        machine.pause(holdNextWriteUntilMs - world.elapsedMs());
+        return call(() -> {
+            Faults faults = world.faults();
+            if (faults.strikes(Fault.WriteUnacknowledged)) {
+                api.landUnheard(write, restores);
+            } else if (faults.strikes(Fault.WriteLate)) {
+                world.scheduler().after(world.dice().anyScaleUpTo(240_000), () -> api.landUnheard(write, restores));
+            } else if (faults.strikes(Fault.WriteStuckUntilRestore)) {
+                api.stick(write);
+            } else if (!faults.strikes(Fault.WriteLost)) {
+                return api.land(write, restores);
+            }
+            throw timeout();
+        });
+    }
+
+    private <T> T call(Supplier<T> request) {
+        long sentAtMonotonicMs = machine.monotonicMs();
+        mayPause();
+        sleep(world.dice().between(1, 20));
+        if (api.isDown()) {
+            throw timeout();
+        }
+        long dateMs = Math.floorDiv(api.nowMs(), 1_000) * 1_000;
+        try {
+            T response = request.get();
+            mayPause();
+            clock.observe(sentAtMonotonicMs, dateMs);
+            return response;
+        } catch (ConflictException lostRace) {
+            world.faults().count(Fault.RaceLost);
+            throw lostRace;
+        }
+    }
+
+    private void mayPause() {
+        if (world.faults().strikes(Fault.TaskPaused)) {
+            sleep(world.dice().anyScaleUpTo(world.dice().oneOf(2_000, 2_000, 200_000)));
+        }
+    }
+
+    private void sleep(long durationMs) {
+        world.scheduler().sleep(durationMs);
+        while (machine.pausedForMs() > 0) {
+            world.scheduler().sleep(machine.pausedForMs());
+        }
+        if (crashed) {
+            throw new Scheduler.Killed();
+        }
+    }
+
+    private static StoreException timeout() {
+        return new StoreException("the API server did not answer", null);
+    }
+}

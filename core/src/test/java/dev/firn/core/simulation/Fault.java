@@ -1,0 +1,63 @@
+package dev.firn.core.simulation;
+
+/** What can go wrong. */
+enum Fault {
+    // Each message or store call may meet these.
+    MessageLost,
+    MessageLate,
+    MessageRepeated,
+    ReadFailed,
+    WriteLost,
+    WriteUnacknowledged,
+    WriteLate,
+    /** It lands after a restore, at the first moment when its version matches again. */
+    WriteStuckUntilRestore,
+    TaskPaused,
+
+    // These strike at random times.
+    SidecarCrashed,
+    SidecarRestartedCleanly,
+    CheckpointLost,
+    CheckpointVolumeFull,
+    NodeRebooted,
+    PodReplaced,
+    PodKilled,
+    PodPaused,
+    PodCutOff,
+    NodeClockStepped,
+    NodeClockDrifted,
+    NodeSuspended,
+    ReplicaCrashed,
+    ReplicaPaused,
+    ReplicaClockStepped,
+    ReplicaClockDrifted,
+    ReplicaSuspended,
+    ApiServerDown,
+    ControlPlaneClockStepped,
+    LeaseDeleted,
+    AllLeasesDeleted,
+    LeaseRecreatedFromBackup,
+    LedgerDeleted,
+    ResourceDeleted,
+    RebuiltFromGit,
+    SpecEdited,
+    FrozenSettingEdited,
+    EtcdRestored,
+    /** A replica stops at a write, and goes on just after the store is restored to how it was then. */
+    ReplicaPausedAcrossRestore,
+    RecreatedFromBackup,
+
+    // These are counted as they happen.
+    VersionsReused,
+    SnapshotRestoredAgain,
+    WriteLandedAfterRestore,
+    RaceLost;
+
+    boolean isPerCall() {
+        return compareTo(TaskPaused) <= 0;
+    }
+
+    boolean isTimed() {
+        return !isPerCall() && compareTo(RecreatedFromBackup) <= 0;
+    }
+}

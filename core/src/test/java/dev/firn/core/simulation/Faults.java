@@ -1,0 +1,92 @@
+package dev.firn.core.simulation;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The faults of one run. Each run has only some kinds, so that the rare ones are not drowned by the rest. */
+final class Faults {
+    /**
+     * Which faults a run may combine. The guarantee excludes lost state with a wrong control plane clock, and a lost
+     * ledger with a spec that has shrunk or changed its layout.
+     */
+    enum Climate {
+        Restores(Fault.ControlPlaneClockStepped, Fault.LedgerDeleted, Fault.RebuiltFromGit),
+        LostLedgers(Fault.ControlPlaneClockStepped, Fault.FrozenSettingEdited),
+        WrongClocks(
+                Fault.LedgerDeleted,
+                Fault.RebuiltFromGit,
+                Fault.EtcdRestored,
+                Fault.ReplicaPausedAcrossRestore,
+                Fault.RecreatedFromBackup);
+
+        @SuppressWarnings("ImmutableEnumChecker") // Set.of is immutable.
+        private final Set<Fault> excluded;
+
+        Climate(Fault... excluded) {
+            this.excluded = Set.of(excluded);
+        }
+    }
+
+    private static final Set<Fault> RESTORES = Set.of(Fault.EtcdRestored, Fault.ReplicaPausedAcrossRestore);
+
+    private final Dice dice;
+    private final Climate climate;
+    private final Map<Fault, Long> odds = new EnumMap<>(Fault.class);
+    private final List<Fault> timed = new ArrayList<>();
+    private final Map<Fault, Long> counts = new EnumMap<>(Fault.class);
+    private boolean healed;
+
+    Faults(Dice dice) {
+        this.dice = dice;
+        this.climate = dice.pick(List.of(Climate.Restores, Climate.Restores, Climate.LostLedgers, Climate.WrongClocks));
+        long rarity = dice.oneOf(1, 2, 3, 6);
+        for (Fault fault : Fault.values()) {
+            if (climate.excluded.contains(fault) || !dice.oneIn(RESTORES.contains(fault) ? 1 : rarity)) {
+                continue;
+            }
+            if (fault.isPerCall()) {
+                odds.put(fault, dice.oneOf(15, 60, 300));
+            } else if (fault.isTimed()) {
+                timed.addAll(Collections.nCopies((int) dice.oneOf(1, 1, 4), fault));
+            }
+        }
+    }
+
+    Climate climate() {
+        return climate;
+    }
+
+    /** Decides, and counts, whether this call meets the fault. */
+    boolean strikes(Fault fault) {
+        boolean strikes = !healed && odds.containsKey(fault) && dice.oneIn(odds.get(fault));
+        if (strikes) {
+            count(fault);
+        }
+        return strikes;
+    }
+
+    Optional<Fault> pickTimed() {
+        return timed.isEmpty() ? Optional.empty() : Optional.of(dice.pick(timed));
+    }
+
+    void count(Fault fault) {
+        counts.merge(fault, 1L, Long::sum);
+    }
+
+    Map<Fault, Long> counts() {
+        return counts;
+    }
+
+    void heal() {
+        healed = true;
+    }
+
+    boolean isHealed() {
+        return healed;
+    }
+}

@@ -1,0 +1,123 @@
+package dev.firn.core.simulation;
+
+import dev.firn.core.issue.Draw;
+import dev.firn.core.settings.Durations;
+import dev.firn.core.store.Ledger;
+import dev.firn.core.store.WorkerAllocation;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/** One seeded run: faults, then healing with a demand for progress, then an outage that pods must ride out. */
+public final class Simulation {
+    static final Consumer<String> NO_TRACE = line -> {};
+
+    private static final long FAULTS_FOR_MS = 12 * Durations.MINUTE_MS;
+    private static final long LONGEST_FAULT_MS = 5 * Durations.MINUTE_MS;
+    private static final long PROGRESS_DEADLINE_MS = 30 * Durations.MINUTE_MS;
+    private static final long OUTAGE_MS = 8 * Durations.MINUTE_MS;
+
+    private final World world;
+    private final Scheduler scheduler = new Scheduler();
+    private final Cluster cluster;
+
+    private Simulation(long seed, Consumer<String> trace) {
+        Dice dice = new Dice(seed);
+        world = new World(scheduler, dice, new Faults(dice), trace);
+        cluster = new Cluster(world);
+    }
+
+    static Outcome run(long seed, Consumer<String> trace) {
+        Simulation simulation = new Simulation(seed, trace);
+        Optional<Throwable> breach = simulation.scheduler.run(simulation::script);
+        Checker checker = simulation.cluster.checker;
+        return new Outcome(
+                breach,
+                checker.ids(),
+                checker.recoveries(),
+                simulation.world.faults().counts(),
+                checker.fingerprint());
+    }
+
+    /** What this seed breaks while faults strike, if anything. It uses only JDK types, to cross class loaders. */
+    public static Optional<String> breachUnderFaults(long seed) {
+        Simulation simulation = new Simulation(seed, NO_TRACE);
+        return simulation.scheduler.run(simulation::injectFaults).map(Throwable::getMessage);
+    }
+
+    private void script() {
+        injectFaults();
+        heal();
+        if (cluster.spec
+                .layout()
+                .filter(layout -> layout.endMs() <= cluster.api.nowMs())
+                .isPresent()) {
+            awaitAll("refuse a spent layout", it -> it.lastDraw().orElse(null) instanceof Draw.Refused);
+        } else {
+            awaitAll("serve with true stamps", cluster.checker::servesTruly);
+            rideOutOutage();
+        }
+    }
+
+    private void injectFaults() {
+        long meanGapMs = world.dice().oneOf(4_000, 12_000, 40_000);
+        while (world.elapsedMs() < FAULTS_FOR_MS) {
+            scheduler.sleep(world.dice().nextLong(2 * meanGapMs));
+            world.faults().pickTimed().filter(cluster::inject).ifPresent(fault -> {
+                world.log("fault", fault);
+                world.faults().count(fault);
+            });
+        }
+    }
+
+    private void heal() {
+        world.log("script", "healing");
+        world.faults().heal();
+        cluster.correctClocks();
+        cluster.scaleToFit();
+        scheduler.sleep(LONGEST_FAULT_MS);
+        await("the administrator to finish", () -> !cluster.administrator.isBusy());
+        cluster.spec.relax();
+        cluster.administrator.apply();
+        // Steps of the control plane's clock add up, and what was reserved by the latest time must pass first.
+        scheduler.sleep(cluster.api.latestMs() - cluster.api.nowMs());
+    }
+
+    private void rideOutOutage() {
+        await(
+                "the ledger to settle",
+                () -> cluster.api.ledger().filter(this::isSettled).isPresent());
+        scheduler.sleep(cluster.spec.layout().isPresent() ? 2 * Durations.MINUTE_MS : 10 * Durations.MINUTE_MS);
+        awaitAll("serve with true stamps", cluster.checker::servesTruly);
+        world.log("script", "outage");
+        cluster.checker.demandService();
+        cluster.api.goDown(OUTAGE_MS);
+        cluster.replicas.forEach(replica -> replica.crash(OUTAGE_MS));
+        scheduler.sleep(OUTAGE_MS);
+    }
+
+    private boolean isSettled(Ledger ledger) {
+        return ledger.doubt() == Ledger.Doubt.None
+                && ledger.allocation().settings().equals(cluster.spec.settings())
+                && !(ledger.allocation() instanceof WorkerAllocation workers
+                        && workers.fenceMs() > cluster.api.nowMs());
+    }
+
+    private void awaitAll(String what, Predicate<Sidecar> condition) {
+        await("every pod to " + what, () -> cluster.sidecars.stream().allMatch(condition));
+    }
+
+    private void await(String what, BooleanSupplier condition) {
+        long deadlineMs = world.elapsedMs() + PROGRESS_DEADLINE_MS;
+        while (!condition.getAsBoolean()) {
+            if (world.elapsedMs() > deadlineMs) {
+                throw new AssertionError("Progress: waited in vain for %s. Last draws: %s"
+                        .formatted(
+                                what,
+                                cluster.sidecars.stream().map(Sidecar::lastDraw).toList()));
+            }
+            scheduler.sleep(10_000);
+        }
+    }
+}
