@@ -50,6 +50,10 @@ public final class Cluster {
         return client;
     }
 
+    public Path kubeconfig() {
+        return kubeconfig;
+    }
+
     public Config config() {
         return Config.fromKubeconfig(kubeconfig.toFile());
     }

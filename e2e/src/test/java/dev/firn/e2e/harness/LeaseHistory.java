@@ -23,8 +23,12 @@ public final class LeaseHistory implements AutoCloseable {
     private final Watch watch;
 
     public LeaseHistory(Cluster cluster, ResourceKey generator) {
-        var leases = cluster.client().leases().inNamespace(Cluster.OPERATOR_NAMESPACE).withLabels(Leases.selector(generator));
-        this.watch = leases.withResourceVersion(leases.list().getMetadata().getResourceVersion()).watch(new Watcher<>() {
+        var leases = cluster.client()
+                .leases()
+                .inNamespace(Cluster.OPERATOR_NAMESPACE)
+                .withLabels(Leases.selector(generator));
+        this.watch = leases.withResourceVersion(leases.list().getMetadata().getResourceVersion())
+                .watch(new Watcher<>() {
                     @Override
                     public void eventReceived(Action action, Lease object) {
                         WorkerLease lease = Leases.stored(object).value();

@@ -45,7 +45,13 @@ public final class LocalBackend implements Backend {
     }
 
     public void signalKubelet(String signal) {
-        onNode("sh", "-c", "kill -$0 $(cat \"$1\")", signal, state.resolve("kubelet.pid").toString()).run();
+        onNode(
+                        "sh",
+                        "-c",
+                        "kill -$0 $(cat \"$1\")",
+                        signal,
+                        state.resolve("kubelet.pid").toString())
+                .run();
     }
 
     public void snapshot(Path file) {

@@ -84,10 +84,14 @@ public record Namespace(Cluster cluster, String name) implements AutoCloseable {
         apply(manifest(Kind.SegmentPool, resource, spec));
     }
 
-    /** Creates a pod that only waits. It is annotated unless {@code ids} is null. */
-    public Command creatingPod(String pod, String ids) {
+    /** A pod that only waits. It is annotated unless {@code ids} is null. */
+    public static String podManifest(String pod, String ids) {
         String annotations = ids == null ? "{}" : "{firn.dev/ids: " + new TextNode(ids) + "}";
-        return applying(template("pod.yaml", Map.of("name", pod, "annotations", annotations)));
+        return template("pod.yaml", Map.of("name", pod, "annotations", annotations));
+    }
+
+    public Command creatingPod(String pod, String ids) {
+        return applying(podManifest(pod, ids));
     }
 
     public void startPod(String pod, String ids) {
