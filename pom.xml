@@ -12,6 +12,7 @@
   <modules>
     <module>core</module>
     <module>crds</module>
+    <module>sql</module>
     <module>allocator-sidecar</module>
     <module>operator</module>
     <module>cli</module>
@@ -47,6 +48,11 @@
       <dependency>
         <groupId>dev.firn</groupId>
         <artifactId>firn-crds</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.firn</groupId>
+        <artifactId>firn-sql</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -17,6 +17,10 @@
     </dependency>
     <dependency>
       <groupId>dev.firn</groupId>
+      <artifactId>firn-sql</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
       <artifactId>firn-allocator-sidecar</artifactId>
     </dependency>
     <dependency>

@@ -21,6 +21,13 @@
       <version>3.7</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <!-- An independent FF1, to compare with. -->
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcprov-jdk18on</artifactId>
+      <version>1.84</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -28,6 +28,10 @@
       <artifactId>firn-crds</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>firn-sql</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.quarkiverse.operatorsdk</groupId>
       <artifactId>quarkus-operator-sdk</artifactId>
       <version>7.7.3</version>

@@ -6,7 +6,25 @@ image:
   tag: ""
   pullPolicy: IfNotPresent
 
+# For several clusters that apply the same manifests. Both are frozen at each resource's first grant.
+cluster:
+  # The same in every cluster. Leave spares.
+  count: 1
+  # From 0 to count - 1, and different in every cluster.
+  index: 0
+  # Set it in the first cluster when it grows from a count of 1. See docs/clusters.md.
+  wasAlone: false
+
+# The operator may read Secrets of these names, in any namespace: scrambling keys, and credentials for store.sql.
+secretNames: [firn]
+
+sql:
+  # The databases that a pool's store.sql may name, as HOST:PORT.
+  hosts: []
+
 operator:
+  # How often each replica replaces its serving key and certificate.
+  certificateRenewal: 24h
   # Every replica serves. With two, losing one interrupts nothing.
   replicas: 2
   resources:

@@ -1,3 +1,6 @@
+{{- if ge (int .Values.cluster.index) (int .Values.cluster.count) }}
+{{- fail "cluster.index must be below cluster.count: count from 0" }}
+{{- end }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -34,6 +37,12 @@ spec:
             - {name: FIRN_SIDECAR_IMAGE, value: {{ include "firn.image" (list . "sidecar") | quote }}}
             - {name: FIRN_SIDECAR_PULL_POLICY, value: {{ .Values.image.pullPolicy | quote }}}
             - {name: FIRN_SIDECAR_RESOURCES, value: {{ toJson .Values.sidecar.resources | quote }}}
+            - {name: FIRN_CLUSTER_INDEX, value: {{ .Values.cluster.index | quote }}}
+            - {name: FIRN_CLUSTER_COUNT, value: {{ .Values.cluster.count | quote }}}
+            - {name: FIRN_CLUSTER_WAS_ALONE, value: {{ .Values.cluster.wasAlone | quote }}}
+            - {name: FIRN_SECRET_NAMES, value: {{ join "," .Values.secretNames | quote }}}
+            - {name: FIRN_SQL_HOSTS, value: {{ join "," .Values.sql.hosts | quote }}}
+            - {name: FIRN_CERTIFICATE_RENEWAL, value: {{ .Values.operator.certificateRenewal | quote }}}
             {{- if .Values.chronyRelay.enabled }}
             - {name: FIRN_CHRONY_RELAY_PORT, value: {{ .Values.chronyRelay.port | quote }}}
             {{- end }}

@@ -5,7 +5,7 @@ metadata:
   namespace: {{ .Release.Namespace | quote }}
   labels: {{- include "firn.labels" . | nindent 4 }}
 ---
-# The operator can delete nothing, and reads no pod and no Secret but its own.
+# The operator can delete nothing, reads no pod, and reads Secrets only by name.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -20,7 +20,13 @@ rules:
     verbs: [patch]
   - apiGroups: [firn.dev]
     resources: [idledgers]
-    verbs: [get, list, watch, create, update]
+    verbs: [get, list, watch, create, patch]
+  {{- with .Values.secretNames }}
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: {{ toJson . }}
+    verbs: [get]
+  {{- end }}
   - apiGroups: [authentication.k8s.io]
     resources: [tokenreviews]
     verbs: [create]

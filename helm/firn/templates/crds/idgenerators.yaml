@@ -47,6 +47,27 @@ spec:
             default: {}
             description: "Every field is optional."
             properties:
+              above:
+                anyOf:
+                - type: "integer"
+                - type: "string"
+                description: "Every ID is greater than this; 0 by default. It is refused\
+                  \ until the layout has passed it."
+                maxLength: 19
+                pattern: "^[0-9]{1,19}$"
+                x-kubernetes-int-or-string: true
+                x-kubernetes-validations:
+                - message: "use 0 to 9223372036854775807, in quotes if above 9007199254740992"
+                  rule: "type(self) == int ? self >= 0 && self <= 9007199254740992\
+                    \ : size(self) < 19 || self <= '9223372036854775807'"
+              aliases:
+                description: "Further names, such as order_id or User.Profile. They\
+                  \ are case-sensitive."
+                items:
+                  pattern: "^[A-Za-z0-9_][-_.:A-Za-z0-9]{0,127}$"
+                  type: "string"
+                maxItems: 16
+                type: "array"
               allowedNamespaces:
                 description: "Namespaces whose pods may draw from it, besides its\
                   \ own."
@@ -108,6 +129,69 @@ spec:
                   message: "use 100ms to 1m"
                   rule: "!has(self.maxSkew) || (duration(self.maxSkew) >= duration('100ms')\
                     \ && duration(self.maxSkew) <= duration('1m'))"
+              encoding:
+                description: "How IDs look in public. Frozen once an ID may have been\
+                  \ issued."
+                properties:
+                  format:
+                    default: "Decimal"
+                    description: "Base32 is Crockford's. It and Base62 have a fixed\
+                      \ width, so that they sort."
+                    enum:
+                    - "Base32"
+                    - "Base62"
+                    - "Decimal"
+                    type: "string"
+                  prefix:
+                    description: "Put before every ID, as in ord_."
+                    pattern: "^[-_A-Za-z0-9]{0,32}$"
+                    type: "string"
+                  scramble:
+                    description: "Permutes IDs with a key, so that they show neither\
+                      \ order nor volume. They are still not secrets."
+                    properties:
+                      fingerprint:
+                        description: "sha256: and the first 16 hexadecimal digits\
+                          \ of the key's SHA-256. It pins the key, since another would\
+                          \ repeat IDs."
+                        pattern: "^sha256:[0-9a-f]{16}$"
+                        type: "string"
+                      min:
+                        anyOf:
+                        - type: "integer"
+                        - type: "string"
+                        description: "The lowest number that IDs are scrambled to.\
+                          \ Required if start is above 1 or above is set; otherwise\
+                          \ 1."
+                        maxLength: 19
+                        pattern: "^0*[1-9][0-9]{0,18}$"
+                        x-kubernetes-int-or-string: true
+                        x-kubernetes-validations:
+                        - message: "use 1 to 9223372036854775807, in quotes if above\
+                            \ 9007199254740992"
+                          rule: "type(self) == int ? self >= 1 && self <= 9007199254740992\
+                            \ : size(self) < 19 || self <= '9223372036854775807'"
+                      secretRef:
+                        description: "Where the key is: 16 or more characters."
+                        properties:
+                          key:
+                            description: "A key of that Secret."
+                            pattern: "^[-._A-Za-z0-9]{1,253}$"
+                            type: "string"
+                          name:
+                            description: "A Secret in the resource's namespace. The\
+                              \ chart's secretNames must list it."
+                            pattern: "^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$"
+                            type: "string"
+                        required:
+                        - "key"
+                        - "name"
+                        type: "object"
+                    required:
+                    - "fingerprint"
+                    - "secretRef"
+                    type: "object"
+                type: "object"
               layout:
                 default: {}
                 description: "How an ID's bits are divided. Frozen once an ID may\
@@ -131,7 +215,15 @@ spec:
                     description: "The layout that the other fields override. Default\
                       \ is 41/10/12 bits of 1 ms from 2026-01-01T00:00:00Z."
                     enum:
+                    - "CosId"
                     - "Default"
+                    - "JsSafe"
+                    - "Leaf"
+                    - "MyBatisPlus"
+                    - "ShardingSphere"
+                    - "Sonyflake"
+                    - "Twitter"
+                    - "UidGenerator"
                     type: "string"
                   sequenceBits:
                     description: "Bits for the sequence. They decide a pod's IDs per\
@@ -158,12 +250,24 @@ spec:
                     type: "integer"
                 type: "object"
                 x-kubernetes-validations:
-                - message: "timestampBits + workerBits + sequenceBits (41, 10 and\
-                    \ 12 unless set) exceed the 63 bits of a positive ID: lower one\
-                    \ of them"
-                  rule: "(has(self.timestampBits) ? self.timestampBits : 41) + (has(self.workerBits)\
-                    \ ? self.workerBits : 10) + (has(self.sequenceBits) ? self.sequenceBits\
-                    \ : 12) <= 63"
+                - message: "timestampBits + workerBits + sequenceBits (the preset's\
+                    \ unless set) exceed the 63 bits of a positive ID: lower one of\
+                    \ them"
+                  rule: "(has(self.timestampBits) ? self.timestampBits : {'Default':\
+                    \ 41, 'JsSafe': 41, 'Twitter': 41, 'Leaf': 41, 'MyBatisPlus':\
+                    \ 41, 'Sonyflake': 39, 'ShardingSphere': 41, 'CosId': 41, 'UidGenerator':\
+                    \ 28}[has(self.preset) ? self.preset : 'Default']) + (has(self.workerBits)\
+                    \ ? self.workerBits : {'Default': 10, 'JsSafe': 6, 'Twitter':\
+                    \ 10, 'Leaf': 10, 'MyBatisPlus': 10, 'Sonyflake': 16, 'ShardingSphere':\
+                    \ 10, 'CosId': 10, 'UidGenerator': 22}[has(self.preset) ? self.preset\
+                    \ : 'Default']) + (has(self.sequenceBits) ? self.sequenceBits\
+                    \ : {'Default': 12, 'JsSafe': 6, 'Twitter': 12, 'Leaf': 12, 'MyBatisPlus':\
+                    \ 12, 'Sonyflake': 8, 'ShardingSphere': 12, 'CosId': 12, 'UidGenerator':\
+                    \ 13}[has(self.preset) ? self.preset : 'Default']) <= 63"
+                - fieldPath: ".epoch"
+                  message: "is needed, since the epoch of UidGenerator ran out in\
+                    \ 2024: give the one that your system uses"
+                  rule: "has(self.epoch) || !has(self.preset) || self.preset != 'UidGenerator'"
                 - fieldPath: ".tick"
                   message: "use 1ms to 1s"
                   rule: "!has(self.tick) || (duration(self.tick) >= duration('1ms')\
@@ -201,15 +305,24 @@ spec:
               rule: "!has(self.leaseDuration) || (duration(self.leaseDuration) >=\
                 \ duration('10s') && duration(self.leaseDuration) <= duration('1h'))"
             - fieldPath: ".workers"
-              message: "does not fit layout.workerBits (10 unless set): lower it or\
-                \ raise workerBits"
+              message: "does not fit layout.workerBits (the preset's unless set):\
+                \ lower it or raise workerBits"
               rule: "!has(self.workers) || [has(self.workers.min) ? self.workers.min\
                 \ : 0, has(self.workers.max) ? self.workers.max : 0].max() < [1, 2,\
                 \ 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384,\
                 \ 32768, 65536, 131072, 262144, 524288, 1048576, 2097152, 4194304,\
                 \ 8388608, 16777216, 33554432, 67108864, 134217728, 268435456, 536870912,\
-                \ 1073741824][has(self.layout) && has(self.layout.workerBits) ? self.layout.workerBits\
-                \ : 10]"
+                \ 1073741824][has(self.layout) ? (has(self.layout.workerBits) ? self.layout.workerBits\
+                \ : {'Default': 10, 'JsSafe': 6, 'Twitter': 10, 'Leaf': 10, 'MyBatisPlus':\
+                \ 10, 'Sonyflake': 16, 'ShardingSphere': 10, 'CosId': 10, 'UidGenerator':\
+                \ 22}[has(self.layout.preset) ? self.layout.preset : 'Default']) :\
+                \ 10]"
+            - fieldPath: ".encoding.scramble.min"
+              message: "is needed where IDs do not begin at 1: keep it at 1 if the\
+                \ resource has scrambled from there before, and otherwise set it to\
+                \ the first ID, to stay clear of older ones"
+              rule: "!has(self.encoding) || !has(self.encoding.scramble) || has(self.encoding.scramble.min)\
+                \ || !has(self.above) || int(self.above) == 0"
           status:
             description: "Derived from the ledger and the Leases."
             properties:

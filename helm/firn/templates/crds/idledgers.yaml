@@ -43,6 +43,23 @@ spec:
             description: "The allocation state. It is not in status, which restores\
               \ drop."
             properties:
+              cluster:
+                description: "This cluster's share, from the chart's values."
+                properties:
+                  count:
+                    description: "How many shares there are."
+                    type: "integer"
+                  index:
+                    description: "Which share this cluster has."
+                    type: "integer"
+                  wasAlone:
+                    description: "Whether a count of 1 may become this share."
+                    type: "boolean"
+                required:
+                - "count"
+                - "index"
+                - "wasAlone"
+                type: "object"
               conflict:
                 description: "How the resource's spec differs in a frozen setting."
                 type: "string"
@@ -76,6 +93,28 @@ spec:
                   settings:
                     description: "The spec in force, with its defaults."
                     properties:
+                      above:
+                        anyOf:
+                        - type: "integer"
+                        - type: "string"
+                        description: "Every ID is greater than this; 0 by default.\
+                          \ It is refused until the layout has passed it."
+                        maxLength: 19
+                        pattern: "^[0-9]{1,19}$"
+                        x-kubernetes-int-or-string: true
+                        x-kubernetes-validations:
+                        - message: "use 0 to 9223372036854775807, in quotes if above\
+                            \ 9007199254740992"
+                          rule: "type(self) == int ? self >= 0 && self <= 9007199254740992\
+                            \ : size(self) < 19 || self <= '9223372036854775807'"
+                      aliases:
+                        description: "Further names, such as order_id or User.Profile.\
+                          \ They are case-sensitive."
+                        items:
+                          pattern: "^[A-Za-z0-9_][-_.:A-Za-z0-9]{0,127}$"
+                          type: "string"
+                        maxItems: 16
+                        type: "array"
                       allowedNamespaces:
                         description: "Namespaces whose pods may draw from it, besides\
                           \ its own."
@@ -139,6 +178,70 @@ spec:
                           message: "use 100ms to 1m"
                           rule: "!has(self.maxSkew) || (duration(self.maxSkew) >=\
                             \ duration('100ms') && duration(self.maxSkew) <= duration('1m'))"
+                      encoding:
+                        description: "How IDs look in public. Frozen once an ID may\
+                          \ have been issued."
+                        properties:
+                          format:
+                            default: "Decimal"
+                            description: "Base32 is Crockford's. It and Base62 have\
+                              \ a fixed width, so that they sort."
+                            enum:
+                            - "Base32"
+                            - "Base62"
+                            - "Decimal"
+                            type: "string"
+                          prefix:
+                            description: "Put before every ID, as in ord_."
+                            pattern: "^[-_A-Za-z0-9]{0,32}$"
+                            type: "string"
+                          scramble:
+                            description: "Permutes IDs with a key, so that they show\
+                              \ neither order nor volume. They are still not secrets."
+                            properties:
+                              fingerprint:
+                                description: "sha256: and the first 16 hexadecimal\
+                                  \ digits of the key's SHA-256. It pins the key,\
+                                  \ since another would repeat IDs."
+                                pattern: "^sha256:[0-9a-f]{16}$"
+                                type: "string"
+                              min:
+                                anyOf:
+                                - type: "integer"
+                                - type: "string"
+                                description: "The lowest number that IDs are scrambled\
+                                  \ to. Required if start is above 1 or above is set;\
+                                  \ otherwise 1."
+                                maxLength: 19
+                                pattern: "^0*[1-9][0-9]{0,18}$"
+                                x-kubernetes-int-or-string: true
+                                x-kubernetes-validations:
+                                - message: "use 1 to 9223372036854775807, in quotes\
+                                    \ if above 9007199254740992"
+                                  rule: "type(self) == int ? self >= 1 && self <=\
+                                    \ 9007199254740992 : size(self) < 19 || self <=\
+                                    \ '9223372036854775807'"
+                              secretRef:
+                                description: "Where the key is: 16 or more characters."
+                                properties:
+                                  key:
+                                    description: "A key of that Secret."
+                                    pattern: "^[-._A-Za-z0-9]{1,253}$"
+                                    type: "string"
+                                  name:
+                                    description: "A Secret in the resource's namespace.\
+                                      \ The chart's secretNames must list it."
+                                    pattern: "^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$"
+                                    type: "string"
+                                required:
+                                - "key"
+                                - "name"
+                                type: "object"
+                            required:
+                            - "fingerprint"
+                            - "secretRef"
+                            type: "object"
+                        type: "object"
                       layout:
                         default: {}
                         description: "How an ID's bits are divided. Frozen once an\
@@ -162,7 +265,15 @@ spec:
                             description: "The layout that the other fields override.\
                               \ Default is 41/10/12 bits of 1 ms from 2026-01-01T00:00:00Z."
                             enum:
+                            - "CosId"
                             - "Default"
+                            - "JsSafe"
+                            - "Leaf"
+                            - "MyBatisPlus"
+                            - "ShardingSphere"
+                            - "Sonyflake"
+                            - "Twitter"
+                            - "UidGenerator"
                             type: "string"
                           sequenceBits:
                             description: "Bits for the sequence. They decide a pod's\
@@ -189,12 +300,27 @@ spec:
                             type: "integer"
                         type: "object"
                         x-kubernetes-validations:
-                        - message: "timestampBits + workerBits + sequenceBits (41,\
-                            \ 10 and 12 unless set) exceed the 63 bits of a positive\
+                        - message: "timestampBits + workerBits + sequenceBits (the\
+                            \ preset's unless set) exceed the 63 bits of a positive\
                             \ ID: lower one of them"
-                          rule: "(has(self.timestampBits) ? self.timestampBits : 41)\
-                            \ + (has(self.workerBits) ? self.workerBits : 10) + (has(self.sequenceBits)\
-                            \ ? self.sequenceBits : 12) <= 63"
+                          rule: "(has(self.timestampBits) ? self.timestampBits : {'Default':\
+                            \ 41, 'JsSafe': 41, 'Twitter': 41, 'Leaf': 41, 'MyBatisPlus':\
+                            \ 41, 'Sonyflake': 39, 'ShardingSphere': 41, 'CosId':\
+                            \ 41, 'UidGenerator': 28}[has(self.preset) ? self.preset\
+                            \ : 'Default']) + (has(self.workerBits) ? self.workerBits\
+                            \ : {'Default': 10, 'JsSafe': 6, 'Twitter': 10, 'Leaf':\
+                            \ 10, 'MyBatisPlus': 10, 'Sonyflake': 16, 'ShardingSphere':\
+                            \ 10, 'CosId': 10, 'UidGenerator': 22}[has(self.preset)\
+                            \ ? self.preset : 'Default']) + (has(self.sequenceBits)\
+                            \ ? self.sequenceBits : {'Default': 12, 'JsSafe': 6, 'Twitter':\
+                            \ 12, 'Leaf': 12, 'MyBatisPlus': 12, 'Sonyflake': 8, 'ShardingSphere':\
+                            \ 12, 'CosId': 12, 'UidGenerator': 13}[has(self.preset)\
+                            \ ? self.preset : 'Default']) <= 63"
+                        - fieldPath: ".epoch"
+                          message: "is needed, since the epoch of UidGenerator ran\
+                            \ out in 2024: give the one that your system uses"
+                          rule: "has(self.epoch) || !has(self.preset) || self.preset\
+                            \ != 'UidGenerator'"
                         - fieldPath: ".tick"
                           message: "use 1ms to 1s"
                           rule: "!has(self.tick) || (duration(self.tick) >= duration('1ms')\
@@ -232,16 +358,26 @@ spec:
                       rule: "!has(self.leaseDuration) || (duration(self.leaseDuration)\
                         \ >= duration('10s') && duration(self.leaseDuration) <= duration('1h'))"
                     - fieldPath: ".workers"
-                      message: "does not fit layout.workerBits (10 unless set): lower\
-                        \ it or raise workerBits"
+                      message: "does not fit layout.workerBits (the preset's unless\
+                        \ set): lower it or raise workerBits"
                       rule: "!has(self.workers) || [has(self.workers.min) ? self.workers.min\
                         \ : 0, has(self.workers.max) ? self.workers.max : 0].max()\
                         \ < [1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096,\
                         \ 8192, 16384, 32768, 65536, 131072, 262144, 524288, 1048576,\
                         \ 2097152, 4194304, 8388608, 16777216, 33554432, 67108864,\
                         \ 134217728, 268435456, 536870912, 1073741824][has(self.layout)\
-                        \ && has(self.layout.workerBits) ? self.layout.workerBits\
-                        \ : 10]"
+                        \ ? (has(self.layout.workerBits) ? self.layout.workerBits\
+                        \ : {'Default': 10, 'JsSafe': 6, 'Twitter': 10, 'Leaf': 10,\
+                        \ 'MyBatisPlus': 10, 'Sonyflake': 16, 'ShardingSphere': 10,\
+                        \ 'CosId': 10, 'UidGenerator': 22}[has(self.layout.preset)\
+                        \ ? self.layout.preset : 'Default']) : 10]"
+                    - fieldPath: ".encoding.scramble.min"
+                      message: "is needed where IDs do not begin at 1: keep it at\
+                        \ 1 if the resource has scrambled from there before, and otherwise\
+                        \ set it to the first ID, to stay clear of older ones"
+                      rule: "!has(self.encoding) || !has(self.encoding.scramble) ||\
+                        \ has(self.encoding.scramble.min) || !has(self.above) || int(self.above)\
+                        \ == 0"
                   usedWorkerIds:
                     description: "The workerIds ever granted, as in 0-7,12."
                     pattern: "^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$"
@@ -278,6 +414,14 @@ spec:
                   settings:
                     description: "The spec in force, with its defaults."
                     properties:
+                      aliases:
+                        description: "Further names, such as order_id or User.Profile.\
+                          \ They are case-sensitive."
+                        items:
+                          pattern: "^[A-Za-z0-9_][-_.:A-Za-z0-9]{0,127}$"
+                          type: "string"
+                        maxItems: 16
+                        type: "array"
                       allowedNamespaces:
                         description: "Namespaces whose pods may draw from it, besides\
                           \ its own."
@@ -293,6 +437,70 @@ spec:
                         maxLength: 44
                         pattern: "^([0-9]{1,9}(ms|s|m|h)){1,4}$"
                         type: "string"
+                      encoding:
+                        description: "How IDs look in public. Frozen once an ID may\
+                          \ have been issued."
+                        properties:
+                          format:
+                            default: "Decimal"
+                            description: "Base32 is Crockford's. It and Base62 have\
+                              \ a fixed width, so that they sort."
+                            enum:
+                            - "Base32"
+                            - "Base62"
+                            - "Decimal"
+                            type: "string"
+                          prefix:
+                            description: "Put before every ID, as in ord_."
+                            pattern: "^[-_A-Za-z0-9]{0,32}$"
+                            type: "string"
+                          scramble:
+                            description: "Permutes IDs with a key, so that they show\
+                              \ neither order nor volume. They are still not secrets."
+                            properties:
+                              fingerprint:
+                                description: "sha256: and the first 16 hexadecimal\
+                                  \ digits of the key's SHA-256. It pins the key,\
+                                  \ since another would repeat IDs."
+                                pattern: "^sha256:[0-9a-f]{16}$"
+                                type: "string"
+                              min:
+                                anyOf:
+                                - type: "integer"
+                                - type: "string"
+                                description: "The lowest number that IDs are scrambled\
+                                  \ to. Required if start is above 1 or above is set;\
+                                  \ otherwise 1."
+                                maxLength: 19
+                                pattern: "^0*[1-9][0-9]{0,18}$"
+                                x-kubernetes-int-or-string: true
+                                x-kubernetes-validations:
+                                - message: "use 1 to 9223372036854775807, in quotes\
+                                    \ if above 9007199254740992"
+                                  rule: "type(self) == int ? self >= 1 && self <=\
+                                    \ 9007199254740992 : size(self) < 19 || self <=\
+                                    \ '9223372036854775807'"
+                              secretRef:
+                                description: "Where the key is: 16 or more characters."
+                                properties:
+                                  key:
+                                    description: "A key of that Secret."
+                                    pattern: "^[-._A-Za-z0-9]{1,253}$"
+                                    type: "string"
+                                  name:
+                                    description: "A Secret in the resource's namespace.\
+                                      \ The chart's secretNames must list it."
+                                    pattern: "^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$"
+                                    type: "string"
+                                required:
+                                - "key"
+                                - "name"
+                                type: "object"
+                            required:
+                            - "fingerprint"
+                            - "secretRef"
+                            type: "object"
+                        type: "object"
                       max:
                         anyOf:
                         - type: "integer"
@@ -321,6 +529,13 @@ spec:
                             \ 9007199254740992"
                           rule: "type(self) == int ? self >= 1 && self <= 9007199254740992\
                             \ : size(self) < 19 || self <= '9223372036854775807'"
+                      randomGaps:
+                        description: "The most IDs skipped at random between two,\
+                          \ to blur volume; 0 by default. Skipped IDs count towards\
+                          \ maxRate."
+                        maximum: 1000.0
+                        minimum: 0.0
+                        type: "integer"
                       start:
                         anyOf:
                         - type: "integer"
@@ -375,6 +590,73 @@ spec:
                         - message: "use steps of 1 to 1000000000000"
                           rule: "(!has(self.min) || int(self.min) <= 1000000000000)\
                             \ && (!has(self.max) || int(self.max) <= 1000000000000)"
+                      store:
+                        description: "Also reserves every range in a database, to\
+                          \ run beside an older system."
+                        properties:
+                          sql:
+                            description: "A row of a table like Leaf's leaf_alloc,\
+                              \ which Leaf may go on using."
+                            properties:
+                              database:
+                                description: "The database that holds the table."
+                                pattern: "^[-_A-Za-z0-9]{1,64}$"
+                                type: "string"
+                              dialect:
+                                description: "The kind of database."
+                                enum:
+                                - "MariaDB"
+                                - "MySQL"
+                                - "PostgreSQL"
+                                type: "string"
+                              host:
+                                description: "HOST:PORT of the primary. The chart's\
+                                  \ sql.hosts must list it."
+                                pattern: "^([-.A-Za-z0-9]{1,253}|\\[[0-9a-fA-F:]{2,45}\\\
+                                  ]):[0-9]{1,5}$"
+                                type: "string"
+                              secretRef:
+                                description: "A Secret with the keys username and\
+                                  \ password."
+                                properties:
+                                  name:
+                                    description: "A Secret in the resource's namespace.\
+                                      \ The chart's secretNames must list it."
+                                    pattern: "^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$"
+                                    type: "string"
+                                required:
+                                - "name"
+                                type: "object"
+                              table:
+                                default: "leaf_alloc"
+                                description: "A table with the columns biz_tag and\
+                                  \ max_id."
+                                pattern: "^([_A-Za-z][_A-Za-z0-9]{0,63}[.])?[_A-Za-z][_A-Za-z0-9]{0,63}$"
+                                type: "string"
+                              tag:
+                                description: "The row's biz_tag."
+                                maxLength: 128
+                                minLength: 1
+                                type: "string"
+                              tls:
+                                default: "Required"
+                                description: "Required encrypts. Verified also checks\
+                                  \ the server's certificate against the public CAs."
+                                enum:
+                                - "Disabled"
+                                - "Required"
+                                - "Verified"
+                                type: "string"
+                            required:
+                            - "database"
+                            - "dialect"
+                            - "host"
+                            - "secretRef"
+                            - "tag"
+                            type: "object"
+                        required:
+                        - "sql"
+                        type: "object"
                     type: "object"
                     x-kubernetes-validations:
                     - fieldPath: ".start"
@@ -388,6 +670,13 @@ spec:
                       message: "use 1s to 1h"
                       rule: "!has(self.bufferDuration) || (duration(self.bufferDuration)\
                         \ >= duration('1s') && duration(self.bufferDuration) <= duration('1h'))"
+                    - fieldPath: ".encoding.scramble.min"
+                      message: "is needed where IDs do not begin at 1: keep it at\
+                        \ 1 if the resource has scrambled from there before, and otherwise\
+                        \ set it to the first ID, to stay clear of older ones"
+                      rule: "!has(self.encoding) || !has(self.encoding.scramble) ||\
+                        \ has(self.encoding.scramble.min) || !has(self.start) || int(self.start)\
+                        \ == 1"
                 required:
                 - "counter"
                 - "limit"
@@ -399,6 +688,7 @@ spec:
                   \ copy has another."
                 type: "string"
             required:
+            - "cluster"
             - "declared"
             - "doubt"
             - "frozen"

@@ -47,6 +47,14 @@ spec:
             default: {}
             description: "Every field is optional."
             properties:
+              aliases:
+                description: "Further names, such as order_id or User.Profile. They\
+                  \ are case-sensitive."
+                items:
+                  pattern: "^[A-Za-z0-9_][-_.:A-Za-z0-9]{0,127}$"
+                  type: "string"
+                maxItems: 16
+                type: "array"
               allowedNamespaces:
                 description: "Namespaces whose pods may draw from it, besides its\
                   \ own."
@@ -62,6 +70,69 @@ spec:
                 maxLength: 44
                 pattern: "^([0-9]{1,9}(ms|s|m|h)){1,4}$"
                 type: "string"
+              encoding:
+                description: "How IDs look in public. Frozen once an ID may have been\
+                  \ issued."
+                properties:
+                  format:
+                    default: "Decimal"
+                    description: "Base32 is Crockford's. It and Base62 have a fixed\
+                      \ width, so that they sort."
+                    enum:
+                    - "Base32"
+                    - "Base62"
+                    - "Decimal"
+                    type: "string"
+                  prefix:
+                    description: "Put before every ID, as in ord_."
+                    pattern: "^[-_A-Za-z0-9]{0,32}$"
+                    type: "string"
+                  scramble:
+                    description: "Permutes IDs with a key, so that they show neither\
+                      \ order nor volume. They are still not secrets."
+                    properties:
+                      fingerprint:
+                        description: "sha256: and the first 16 hexadecimal digits\
+                          \ of the key's SHA-256. It pins the key, since another would\
+                          \ repeat IDs."
+                        pattern: "^sha256:[0-9a-f]{16}$"
+                        type: "string"
+                      min:
+                        anyOf:
+                        - type: "integer"
+                        - type: "string"
+                        description: "The lowest number that IDs are scrambled to.\
+                          \ Required if start is above 1 or above is set; otherwise\
+                          \ 1."
+                        maxLength: 19
+                        pattern: "^0*[1-9][0-9]{0,18}$"
+                        x-kubernetes-int-or-string: true
+                        x-kubernetes-validations:
+                        - message: "use 1 to 9223372036854775807, in quotes if above\
+                            \ 9007199254740992"
+                          rule: "type(self) == int ? self >= 1 && self <= 9007199254740992\
+                            \ : size(self) < 19 || self <= '9223372036854775807'"
+                      secretRef:
+                        description: "Where the key is: 16 or more characters."
+                        properties:
+                          key:
+                            description: "A key of that Secret."
+                            pattern: "^[-._A-Za-z0-9]{1,253}$"
+                            type: "string"
+                          name:
+                            description: "A Secret in the resource's namespace. The\
+                              \ chart's secretNames must list it."
+                            pattern: "^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$"
+                            type: "string"
+                        required:
+                        - "key"
+                        - "name"
+                        type: "object"
+                    required:
+                    - "fingerprint"
+                    - "secretRef"
+                    type: "object"
+                type: "object"
               max:
                 anyOf:
                 - type: "integer"
@@ -87,6 +158,12 @@ spec:
                 - message: "use 1 to 9223372036854775807, in quotes if above 9007199254740992"
                   rule: "type(self) == int ? self >= 1 && self <= 9007199254740992\
                     \ : size(self) < 19 || self <= '9223372036854775807'"
+              randomGaps:
+                description: "The most IDs skipped at random between two, to blur\
+                  \ volume; 0 by default. Skipped IDs count towards maxRate."
+                maximum: 1000.0
+                minimum: 0.0
+                type: "integer"
               start:
                 anyOf:
                 - type: "integer"
@@ -136,6 +213,70 @@ spec:
                 - message: "use steps of 1 to 1000000000000"
                   rule: "(!has(self.min) || int(self.min) <= 1000000000000) && (!has(self.max)\
                     \ || int(self.max) <= 1000000000000)"
+              store:
+                description: "Also reserves every range in a database, to run beside\
+                  \ an older system."
+                properties:
+                  sql:
+                    description: "A row of a table like Leaf's leaf_alloc, which Leaf\
+                      \ may go on using."
+                    properties:
+                      database:
+                        description: "The database that holds the table."
+                        pattern: "^[-_A-Za-z0-9]{1,64}$"
+                        type: "string"
+                      dialect:
+                        description: "The kind of database."
+                        enum:
+                        - "MariaDB"
+                        - "MySQL"
+                        - "PostgreSQL"
+                        type: "string"
+                      host:
+                        description: "HOST:PORT of the primary. The chart's sql.hosts\
+                          \ must list it."
+                        pattern: "^([-.A-Za-z0-9]{1,253}|\\[[0-9a-fA-F:]{2,45}\\]):[0-9]{1,5}$"
+                        type: "string"
+                      secretRef:
+                        description: "A Secret with the keys username and password."
+                        properties:
+                          name:
+                            description: "A Secret in the resource's namespace. The\
+                              \ chart's secretNames must list it."
+                            pattern: "^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$"
+                            type: "string"
+                        required:
+                        - "name"
+                        type: "object"
+                      table:
+                        default: "leaf_alloc"
+                        description: "A table with the columns biz_tag and max_id."
+                        pattern: "^([_A-Za-z][_A-Za-z0-9]{0,63}[.])?[_A-Za-z][_A-Za-z0-9]{0,63}$"
+                        type: "string"
+                      tag:
+                        description: "The row's biz_tag."
+                        maxLength: 128
+                        minLength: 1
+                        type: "string"
+                      tls:
+                        default: "Required"
+                        description: "Required encrypts. Verified also checks the\
+                          \ server's certificate against the public CAs."
+                        enum:
+                        - "Disabled"
+                        - "Required"
+                        - "Verified"
+                        type: "string"
+                    required:
+                    - "database"
+                    - "dialect"
+                    - "host"
+                    - "secretRef"
+                    - "tag"
+                    type: "object"
+                required:
+                - "sql"
+                type: "object"
             type: "object"
             x-kubernetes-validations:
             - fieldPath: ".start"
@@ -148,6 +289,12 @@ spec:
               message: "use 1s to 1h"
               rule: "!has(self.bufferDuration) || (duration(self.bufferDuration) >=\
                 \ duration('1s') && duration(self.bufferDuration) <= duration('1h'))"
+            - fieldPath: ".encoding.scramble.min"
+              message: "is needed where IDs do not begin at 1: keep it at 1 if the\
+                \ resource has scrambled from there before, and otherwise set it to\
+                \ the first ID, to stay clear of older ones"
+              rule: "!has(self.encoding) || !has(self.encoding.scramble) || has(self.encoding.scramble.min)\
+                \ || !has(self.start) || int(self.start) == 1"
           status:
             description: "Derived from the ledger and the Leases."
             properties:

@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.junit.jupiter.api.AfterEach;
@@ -29,7 +30,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class HttpsOperatorLinkTest {
-    private static final Request REQUEST = new Request.Release(TestOperator.ORDERS, "0".repeat(32), 0);
+    private static final Request REQUEST =
+            new Request.Release(TestOperator.ORDERS, "0".repeat(32), OptionalInt.empty(), 0);
     private static final Reply RELEASED = new Reply.Released();
 
     @TempDir

@@ -39,7 +39,8 @@ class ProcessIT extends ProcessFixture {
                     load.stop().stream().flatMapToLong(LongStream::of).max().orElseThrow();
             assertThat(operator.heldWorkers(ORDERS)).isEmpty();
             assertThat(operator.requests())
-                    .filteredOn(request -> request.resource().equals(ORDERS))
+                    .filteredOn(
+                            request -> ((Request.OfHolder) request).resource().equals(ORDERS))
                     .last()
                     .isInstanceOfSatisfying(
                             Request.Release.class,

@@ -2,56 +2,86 @@ package dev.firn.core;
 
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** The names under which a pod draws IDs, as the {@code firn.dev/ids} annotation lists them. */
-public record Bindings(Map<String, ResourceKey> byName) {
+/**
+ * The names under which a pod draws IDs, as the {@code firn.dev/ids} annotation lists them.
+ *
+ * @param wildcard whether it may also draw from everything else in its namespace
+ */
+public record Bindings(Map<String, ResourceKey> byName, boolean wildcard) {
     public static final String ANNOTATION = "firn.dev/ids";
-    public static final int MAX_NAMES = 256;
+    public static final int MAX_NAMES = 1_024;
+    public static final String NAME_SYNTAX = "^[A-Za-z0-9_][-_.:A-Za-z0-9]{0,127}$";
+    public static final String NAME_REMEDY =
+            "use 1 to 128 letters, digits, underscores, and inner dots, colons and hyphens";
 
-    private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][-_.A-Za-z0-9]{0,127}");
+    private static final String WILDCARD = "*";
+    private static final Pattern NAME = Pattern.compile(NAME_SYNTAX);
+
+    /** Finds the resource that a name or an alias means in a namespace. */
+    @FunctionalInterface
+    public interface Directory {
+        /** Throws {@link IllegalArgumentException} if there can be none. */
+        ResourceKey find(String namespace, String name);
+    }
 
     public Bindings {
         byName = Collections.unmodifiableMap(new LinkedHashMap<>(byName));
     }
 
     /**
-     * Reads entries of the form {@code [name=][namespace/]resource}, separated by commas or white space.
+     * Reads entries of the form {@code [name=][namespace/]resource} or {@code *}, separated by commas or white space.
      *
      * @throws IllegalArgumentException with a message for whoever wrote the text
      */
-    public static Bindings parse(String text, String podNamespace) {
-        Map<String, ResourceKey> byName = new LinkedHashMap<>();
-        Pattern.compile("[,\\s]+")
+    public static Bindings parse(String text, String podNamespace, Directory directory) {
+        List<String> entries = Pattern.compile("[,\\s]+")
                 .splitAsStream(text.replaceAll("\\s*([=/])\\s*", "$1"))
                 .filter(entry -> !entry.isEmpty())
-                .forEach(entry -> bind(entry, podNamespace, byName));
-        if (byName.isEmpty() || byName.size() > MAX_NAMES) {
+                .toList();
+        if (entries.isEmpty() || entries.size() > MAX_NAMES) {
             throw new IllegalArgumentException("it lists %d names: list 1 to %d, as in \"orders, pay=billing/payments\""
-                    .formatted(byName.size(), MAX_NAMES));
+                    .formatted(entries.size(), MAX_NAMES));
         }
-        return new Bindings(byName);
+        Map<String, ResourceKey> byName = new LinkedHashMap<>();
+        entries.stream()
+                .filter(entry -> !entry.equals(WILDCARD))
+                .forEach(entry -> bind(entry, podNamespace, directory, byName));
+        return new Bindings(byName, entries.contains(WILDCARD));
+    }
+
+    /** For text that names no alias. */
+    public static Bindings parse(String text, String podNamespace) {
+        return parse(text, podNamespace, ResourceKey::new);
+    }
+
+    public static boolean isName(String text) {
+        return NAME.matcher(text).matches();
     }
 
     /** Text that {@link #parse} reads back the same in any namespace. */
     public String format() {
-        return byName.entrySet().stream()
-                .map(entry -> entry.getKey() + "=" + entry.getValue())
+        return Stream.concat(
+                        byName.entrySet().stream().map(entry -> entry.getKey() + "=" + entry.getValue()),
+                        wildcard ? Stream.of(WILDCARD) : Stream.empty())
                 .collect(Collectors.joining(","));
     }
 
-    private static void bind(String entry, String podNamespace, Map<String, ResourceKey> byName) {
+    private static void bind(String entry, String podNamespace, Directory directory, Map<String, ResourceKey> byName) {
         int equals = entry.indexOf('=');
         String target = entry.substring(equals + 1);
-        ResourceKey resource = target.contains("/") ? ResourceKey.parse(target) : new ResourceKey(podNamespace, target);
-        String name = equals < 0 ? resource.name() : entry.substring(0, equals);
-        if (!NAME.matcher(name).matches()) {
-            throw new IllegalArgumentException(
-                    "\"%s\" is not a valid name: use 1 to 128 letters, digits, dots, hyphens and underscores"
-                            .formatted(name));
+        int slash = target.indexOf('/');
+        String wanted = target.substring(slash + 1);
+        String name = equals < 0 ? wanted : entry.substring(0, equals);
+        if (!isName(name)) {
+            throw new IllegalArgumentException("\"%s\" is not a valid name: %s".formatted(name, NAME_REMEDY));
         }
+        ResourceKey resource = directory.find(slash < 0 ? podNamespace : target.substring(0, slash), wanted);
         ResourceKey earlier = byName.put(name, resource);
         if (earlier != null && !earlier.equals(resource)) {
             throw new IllegalArgumentException("\"%s\" names both %s and %s: rename one, as in other=%s"

@@ -3,6 +3,7 @@ package dev.firn.core;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -15,6 +16,12 @@ class BindingsTest {
         Bindings bindings = Bindings.parse(" orders,\n Pay.v2 = billing / payments  mail/outbox,orders", "shop");
         assertThat(bindings.format()).isEqualTo("orders=shop/orders,Pay.v2=billing/payments,outbox=mail/outbox");
         assertThat(Bindings.parse(bindings.format(), "elsewhere")).isEqualTo(bindings);
+    }
+
+    @Test
+    void aStarAddsTheRestOfTheNamespace() {
+        assertThat(Bindings.parse("*", "shop")).isEqualTo(new Bindings(Map.of(), true));
+        assertThat(Bindings.parse(" *,\r\norders, ", "shop").format()).isEqualTo("orders=shop/orders,*");
     }
 
     @ParameterizedTest
@@ -39,6 +46,6 @@ class BindingsTest {
         String text = IntStream.rangeClosed(0, Bindings.MAX_NAMES)
                 .mapToObj(i -> "r" + i)
                 .collect(Collectors.joining(","));
-        assertThatThrownBy(() -> Bindings.parse(text, "shop")).hasMessageContaining("257 names");
+        assertThatThrownBy(() -> Bindings.parse(text, "shop")).hasMessageContaining("1025 names");
     }
 }

@@ -14,9 +14,16 @@ final class Fields {
     static final int MAX_DURATION_CHARS = 44;
     static final String TIME_SYNTAX =
             "^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\\.[0-9]{1,3})?(Z|[-+][0-9]{2}:[0-9]{2})$";
-    static final String ALLOWED_NAMESPACES = "Namespaces whose pods may draw from it, besides its own.";
+    static final String SECRET_NAME = "A Secret in the resource's namespace. The chart's secretNames must list it.";
 
     private Fields() {}
+
+    static <T> T required(String field, @Nullable T value) {
+        if (value == null) {
+            throw new InvalidSpecException(field, "is missing: add it");
+        }
+        return value;
+    }
 
     static long durationMs(String field, @Nullable String text, long defaultMs) {
         return text == null ? defaultMs : Durations.parseMs(field, text);
@@ -44,7 +51,7 @@ final class Fields {
         String text = String.valueOf(value.getValue());
         if (!text.matches("[0-9]{1,19}") || Long.parseUnsignedLong(text) < 0) {
             throw new InvalidSpecException(
-                    field, "is %s: write a whole number from 1 to %d, in digits only".formatted(text, Long.MAX_VALUE));
+                    field, "is %s: write a whole number up to %d, in digits only".formatted(text, Long.MAX_VALUE));
         }
         return OptionalLong.of(Long.parseLong(text));
     }

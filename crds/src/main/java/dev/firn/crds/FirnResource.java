@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.firn.core.ResourceKey;
+import dev.firn.core.protocol.Reason;
+import dev.firn.core.settings.ClusterShare;
 import dev.firn.core.settings.InvalidSpecException;
 import dev.firn.core.settings.Kind;
 import dev.firn.core.settings.Settings;
@@ -46,18 +48,18 @@ public abstract class FirnResource<SpecT, StatusT extends FirnStatus> extends Cu
     }
 
     /** The spec with its defaults. Throws {@link InvalidSpecException} if Firn cannot use it. */
-    public abstract Settings settings();
+    public abstract Settings settings(ClusterShare cluster);
 
     public ResourceKey key() {
         return new ResourceKey(getMetadata().getNamespace(), getMetadata().getName());
     }
 
-    public Declaration declaration() {
+    public Declaration declaration(ClusterShare cluster) {
         Declaration.Spec checked;
         try {
-            checked = new Declaration.Valid(settings());
+            checked = new Declaration.Valid(settings(cluster));
         } catch (InvalidSpecException invalid) {
-            checked = new Declaration.Invalid(requireNonNull(invalid.getMessage()));
+            checked = new Declaration.Invalid(Reason.InvalidSpec.because(requireNonNull(invalid.getMessage())));
         }
         return new Declaration(
                 Kind.valueOf(getKind()),

@@ -3,6 +3,7 @@ package dev.firn.crds;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
+import dev.firn.core.settings.ClusterShare;
 import dev.firn.core.settings.GeneratorSettings;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.model.annotation.Categories;
@@ -26,7 +27,7 @@ public final class IdGenerator extends FirnResource<IdGeneratorSpec, IdGenerator
     private static final long serialVersionUID = 1L;
 
     @Override
-    public GeneratorSettings settings() {
-        return requireNonNullElse(getSpec(), IdGeneratorSpec.EMPTY).settings();
+    public GeneratorSettings settings(ClusterShare cluster) {
+        return requireNonNullElse(getSpec(), IdGeneratorSpec.EMPTY).settings(cluster);
     }
 }

@@ -5,14 +5,16 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.firn.core.settings.ClockSettings;
+import dev.firn.core.settings.ClusterShare;
+import dev.firn.core.settings.CommonSettings;
 import dev.firn.core.settings.Durations;
 import dev.firn.core.settings.GeneratorSettings;
 import dev.firn.core.settings.Layout;
-import dev.firn.core.settings.Settings;
 import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
+import io.fabric8.kubernetes.api.model.IntOrString;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,10 +26,15 @@ import org.jspecify.annotations.Nullable;
         message = "use 10s to 1h")
 @ValidationRule(
         value = "!has(self.workers) || [has(self.workers.min) ? self.workers.min : 0,"
-                + " has(self.workers.max) ? self.workers.max : 0].max() < " + IdGeneratorSpec.POWERS_OF_TWO
-                + "[has(self.layout) && has(self.layout.workerBits) ? self.layout.workerBits : 10]",
+                + " has(self.workers.max) ? self.workers.max : 0].max()"
+                + " < ${powers of two}[has(self.layout) ? ${workerBits of self.layout} : 10]",
         fieldPath = ".workers",
-        message = "does not fit layout.workerBits (10 unless set): lower it or raise workerBits")
+        message = "does not fit layout.workerBits (the preset's unless set): lower it or raise workerBits")
+@ValidationRule(
+        value =
+                "!has(self.encoding) || !has(self.encoding.scramble) || has(self.encoding.scramble.min) || !has(self.above) || int(self.above) == 0",
+        fieldPath = ".encoding.scramble.min",
+        message = EncodingSpec.MIN_REMEDY)
 public record IdGeneratorSpec(
         @Default("{}")
         @JsonPropertyDescription("How an ID's bits are divided. Frozen once an ID may have been issued.")
@@ -36,6 +43,11 @@ public record IdGeneratorSpec(
 
         @JsonPropertyDescription("The part of the worker space to lease. All of it by default.") @Nullable
         WorkersSpec workers,
+
+        @JsonPropertyDescription(
+                "Every ID is greater than this; 0 by default. It is refused until the layout has passed it.")
+        @Nullable
+        IntOrString above,
 
         @Default("10m")
         @Pattern(Durations.SYNTAX)
@@ -50,31 +62,38 @@ public record IdGeneratorSpec(
         @Nullable
         ClockSpec clock,
 
-        @Size(max = Settings.MAX_ALLOWED_NAMESPACES) @JsonPropertyDescription(Fields.ALLOWED_NAMESPACES) @Nullable
-        List<String> allowedNamespaces) {
-    /** CEL has no shift operator. */
-    static final String POWERS_OF_TWO = "[1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768,"
-            + " 65536, 131072, 262144, 524288, 1048576, 2097152, 4194304, 8388608, 16777216, 33554432, 67108864,"
-            + " 134217728, 268435456, 536870912, 1073741824]";
+        @JsonPropertyDescription(EncodingSpec.DESCRIPTION) @Nullable
+        EncodingSpec encoding,
 
-    static final IdGeneratorSpec EMPTY = new IdGeneratorSpec(null, null, null, null, null);
+        @Size(max = CommonSettings.MAX_ALIASES) @JsonPropertyDescription(ALIASES) @Nullable
+        List<String> aliases,
+
+        @Size(max = CommonSettings.MAX_ALLOWED_NAMESPACES) @JsonPropertyDescription(ALLOWED_NAMESPACES) @Nullable
+        List<String> allowedNamespaces)
+        implements CommonSpec {
+    static final IdGeneratorSpec EMPTY = new IdGeneratorSpec(null, null, null, null, null, null, null, null);
 
     static IdGeneratorSpec of(GeneratorSettings settings) {
         return new IdGeneratorSpec(
                 LayoutSpec.of(settings.layout()),
                 new WorkersSpec(settings.workers().min(), settings.workers().max()),
+                Fields.decimal(settings.above()),
                 Durations.format(settings.leaseDurationMs()),
                 ClockSpec.of(settings.clock()),
-                settings.allowedNamespaces());
+                EncodingSpec.of(settings.common().encoding()),
+                settings.common().aliases(),
+                settings.common().allowedNamespaces());
     }
 
-    GeneratorSettings settings() {
+    GeneratorSettings settings(ClusterShare cluster) {
         Layout resolved = layout == null ? Layout.DEFAULT : layout.layout();
+        long aboveId = Fields.number("spec.above", above).orElse(0);
         return new GeneratorSettings(
                 resolved,
                 requireNonNullElse(workers, new WorkersSpec(null, null)).range(resolved),
+                aboveId,
                 Fields.durationMs("spec.leaseDuration", leaseDuration, GeneratorSettings.DEFAULT.leaseDurationMs()),
                 clock == null ? ClockSettings.DEFAULT : clock.settings(),
-                requireNonNullElse(allowedNamespaces, List.of()));
+                common(cluster, aboveId == 0));
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.firn.core.settings.ClusterShare;
 import dev.firn.core.store.Allocation;
 import dev.firn.core.store.Ledger;
 import dev.firn.core.store.RangeAllocation;
@@ -11,7 +12,9 @@ import dev.firn.core.store.WorkerAllocation;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.ValidationRule;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Ledger} as it is stored. Every later release must read this form. */
@@ -51,11 +54,24 @@ public record IdLedgerSpec(
         @JsonPropertyDescription("How the resource's spec differs in a frozen setting.") @Nullable
         String conflict,
 
+        @Required @JsonPropertyDescription("This cluster's share, from the chart's values.")
+        Cluster cluster,
+
         @JsonPropertyDescription("Set for an IdGenerator.") @Nullable
         Generator generator,
 
         @JsonPropertyDescription("Set for a SegmentPool.") @Nullable
         Pool pool) {
+
+    public record Cluster(
+            @Required @JsonPropertyDescription("Which share this cluster has.")
+            int index,
+
+            @Required @JsonPropertyDescription("How many shares there are.")
+            int count,
+
+            @Required @JsonPropertyDescription("Whether a count of 1 may become this share.")
+            boolean wasAlone) {}
 
     public record Generator(
             @Required @JsonPropertyDescription("The spec in force, with its defaults.")
@@ -86,6 +102,7 @@ public record IdLedgerSpec(
             String limitAt) {}
 
     static IdLedgerSpec of(Ledger ledger) {
+        ClusterShare share = ledger.allocation().settings().common().cluster();
         return new IdLedgerSpec(
                 ledger.recordedUid(),
                 ledger.declared(),
@@ -93,6 +110,7 @@ public record IdLedgerSpec(
                 Fields.time(ledger.heartbeatMs()),
                 ledger.doubt(),
                 ledger.conflict().orElse(null),
+                new Cluster(share.index(), share.count(), share.wasAlone()),
                 ledger.allocation() instanceof WorkerAllocation workers
                         ? new Generator(
                                 IdGeneratorSpec.of(workers.settings()),
@@ -109,6 +127,30 @@ public record IdLedgerSpec(
                         : null);
     }
 
+    /** The fields that grants and recovery move, by JSON pointer. They tell apart two ledgers that share a version. */
+    public Map<String, String> movingFields() {
+        Map<String, String> fields = new TreeMap<>(Map.of("/spec/heartbeat", heartbeat, "/spec/doubt", doubt.name()));
+        if (generator != null) {
+            fields.putAll(Map.of(
+                    "/spec/generator/horizon",
+                    generator.horizon,
+                    "/spec/generator/fence",
+                    generator.fence,
+                    "/spec/generator/usedWorkerIds",
+                    generator.usedWorkerIds));
+        }
+        if (pool != null) {
+            fields.putAll(Map.of(
+                    "/spec/pool/counter",
+                    pool.counter,
+                    "/spec/pool/limit",
+                    pool.limit,
+                    "/spec/pool/limitAt",
+                    pool.limitAt));
+        }
+        return fields;
+    }
+
     Ledger ledger() {
         return new Ledger(
                 recordedUid,
@@ -121,16 +163,17 @@ public record IdLedgerSpec(
     }
 
     private Allocation allocation() {
+        ClusterShare share = new ClusterShare(cluster.index, cluster.count, cluster.wasAlone);
         if (generator != null) {
             return new WorkerAllocation(
-                    generator.settings.settings(),
+                    generator.settings.settings(share),
                     Fields.timeMs("spec.generator.horizon", generator.horizon),
                     Fields.timeMs("spec.generator.fence", generator.fence),
                     Spans.parse(generator.usedWorkerIds));
         }
         Pool ranges = requireNonNull(pool, "a ledger has a generator or a pool");
         return new RangeAllocation(
-                ranges.settings.settings(),
+                ranges.settings.settings(share),
                 Long.parseLong(ranges.counter),
                 Long.parseLong(ranges.limit),
                 Fields.timeMs("spec.pool.limitAt", ranges.limitAt));

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.firn.core.settings.Durations;
+import dev.firn.core.settings.InvalidSpecException;
 import dev.firn.core.settings.Layout;
+import dev.firn.core.settings.Preset;
 import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
@@ -16,10 +18,13 @@ import org.jspecify.annotations.Nullable;
 
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @ValidationRule(
-        value = "(has(self.timestampBits) ? self.timestampBits : 41) + (has(self.workerBits) ? self.workerBits : 10)"
-                + " + (has(self.sequenceBits) ? self.sequenceBits : 12) <= 63",
-        message = "timestampBits + workerBits + sequenceBits (41, 10 and 12 unless set) exceed the 63 bits of a"
+        value = "${timestampBits of self} + ${workerBits of self} + ${sequenceBits of self} <= 63",
+        message = "timestampBits + workerBits + sequenceBits (the preset's unless set) exceed the 63 bits of a"
                 + " positive ID: lower one of them")
+@ValidationRule(
+        value = "has(self.epoch) || !has(self.preset) || self.preset != 'UidGenerator'",
+        fieldPath = ".epoch",
+        message = LayoutSpec.EPOCH_REMEDY)
 @ValidationRule(
         value = "!has(self.tick) || (duration(self.tick) >= duration('1ms') && duration(self.tick) <= duration('1s'))",
         fieldPath = ".tick",
@@ -57,9 +62,8 @@ public record LayoutSpec(
         @JsonPropertyDescription("The fields below the timestamp, from high bits to low.")
         Layout.@Nullable Order order) {
 
-    public enum Preset {
-        Default
-    }
+    static final String EPOCH_REMEDY =
+            "is needed, since the epoch of UidGenerator ran out in 2024: give the one that your system uses";
 
     static LayoutSpec of(Layout layout) {
         return new LayoutSpec(
@@ -73,7 +77,10 @@ public record LayoutSpec(
     }
 
     Layout layout() {
-        Layout base = Layout.DEFAULT;
+        if (preset == Preset.UidGenerator && epoch == null) {
+            throw new InvalidSpecException("spec.layout.epoch", EPOCH_REMEDY);
+        }
+        Layout base = requireNonNullElse(preset, Preset.Default).layout();
         return new Layout(
                 epoch == null ? base.epochMs() : Fields.timeMs("spec.layout.epoch", epoch),
                 Fields.durationMs("spec.layout.tick", tick, base.tickMs()),

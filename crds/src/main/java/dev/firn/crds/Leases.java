@@ -43,8 +43,13 @@ public final class Leases {
     }
 
     public static ResourceKey resource(Lease lease) {
-        Map<String, String> labels = lease.getMetadata().getLabels();
-        return ResourceKey.parse(labels.get(NAMESPACE_LABEL) + "/" + labels.get(RESOURCE_LABEL));
+        String name = lease.getMetadata().getName();
+        return ResourceKey.parse(name.substring(0, name.lastIndexOf('.')).replace('.', '/'));
+    }
+
+    public static int workerId(Lease lease) {
+        String name = lease.getMetadata().getName();
+        return Integer.parseInt(name.substring(name.lastIndexOf('.') + 1));
     }
 
     public static Lease of(ResourceKey resource, WorkerLease lease) {
@@ -70,8 +75,7 @@ public final class Leases {
 
     /** A Lease whose annotations were removed or mangled says nothing of its past, so it reads as {@link #unreadable}. */
     public static Stored<WorkerLease> stored(Lease lease) {
-        String name = lease.getMetadata().getName();
-        int workerId = Integer.parseInt(name.substring(name.lastIndexOf('.') + 1));
+        int workerId = workerId(lease);
         WorkerLease value;
         try {
             value = read(workerId, lease.getMetadata().getAnnotations());

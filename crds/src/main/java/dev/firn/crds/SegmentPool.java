@@ -3,6 +3,7 @@ package dev.firn.crds;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
+import dev.firn.core.settings.ClusterShare;
 import dev.firn.core.settings.PoolSettings;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.model.annotation.Categories;
@@ -26,7 +27,7 @@ public final class SegmentPool extends FirnResource<SegmentPoolSpec, SegmentPool
     private static final long serialVersionUID = 1L;
 
     @Override
-    public PoolSettings settings() {
-        return requireNonNullElse(getSpec(), SegmentPoolSpec.EMPTY).settings();
+    public PoolSettings settings(ClusterShare cluster) {
+        return requireNonNullElse(getSpec(), SegmentPoolSpec.EMPTY).settings(cluster);
     }
 }

@@ -4,15 +4,19 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.firn.core.settings.ClusterShare;
+import dev.firn.core.settings.CommonSettings;
 import dev.firn.core.settings.Durations;
 import dev.firn.core.settings.PoolSettings;
-import dev.firn.core.settings.Settings;
 import io.fabric8.generator.annotation.Default;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +34,11 @@ import org.jspecify.annotations.Nullable;
                 "!has(self.bufferDuration) || (duration(self.bufferDuration) >= duration('1s') && duration(self.bufferDuration) <= duration('1h'))",
         fieldPath = ".bufferDuration",
         message = "use 1s to 1h")
+@ValidationRule(
+        value =
+                "!has(self.encoding) || !has(self.encoding.scramble) || has(self.encoding.scramble.min) || !has(self.start) || int(self.start) == 1",
+        fieldPath = ".encoding.scramble.min",
+        message = EncodingSpec.MIN_REMEDY)
 public record SegmentPoolSpec(
         @JsonPropertyDescription(
                 "The first ID. Omit it unless you need small numbers: without it the pool starts from the date, which is safe even if all cluster state is lost. Lowering it has no effect.")
@@ -54,12 +63,30 @@ public record SegmentPoolSpec(
         @Nullable
         String bufferDuration,
 
-        @Size(max = Settings.MAX_ALLOWED_NAMESPACES) @JsonPropertyDescription(Fields.ALLOWED_NAMESPACES) @Nullable
-        List<String> allowedNamespaces) {
+        @Min(0)
+        @Max(PoolSettings.MAX_RANDOM_GAPS)
+        @JsonPropertyDescription(
+                "The most IDs skipped at random between two, to blur volume; 0 by default. Skipped IDs count towards maxRate.")
+        @Nullable
+        Integer randomGaps,
+
+        @JsonPropertyDescription("Also reserves every range in a database, to run beside an older system.") @Nullable
+        StoreSpec store,
+
+        @JsonPropertyDescription(EncodingSpec.DESCRIPTION) @Nullable
+        EncodingSpec encoding,
+
+        @Size(max = CommonSettings.MAX_ALIASES) @JsonPropertyDescription(ALIASES) @Nullable
+        List<String> aliases,
+
+        @Size(max = CommonSettings.MAX_ALLOWED_NAMESPACES) @JsonPropertyDescription(ALLOWED_NAMESPACES) @Nullable
+        List<String> allowedNamespaces)
+        implements CommonSpec {
     /** Larger integers are rounded by tools that read YAML or JSON into doubles, such as Helm and jq. */
     public static final long MAX_UNQUOTED = 1L << 53;
 
-    static final SegmentPoolSpec EMPTY = new SegmentPoolSpec(null, null, null, null, null, null);
+    static final SegmentPoolSpec EMPTY =
+            new SegmentPoolSpec(null, null, null, null, null, null, null, null, null, null);
 
     static SegmentPoolSpec of(PoolSettings settings) {
         return new SegmentPoolSpec(
@@ -68,10 +95,16 @@ public record SegmentPoolSpec(
                 Fields.decimal(settings.maxRate()),
                 new StepSpec(Fields.decimal(settings.stepMin()), Fields.decimal(settings.stepMax())),
                 Durations.format(settings.bufferDurationMs()),
-                settings.allowedNamespaces());
+                settings.randomGaps(),
+                settings.sql().map(StoreSpec::of).orElse(null),
+                EncodingSpec.of(settings.common().encoding()),
+                settings.common().aliases(),
+                settings.common().allowedNamespaces());
     }
 
-    PoolSettings settings() {
+    PoolSettings settings(ClusterShare cluster) {
+        // A row's own max_id says where to go on, so the date must not.
+        OptionalLong first = start == null && store != null ? OptionalLong.of(1) : Fields.number("spec.start", start);
         PoolSettings defaults = PoolSettings.DEFAULT;
         StepSpec bounds = requireNonNullElse(step, new StepSpec(null, null));
         OptionalLong stepMin = Fields.number("spec.step.min", bounds.min());
@@ -79,13 +112,15 @@ public record SegmentPoolSpec(
         long stepMax =
                 Fields.number("spec.step.max", bounds.max()).orElse(Math.max(defaults.stepMax(), stepMin.orElse(0)));
         return new PoolSettings(
-                Fields.number("spec.start", start),
+                first,
                 Fields.number("spec.max", max).orElse(defaults.max()),
                 Fields.number("spec.maxRate", maxRate)
                         .orElse(start == null ? defaults.maxRate() : PoolSettings.DEFAULT_MAX_RATE_WITH_START),
                 stepMin.orElse(Math.min(defaults.stepMin(), stepMax)),
                 stepMax,
                 Fields.durationMs("spec.bufferDuration", bufferDuration, defaults.bufferDurationMs()),
-                requireNonNullElse(allowedNamespaces, List.of()));
+                requireNonNullElse(randomGaps, 0),
+                Optional.ofNullable(store).map(StoreSpec::row),
+                common(cluster, first.orElse(1) == 1));
     }
 }

@@ -2,6 +2,9 @@ package dev.firn.crds;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.firn.core.Bindings;
+import dev.firn.core.settings.Layout;
+import dev.firn.core.settings.Preset;
 import io.fabric8.crdv2.generator.CustomResourceInfo;
 import io.fabric8.crdv2.generator.ResolvingContext;
 import io.fabric8.crdv2.generator.v1.CustomResourceHandler;
@@ -14,6 +17,10 @@ import io.fabric8.kubernetes.api.model.apiextensions.v1.ValidationRuleBuilder;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Generates a CRD from its Java type, and adds what Fabric8's annotations cannot say. */
@@ -62,18 +69,47 @@ final class Definitions {
 
     private static void constrain(String name, JSONSchemaProps schema) {
         if (Boolean.TRUE.equals(schema.getXKubernetesIntOrString())) {
-            schema.setPattern("^0*[1-9][0-9]{0,18}$");
+            int min = name.equals("above") ? 0 : 1;
+            schema.setPattern(min == 0 ? "^[0-9]{1,19}$" : "^0*[1-9][0-9]{0,18}$");
             schema.setMaxLength(19L);
             schema.setXKubernetesValidations(List.of(new ValidationRuleBuilder()
-                    .withRule("type(self) == int ? self >= 1 && self <= %d : size(self) < 19 || self <= '%d'"
-                            .formatted(SegmentPoolSpec.MAX_UNQUOTED, Long.MAX_VALUE))
-                    .withMessage("use 1 to %d, in quotes if above %d"
-                            .formatted(Long.MAX_VALUE, SegmentPoolSpec.MAX_UNQUOTED))
+                    .withRule("type(self) == int ? self >= %d && self <= %d : size(self) < 19 || self <= '%d'"
+                            .formatted(min, SegmentPoolSpec.MAX_UNQUOTED, Long.MAX_VALUE))
+                    .withMessage("use %d to %d, in quotes if above %d"
+                            .formatted(min, Long.MAX_VALUE, SegmentPoolSpec.MAX_UNQUOTED))
                     .build()));
         }
         if (name.equals("allowedNamespaces")) {
             schema.getItems().getSchema().setPattern(FirnResource.LABEL_SYNTAX);
         }
+        if (name.equals("aliases")) {
+            schema.getItems().getSchema().setPattern(Bindings.NAME_SYNTAX);
+        }
+        schema.getXKubernetesValidations().forEach(rule -> rule.setRule(expand(rule.getRule())));
         schema.getProperties().forEach(Definitions::constrain);
+    }
+
+    /** Writes out the tables that a rule refers to. CEL has no shift operator, and knows no presets. */
+    private static String expand(String rule) {
+        Map<String, Function<Layout, Integer>> widths = Map.of(
+                "timestampBits",
+                Layout::timestampBits,
+                "workerBits",
+                Layout::workerBits,
+                "sequenceBits",
+                Layout::sequenceBits);
+        String powers = IntStream.rangeClosed(0, 30)
+                .mapToObj(bits -> 1 << bits)
+                .toList()
+                .toString();
+        return Pattern.compile("\\$\\{(\\w+Bits) of ([\\w.]+)}")
+                .matcher(rule.replace("${powers of two}", powers))
+                .replaceAll(match -> "(has($2.$1) ? $2.$1 : %s[has($2.preset) ? $2.preset : 'Default'])"
+                        .formatted(Stream.of(Preset.values())
+                                .map(preset -> "'%s': %d"
+                                        .formatted(
+                                                preset,
+                                                widths.get(match.group(1)).apply(preset.layout())))
+                                .collect(Collectors.joining(", ", "{", "}"))));
     }
 }

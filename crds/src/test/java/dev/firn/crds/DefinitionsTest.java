@@ -2,6 +2,7 @@ package dev.firn.crds;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firn.core.settings.ClusterShare;
 import dev.firn.core.settings.GeneratorSettings;
 import dev.firn.core.settings.PoolSettings;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -47,14 +48,14 @@ class DefinitionsTest {
     void theSchemasDefaultsAreThoseOfAnEmptySpec() {
         assertThat(serialization
                         .convertValue(defaults(IdGenerator.class), IdGenerator.class)
-                        .settings())
+                        .settings(ClusterShare.WHOLE))
                 .isEqualTo(GeneratorSettings.DEFAULT)
-                .isEqualTo(new IdGenerator().settings());
+                .isEqualTo(new IdGenerator().settings(ClusterShare.WHOLE));
         assertThat(serialization
                         .convertValue(defaults(SegmentPool.class), SegmentPool.class)
-                        .settings())
+                        .settings(ClusterShare.WHOLE))
                 .isEqualTo(PoolSettings.DEFAULT)
-                .isEqualTo(new SegmentPool().settings());
+                .isEqualTo(new SegmentPool().settings(ClusterShare.WHOLE));
     }
 
     private static JSONSchemaProps schema(Class<? extends HasMetadata> type) {

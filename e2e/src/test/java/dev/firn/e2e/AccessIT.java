@@ -1,6 +1,5 @@
 package dev.firn.e2e;
 
-import java.io.ByteArrayInputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,6 +15,7 @@ import dev.firn.core.store.WorkerLease;
 import dev.firn.e2e.harness.Cluster;
 import dev.firn.e2e.harness.Namespace;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.io.ByteArrayInputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -70,7 +70,7 @@ class AccessIT {
         Reply extension =
                 ask("$(cat /token/token)", new Request.Grant(orders, ownersToken, OptionalInt.of(workerId), 0, 0));
         assertThat(((WorkerGrant) extension).window().workerId()).isNotEqualTo(workerId);
-        assertThat(ask("$(cat /token/token)", new Request.Release(orders, ownersToken, 0)))
+        assertThat(ask("$(cat /token/token)", new Request.Release(orders, ownersToken, OptionalInt.empty(), 0)))
                 .isEqualTo(new Reply.Released());
 
         assertThat(shop.cluster().leases(orders))
@@ -92,7 +92,9 @@ class AccessIT {
 
     @ParameterizedTest
     @CsvSource({
-        "update idledgers, yes",
+        "patch idledgers, yes",
+        "get secrets/firn -n access, yes",
+        "get secrets/other -n access, no",
         "delete idledgers, no",
         "delete leases -n firn-system, no",
         "patch leases -n kube-system, no",
@@ -122,6 +124,7 @@ class AccessIT {
                                 .formatted(ca, bearer, Cluster.OPERATOR_NAMESPACE, Wire.PATH))
                 .withInput(json.asJson(Wire.write(request)))
                 .run();
-        return Wire.readReply(json.unmarshal(new ByteArrayInputStream(body.getBytes(UTF_8)), new TypeReference<Map<String, Object>>() {}));
+        return Wire.readReply(json.unmarshal(
+                new ByteArrayInputStream(body.getBytes(UTF_8)), new TypeReference<Map<String, Object>>() {}));
     }
 }

@@ -163,7 +163,8 @@ final class Chaos {
         cluster.awaitOperators(2);
         cluster.operators().stream()
                 .map(pod -> pod.getStatus().getContainerStatuses().get(0).getContainerID())
-                .forEach(id -> node.onNode("ctr", "tasks", "kill", "--signal=KILL", id.replace("containerd://", "")).run());
+                .forEach(id -> node.onNode("ctr", "tasks", "kill", "--signal=KILL", id.replace("containerd://", ""))
+                        .run());
     }
 
     /** Drops pods' packets to a port, for longer than a lease. */

@@ -1,5 +1,6 @@
 package dev.firn.operator;
 
+import dev.firn.core.Clock;
 import dev.firn.core.protocol.Wire;
 import dev.firn.operator.grant.GrantEndpoint;
 import dev.firn.operator.inject.AdmissionEndpoint;
@@ -30,6 +31,7 @@ final class HttpsServer {
 
     private static final int PORT = 8443;
     private static final int IDLE_TIMEOUT_SECONDS = 30;
+    private static final int ACCEPT_BACKLOG = 4_096;
     private static final int TRUST_CHECK_SECONDS = 20;
     private static final int TLS_SETUP_TIMEOUT_SECONDS = 60;
 
@@ -40,13 +42,16 @@ final class HttpsServer {
     private final String host;
     private final HttpServer server;
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+    private final long renewalMs;
     private CertificateAuthority issuer;
+    private long issuedAtMonotonicMs = Clock.SYSTEM.monotonicMs();
 
     @SuppressWarnings("FutureReturnValueIgnored") // The task catches and logs its own failures.
     HttpsServer(
             Vertx vertx, OperatorConfig config, TrustKeeper trust, GrantEndpoint grants, AdmissionEndpoint admission) {
         this.trust = trust;
         this.host = config.serviceHost();
+        this.renewalMs = config.certificateRenewal().toMillis();
         this.issuer = trust.refresh();
 
         Router router = Router.router(vertx);
@@ -60,6 +65,7 @@ final class HttpsServer {
         HttpServerOptions options = new HttpServerOptions()
                 .setSsl(true)
                 .setKeyCertOptions(servingCertificate(issuer, host))
+                .setAcceptBacklog(ACCEPT_BACKLOG)
                 .setIdleTimeout(IDLE_TIMEOUT_SECONDS);
         this.server =
                 await(vertx.createHttpServer(options).requestHandler(router).listen(PORT));
@@ -75,10 +81,14 @@ final class HttpsServer {
         try {
             CertificateAuthority current = trust.refresh();
             if (!current.equals(issuer)) {
-                await(server.updateSSLOptions(new SSLOptions().setKeyCertOptions(servingCertificate(current, host))));
-                issuer = current;
                 LOG.warn("The CA changed. Pods that were injected with the old one must be replaced.");
+            } else if (Clock.SYSTEM.monotonicMs() - issuedAtMonotonicMs < renewalMs) {
+                return;
             }
+            await(server.updateSSLOptions(new SSLOptions().setKeyCertOptions(servingCertificate(current, host))));
+            issuer = current;
+            issuedAtMonotonicMs = Clock.SYSTEM.monotonicMs();
+            LOG.info("Renewed the serving certificate.");
         } catch (RuntimeException failure) {
             LOG.warnf("Could not check the CA and the webhook's trust in it: %s", failure.getMessage());
         }

@@ -1,28 +1,30 @@
 package dev.firn.operator;
 
+import dev.firn.core.settings.ClusterShare;
 import io.smallrye.config.ConfigMapping;
-import java.util.OptionalInt;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 
 /** What the chart tells the operator, as {@code FIRN_*} environment variables. */
 @ConfigMapping(prefix = "firn")
-public interface OperatorConfig {
-    /** The name of the chart's Service. Running sidecars know it, so it never changes. */
-    String SERVICE = "firn-operator";
+public interface OperatorConfig extends SidecarConfig {
+    int clusterIndex();
 
-    /** The operator's own, which also holds the Leases. */
-    String namespace();
+    int clusterCount();
 
-    String sidecarImage();
+    boolean clusterWasAlone();
 
-    String sidecarPullPolicy();
+    /** The Secrets that it may read, in any namespace. */
+    Optional<List<String>> secretNames();
 
-    /** A container's {@code resources}, as JSON. */
-    String sidecarResources();
+    /** The databases that it may connect to, as HOST:PORT. */
+    Optional<List<String>> sqlHosts();
 
-    /** Set if the chrony relay runs on every node. */
-    OptionalInt chronyRelayPort();
+    /** How long a replica keeps one serving key. */
+    Duration certificateRenewal();
 
-    default String serviceHost() {
-        return SERVICE + "." + namespace() + ".svc";
+    default ClusterShare cluster() {
+        return new ClusterShare(clusterIndex(), clusterCount(), clusterWasAlone());
     }
 }

@@ -2,16 +2,23 @@ package dev.firn.operator;
 
 import dev.firn.core.Clock;
 import dev.firn.core.grant.Granter;
+import dev.firn.core.grant.Sources;
 import dev.firn.core.ledger.History;
 import dev.firn.core.ledger.LedgerKeeper;
+import dev.firn.core.store.Secrets;
 import dev.firn.core.store.Store;
 import dev.firn.operator.kubernetes.ApiServer;
 import dev.firn.operator.kubernetes.Events;
 import dev.firn.operator.kubernetes.KubernetesDeclarations;
+import dev.firn.operator.kubernetes.KubernetesSecrets;
 import dev.firn.operator.kubernetes.KubernetesStore;
+import dev.firn.operator.kubernetes.Mirror;
+import dev.firn.operator.kubernetes.MirrorFeed;
+import dev.firn.sql.JdbcRows;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
+import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Executors;
 
@@ -28,22 +35,47 @@ final class Wiring {
 
     @Produces
     @Singleton
+    Mirror mirror(KubernetesClient shared, OperatorConfig config) {
+        return MirrorFeed.start(shared, config.namespace(), config.cluster());
+    }
+
+    @Produces
+    @Singleton
     Store store(ApiServer api, OperatorConfig config) {
         return new KubernetesStore(api, config.namespace());
     }
 
     @Produces
     @Singleton
-    LedgerKeeper ledgerKeeper(ApiServer api, Store store, Events events) {
-        return new LedgerKeeper(
-                store, new KubernetesDeclarations(api), api.clock(), History.CLUSTER, events::recovered);
+    Sources sources(ApiServer api, OperatorConfig config) {
+        Secrets secrets = new KubernetesSecrets(api, config.secretNames().orElse(List.of()));
+        return new Sources(
+                secrets,
+                new JdbcRows(config.sqlHosts().orElse(List.of()), "Add it to the chart's sql.hosts.", secrets));
     }
 
     @Produces
     @Singleton
-    Granter granter(ApiServer api, Store store, LedgerKeeper ledgers) {
+    LedgerKeeper ledgerKeeper(ApiServer api, Store store, Mirror mirror, Events events, OperatorConfig config) {
+        return new LedgerKeeper(
+                store,
+                new KubernetesDeclarations(api, mirror, config.cluster()),
+                api.clock(),
+                History.CLUSTER,
+                events::recovered);
+    }
+
+    @Produces
+    @Singleton
+    Granter granter(ApiServer api, Store store, LedgerKeeper ledgers, Sources sources) {
         // The pool's queue holds one task per resource and one per release, which the server's connections bound.
         return new Granter(
-                store, ledgers, api.clock(), Clock.SYSTEM, new Random(), Executors.newFixedThreadPool(GRANT_THREADS));
+                store,
+                ledgers,
+                sources,
+                api.clock(),
+                Clock.SYSTEM,
+                new Random(),
+                Executors.newFixedThreadPool(GRANT_THREADS));
     }
 }

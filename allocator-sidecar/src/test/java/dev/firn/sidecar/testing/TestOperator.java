@@ -8,6 +8,7 @@ import dev.firn.core.ledger.LedgerKeeper;
 import dev.firn.core.protocol.Reply;
 import dev.firn.core.protocol.Request;
 import dev.firn.core.settings.ClockSettings;
+import dev.firn.core.settings.CommonSettings;
 import dev.firn.core.settings.GeneratorSettings;
 import dev.firn.core.settings.Layout;
 import dev.firn.core.settings.PoolSettings;
@@ -17,10 +18,12 @@ import dev.firn.core.store.Holder;
 import dev.firn.core.store.MemoryStore;
 import dev.firn.core.store.Store;
 import dev.firn.core.store.WorkerLease;
+import dev.firn.core.testing.MemorySources;
 import dev.firn.sidecar.OperatorLink;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
@@ -57,18 +60,35 @@ public final class TestOperator implements OperatorLink, AutoCloseable {
                 });
         LedgerKeeper ledgers = new LedgerKeeper(
                 slow, store, System::currentTimeMillis, History.LOCAL, (resource, before, after) -> {});
-        this.granter = new Granter(slow, ledgers, System::currentTimeMillis, Clock.SYSTEM, new Random(), executor);
+        this.granter = new Granter(
+                slow,
+                ledgers,
+                new MemorySources().sources(),
+                System::currentTimeMillis,
+                Clock.SYSTEM,
+                new Random(),
+                executor);
         declare(ORDERS, GeneratorSettings.DEFAULT);
         declare(TICKETS, pool(Long.MAX_VALUE, 1_000, 100_000_000));
     }
 
     public static GeneratorSettings generator(Layout layout, ClockSettings clock) {
-        return new GeneratorSettings(layout, new WorkerRange(0, layout.maxWorkerId()), 600_000, clock, List.of());
+        return new GeneratorSettings(
+                layout, new WorkerRange(0, layout.maxWorkerId()), 0, 600_000, clock, CommonSettings.DEFAULT);
     }
 
     /** Counts from 1. */
     public static PoolSettings pool(long max, long stepMin, long stepMax) {
-        return new PoolSettings(OptionalLong.of(1), max, 1_000_000, stepMin, stepMax, 600_000, List.of());
+        return new PoolSettings(
+                OptionalLong.of(1),
+                max,
+                1_000_000,
+                stepMin,
+                stepMax,
+                600_000,
+                0,
+                Optional.empty(),
+                CommonSettings.DEFAULT);
     }
 
     public void declare(ResourceKey resource, Settings settings) {
@@ -95,7 +115,7 @@ public final class TestOperator implements OperatorLink, AutoCloseable {
     @Override
     public CompletableFuture<Reply> send(Request request) {
         requests.add(request);
-        return granter.handle(POD, request);
+        return granter.handle(POD, (Request.OfHolder) request);
     }
 
     @Override

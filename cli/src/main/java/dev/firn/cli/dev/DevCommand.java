@@ -3,26 +3,23 @@ package dev.firn.cli.dev;
 import dev.firn.cli.UserException;
 import dev.firn.core.Bindings;
 import dev.firn.core.Clock;
-import dev.firn.core.ResourceKey;
 import dev.firn.sidecar.Sidecar;
 import dev.firn.sidecar.SidecarOptions;
 import dev.firn.sidecar.StartException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
-import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(name = "dev", description = "Serve IDs from manifests on this machine, with no cluster.", sortOptions = false)
 public final class DevCommand implements Callable<Integer> {
     private static final Duration FIRST_GRANT_TIMEOUT = Duration.ofSeconds(5);
+    private static final int MAX_EXAMPLES = 8;
 
     @Option(
             names = {"-f", "--filename"},
@@ -50,23 +47,29 @@ public final class DevCommand implements Callable<Integer> {
             description = "The address to listen on. Default: ${DEFAULT-VALUE}.")
     private String address = "127.0.0.1";
 
+    @Option(
+            names = "--sql-host",
+            paramLabel = "HOST:PORT",
+            description = "A database that a pool's store.sql may connect to. May be repeated.")
+    private List<String> sqlHosts = new ArrayList<>();
+
     @Override
     public Integer call() throws InterruptedException {
         if (port < 1 || port > 65_533) {
             throw new UserException("--port is " + port + ": use 1 to 65533");
         }
-        List<Manifest> manifests = Manifests.load(files);
-        Bindings bindings = bindings(manifests);
+        Catalog catalog = Manifests.load(files);
+        Bindings bindings = catalog.bindings();
         // Never closed: the folder stays locked for as long as this process can issue.
-        LocalOperator operator = LocalOperator.start(FileStore.open(dir), manifests, Clock.SYSTEM);
+        LocalOperator operator = LocalOperator.start(FileStore.open(dir), catalog, sqlHosts, Clock.SYSTEM);
         Sidecar sidecar = startSidecar(bindings, operator);
         Runtime.getRuntime().addShutdownHook(new Thread(sidecar::close));
         sidecar.awaitStocked(FIRST_GRANT_TIMEOUT).ifPresent(refusal -> System.err.println("firn: " + refusal.detail()));
 
         String host = address.equals("0.0.0.0") ? "127.0.0.1" : address.contains(":") ? "[" + address + "]" : address;
         System.out.println("Firn is serving IDs, with its state in " + dir + ". Ctrl-C stops it. Try:");
-        bindings.byName()
-                .keySet()
+        bindings.byName().keySet().stream()
+                .limit(MAX_EXAMPLES)
                 .forEach(name -> System.out.printf("  curl http://%s:%d/v1/ids/%s%n", host, port, name));
         new CountDownLatch(1).await();
         return 0;
@@ -87,17 +90,5 @@ public final class DevCommand implements Callable<Integer> {
         } catch (StartException failure) {
             throw new UserException(failure.getMessage());
         }
-    }
-
-    /** Each resource goes by its name, or by {@code namespace.name} if another namespace has that name too. */
-    private static Bindings bindings(List<Manifest> manifests) {
-        Map<String, Long> uses = manifests.stream()
-                .collect(Collectors.groupingBy(manifest -> manifest.resource().name(), Collectors.counting()));
-        Map<String, ResourceKey> byName = new LinkedHashMap<>();
-        for (Manifest manifest : manifests) {
-            ResourceKey resource = manifest.resource();
-            byName.put(uses.getOrDefault(resource.name(), 0L) == 1 ? resource.name() : resource.ledgerName(), resource);
-        }
-        return new Bindings(byName);
     }
 }

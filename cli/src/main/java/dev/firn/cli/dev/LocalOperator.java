@@ -4,9 +4,11 @@ import dev.firn.cli.UserException;
 import dev.firn.core.Clock;
 import dev.firn.core.ResourceKey;
 import dev.firn.core.grant.Granter;
+import dev.firn.core.grant.Sources;
 import dev.firn.core.ledger.History;
 import dev.firn.core.ledger.LedgerKeeper;
 import dev.firn.core.ledger.Situation;
+import dev.firn.core.protocol.Refusal;
 import dev.firn.core.protocol.Reply;
 import dev.firn.core.protocol.Request;
 import dev.firn.core.settings.Settings;
@@ -16,6 +18,7 @@ import dev.firn.core.store.Holder;
 import dev.firn.core.store.Store;
 import dev.firn.core.store.StoreException;
 import dev.firn.sidecar.OperatorLink;
+import dev.firn.sql.JdbcRows;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,10 +39,17 @@ final class LocalOperator implements OperatorLink {
     }
 
     /** Throws {@link UserException}, with the folder unchanged, if a manifest does not fit its ledger. */
-    static LocalOperator start(FileStore store, List<Manifest> manifests, Clock clock) {
+    static LocalOperator start(FileStore store, Catalog catalog, List<String> sqlHosts, Clock clock) {
+        List<Manifest.Resource> manifests = catalog.resources();
+        Sources sources = new Sources(catalog, new JdbcRows(sqlHosts, "Name it with --sql-host.", catalog));
+        for (Manifest.Resource manifest : manifests) {
+            sources.problem(manifest.key(), manifest.settings()).ifPresent(problem -> {
+                throw new UserException(manifest.location() + ": " + problem.detail());
+            });
+        }
         try {
             long latestMs = manifests.stream()
-                    .flatMap(manifest -> store.ledger(manifest.resource()).stream())
+                    .flatMap(manifest -> store.ledger(manifest.key()).stream())
                     .mapToLong(ledger -> ledger.value().heartbeatMs())
                     .max()
                     .orElse(0);
@@ -49,9 +59,9 @@ final class LocalOperator implements OperatorLink {
 
             LedgerKeeper ledgers =
                     new LedgerKeeper(store, declarations, time, History.LOCAL, (resource, before, after) -> {});
-            manifests.forEach(manifest -> ledgers.sync(manifest.resource()));
-            return new LocalOperator(
-                    new Granter(store, ledgers, time, clock, new Random(), Executors.newSingleThreadExecutor()));
+            manifests.forEach(manifest -> ledgers.sync(manifest.key()));
+            return new LocalOperator(new Granter(
+                    store, ledgers, sources, time, clock, new Random(), Executors.newSingleThreadExecutor()));
         } catch (StoreException failure) {
             throw new UserException(failure.getMessage());
         }
@@ -59,12 +69,13 @@ final class LocalOperator implements OperatorLink {
 
     @Override
     public CompletableFuture<Reply> send(Request request) {
-        // There is no pod, so the token alone is the holder.
-        return granter.handle(new Holder.Pod(request.resource().namespace(), "firn-dev", request.token()), request);
+        // Its sidecar knows every name from the start. There is no pod, so the token alone is the holder.
+        Request.OfHolder held = (Request.OfHolder) request;
+        return granter.handle(new Holder.Pod(held.resource().namespace(), "firn-dev", held.token()), held);
     }
 
-    private static void check(Manifest manifest, Store store, Declarations declarations, long nowMs) {
-        ResourceKey resource = manifest.resource();
+    private static void check(Manifest.Resource manifest, Store store, Declarations declarations, long nowMs) {
+        ResourceKey resource = manifest.key();
         Situation situation = new Situation(
                 resource,
                 store.ledger(resource),
@@ -75,6 +86,7 @@ final class LocalOperator implements OperatorLink {
                 History.LOCAL);
         situation
                 .specProblem()
+                .map(Refusal::detail)
                 .or(() -> situation.conflict().map(conflict -> conflict + ", or start afresh with another --dir"))
                 .ifPresent(problem -> {
                     throw new UserException(manifest.location() + ": " + problem);
@@ -86,8 +98,9 @@ final class LocalOperator implements OperatorLink {
         private final Map<ResourceKey, Settings> settings;
         private final Map<ResourceKey, String> stamps = new ConcurrentHashMap<>();
 
-        FixedDeclarations(List<Manifest> manifests) {
-            this.settings = manifests.stream().collect(Collectors.toMap(Manifest::resource, Manifest::settings));
+        FixedDeclarations(List<Manifest.Resource> manifests) {
+            this.settings =
+                    manifests.stream().collect(Collectors.toMap(Manifest.Resource::key, Manifest.Resource::settings));
         }
 
         @Override

@@ -3,11 +3,22 @@ package dev.firn.cli.dev;
 import dev.firn.core.ResourceKey;
 import dev.firn.core.settings.Settings;
 import java.nio.file.Path;
+import java.util.Map;
 
-/** One resource, and the file that declares it. */
-record Manifest(Path file, ResourceKey resource, Settings settings) {
-    /** Where to look, for the start of a message. */
-    String location() {
-        return file + ": " + settings.kind() + " " + resource.name();
+/** One object of a file that {@code firn dev} has a use for. */
+sealed interface Manifest {
+    record Resource(Path file, ResourceKey key, Settings settings) implements Manifest {
+        /** Where to look, for the start of a message. */
+        String location() {
+            return file + ": " + settings.kind() + " " + key.name();
+        }
+    }
+
+    record Secret(String namespace, String name, Map<String, String> values) implements Manifest {
+        /** Never the values, so that no log can hold them. */
+        @Override
+        public String toString() {
+            return "Secret " + namespace + "/" + name;
+        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.firn.cli.dev;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonParser;
@@ -12,11 +13,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
+import com.fasterxml.jackson.databind.cfg.CoercionAction;
+import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.type.LogicalType;
 import dev.firn.cli.UserException;
 import dev.firn.core.ResourceKey;
+import dev.firn.core.settings.ClusterShare;
 import dev.firn.core.settings.InvalidSpecException;
 import dev.firn.core.settings.Kind;
 import dev.firn.core.settings.Settings;
@@ -32,7 +37,9 @@ import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -49,6 +56,10 @@ final class ManifestReader {
             .disable(MapperFeature.ALLOW_COERCION_OF_SCALARS)
             .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
             .enable(DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
+            .withCoercionConfig(
+                    LogicalType.Textual,
+                    text -> Stream.of(CoercionInputShape.Integer, CoercionInputShape.Float, CoercionInputShape.Boolean)
+                            .forEach(shape -> text.setCoercion(shape, CoercionAction.Fail)))
             .addMixIn(IntOrString.class, ExactNumber.class)
             .build();
 
@@ -70,6 +81,9 @@ final class ManifestReader {
             object.get("items").forEach(item -> items.addAll(read(file, item)));
             return items;
         }
+        if (kind.equals("Secret") && apiVersion.equals("v1")) {
+            return List.of(secret(file, object));
+        }
         boolean knownKind = Stream.of(Kind.values()).anyMatch(it -> it.name().equals(kind));
         if (!kind.isEmpty() && !knownKind && !apiVersion.startsWith(FirnResource.GROUP + "/")) {
             return List.of();
@@ -82,12 +96,38 @@ final class ManifestReader {
                 throw new InvalidSpecException("apiVersion", "is \"" + apiVersion + "\": use " + API_VERSION);
             }
             object.fieldNames().forEachRemaining(field -> requireKnown(TOP_FIELDS, field, field));
-            return List.of(
-                    new Manifest(file, key(object.path("metadata")), settings(Kind.valueOf(kind), object.get("spec"))));
+            return List.of(new Manifest.Resource(
+                    file, key(object.path("metadata")), settings(Kind.valueOf(kind), object.get("spec"))));
         } catch (InvalidSpecException invalid) {
             String subject = (kind + " " + object.at("/metadata/name").asText("")).strip();
             throw new UserException(file + ": " + (subject.isEmpty() ? "" : subject + ": ") + invalid.getMessage());
         }
+    }
+
+    private static Manifest secret(Path file, JsonNode object) {
+        String name = object.at("/metadata/name").asText();
+        Map<String, String> values = new HashMap<>();
+        for (Map.Entry<String, JsonNode> entry : object.path("data").properties()) {
+            try {
+                values.put(
+                        entry.getKey(),
+                        new String(
+                                Base64.getDecoder()
+                                        .decode(entry.getValue().asText().replaceAll("\\s", "")),
+                                UTF_8));
+            } catch (IllegalArgumentException notBase64) {
+                throw new UserException("%s: Secret %s: data.%s is not Base64: encode it, or move it to stringData"
+                        .formatted(file, name, entry.getKey()));
+            }
+        }
+        for (Map.Entry<String, JsonNode> entry : object.path("stringData").properties()) {
+            if (!entry.getValue().isTextual()) {
+                throw new UserException("%s: Secret %s: stringData.%s must be text: put it in quotes"
+                        .formatted(file, name, entry.getKey()));
+            }
+            values.put(entry.getKey(), entry.getValue().textValue());
+        }
+        return new Manifest.Secret(object.at("/metadata/namespace").asText("default"), name, values);
     }
 
     private static ResourceKey key(JsonNode metadata) {
@@ -113,11 +153,11 @@ final class ManifestReader {
         if (kind == Kind.IdGenerator) {
             IdGenerator generator = new IdGenerator();
             generator.setSpec(bind("spec", spec, IdGeneratorSpec.class));
-            return generator.settings();
+            return generator.settings(ClusterShare.WHOLE);
         }
         SegmentPool pool = new SegmentPool();
         pool.setSpec(bind("spec", spec, SegmentPoolSpec.class));
-        return pool.settings();
+        return pool.settings(ClusterShare.WHOLE);
     }
 
     private static <T> @Nullable T bind(String root, @Nullable JsonNode node, Class<T> type) {
@@ -165,7 +205,7 @@ final class ManifestReader {
         } else if (type == Boolean.class) {
             return "true or false, without quotes";
         }
-        return Collection.class.isAssignableFrom(type) ? "a list" : "text";
+        return Collection.class.isAssignableFrom(type) ? "a list" : "text, in quotes if it looks like a number";
     }
 
     /** Takes a number only if no tool that reads it as a double can have rounded it. */

@@ -5,16 +5,13 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.firn.cli.UserException;
 import dev.firn.core.Bindings;
-import dev.firn.core.ResourceKey;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -27,7 +24,7 @@ import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.representer.Representer;
 import org.yaml.snakeyaml.resolver.Resolver;
 
-/** Finds Firn's resources in the files that {@code kubectl apply -f} would take, and passes over all other kinds. */
+/** Finds Firn's resources, and Secrets, in the files that {@code kubectl apply -f} would take, and passes over all other kinds. */
 final class Manifests {
     private static final Pattern MANIFEST_NAME = Pattern.compile(".*\\.(yaml|yml|json)");
 
@@ -35,24 +32,17 @@ final class Manifests {
 
     private Manifests() {}
 
-    /** At least one, each under its own name. Throws {@link UserException} naming the file and the field. */
-    static List<Manifest> load(List<Path> paths) {
-        Map<ResourceKey, Manifest> found = new LinkedHashMap<>();
-        for (Manifest manifest : paths.stream().flatMap(Manifests::read).toList()) {
-            Manifest earlier = found.putIfAbsent(manifest.resource(), manifest);
-            if (earlier != null) {
-                throw new UserException("%s: metadata.name is also that of a %s in %s: rename one"
-                        .formatted(manifest.location(), earlier.settings().kind(), earlier.file()));
-            }
-        }
-        if (found.isEmpty() || found.size() > Bindings.MAX_NAMES) {
+    /** Throws {@link UserException} naming the file and the field. */
+    static Catalog load(List<Path> paths) {
+        Catalog catalog = new Catalog(paths.stream().flatMap(Manifests::read).toList());
+        if (catalog.resources().isEmpty() || catalog.resources().size() > Bindings.MAX_NAMES) {
             throw new UserException("%s: found %d IdGenerators and SegmentPools: declare 1 to %d"
                     .formatted(
                             paths.stream().map(Path::toString).collect(Collectors.joining(", ")),
-                            found.size(),
+                            catalog.resources().size(),
                             Bindings.MAX_NAMES));
         }
-        return List.copyOf(found.values());
+        return catalog;
     }
 
     private static Stream<Manifest> read(Path path) {

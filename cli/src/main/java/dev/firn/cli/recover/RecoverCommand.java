@@ -131,7 +131,9 @@ public final class RecoverCommand implements Callable<Integer> {
         return Optional.of(RecoveryPlan.of(
                 object.key(),
                 ledger,
-                declared.declaration().settings(),
+                declared.declaration(
+                                ledger.value().allocation().settings().common().cluster())
+                        .settings(),
                 Optional.ofNullable(floor),
                 force,
                 Clock.SYSTEM.wallMs()));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.cli.UserException;
 import dev.firn.core.ResourceKey;
+import dev.firn.core.settings.CommonSettings;
 import dev.firn.core.settings.Kind;
 import dev.firn.core.settings.PoolSettings;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -42,7 +44,7 @@ class ManifestsTest {
         Path file = write(
                 "{apiVersion: firn.dev/v1alpha1, kind: %s, metadata: {name: case}, spec: %s}".formatted(kind, spec));
         if (field == null) {
-            assertThat(Manifests.load(List.of(file)))
+            assertThat(Manifests.load(List.of(file)).resources())
                     .singleElement()
                     .matches(it -> it.settings().kind() == kind);
         } else {
@@ -94,7 +96,7 @@ class ManifestsTest {
             name: tickets     | name: Tickets     | metadata.name is "Tickets"
             name: tickets     | nmae: tickets     | metadata.nmae is not a known field
             spec:             | sepc:             | sepc is not a known field
-            start:            | begin:            | spec.begin is not a known field: use one of allowedNamespaces, bufferDuration
+            start:            | begin:            | spec.begin is not a known field: use one of aliases, allowedNamespaces
             1000              | .inf              | spec.start
             1000              | [1                | is not YAML
             spec:             | metadata:         | duplicate key metadata
@@ -110,16 +112,45 @@ class ManifestsTest {
         assertRefused(dir.resolve("absent.yaml"), "no such file");
     }
 
+    @Test
+    void servesAliasesAndRefusesAClash() throws IOException {
+        String aliased = POOL.replace("start:", "aliases: [ticket_id, tickets]\n  start:");
+        assertThat(Manifests.load(List.of(write(aliased))).bindings().format())
+                .isEqualTo("tickets=default/tickets,ticket_id=default/tickets");
+        assertRefused(
+                write(aliased + "---\n" + aliased.replace("tickets", "seats")),
+                "spec.aliases entry ticket_id is also that of a SegmentPool");
+    }
+
+    @Test
+    void readsSecretsInBothForms() throws IOException {
+        String secret =
+                "---\n{apiVersion: v1, kind: Secret, metadata: {name: firn}, data: {a: b25l}, stringData: {b: two}}";
+        Catalog catalog = Manifests.load(List.of(write(POOL + secret)));
+        assertThat(Stream.of("a", "b").map(key -> catalog.read("default", "firn", key)))
+                .containsExactly("one", "two");
+        assertThatThrownBy(() -> catalog.read("shop", "firn", "a")).hasMessageContaining("has no Secret firn");
+        assertRefused(write(POOL + secret.replace("b25l", "one!")), "data.a is not Base64");
+    }
+
     private Path write(String text) throws IOException {
         return Files.writeString(dir.resolve("manifest.yaml"), text);
     }
 
     private static void assertIsThePool(Path path) {
-        assertThat(Manifests.load(List.of(path))).singleElement().satisfies(manifest -> {
-            assertThat(manifest.resource()).isEqualTo(new ResourceKey("default", "tickets"));
+        assertThat(Manifests.load(List.of(path)).resources()).singleElement().satisfies(manifest -> {
+            assertThat(manifest.key()).isEqualTo(new ResourceKey("default", "tickets"));
             assertThat(manifest.settings())
                     .isEqualTo(new PoolSettings(
-                            OptionalLong.of(1000), Long.MAX_VALUE, 10_000, 1_000, 100_000_000, 600_000, List.of()));
+                            OptionalLong.of(1000),
+                            Long.MAX_VALUE,
+                            10_000,
+                            1_000,
+                            100_000_000,
+                            600_000,
+                            0,
+                            Optional.empty(),
+                            CommonSettings.DEFAULT));
         });
     }
 

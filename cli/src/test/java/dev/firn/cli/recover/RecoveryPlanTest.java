@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.core.ResourceKey;
+import dev.firn.core.settings.CommonSettings;
 import dev.firn.core.settings.GeneratorSettings;
 import dev.firn.core.settings.PoolSettings;
 import dev.firn.core.store.Allocation;
@@ -13,7 +14,6 @@ import dev.firn.core.store.RecoveryRequest;
 import dev.firn.core.store.Stored;
 import dev.firn.core.store.WorkerAllocation;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -61,7 +61,8 @@ class RecoveryPlanTest {
     }
 
     private static RecoveryPlan pool(long max, String floor, boolean force) {
-        PoolSettings settings = new PoolSettings(OptionalLong.of(1), max, 10, 1, 100, 1_000, List.of());
+        PoolSettings settings = new PoolSettings(
+                OptionalLong.of(1), max, 10, 1, 100, 1_000, 0, Optional.empty(), CommonSettings.DEFAULT);
         return plan(new RangeAllocation(settings, 2_000, 5_000, NOW_MS - 100_000), floor, force);
     }
 

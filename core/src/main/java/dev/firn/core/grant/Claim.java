@@ -25,7 +25,7 @@ record Claim(Holder holder, Request.Grant request, long arrivedAtMonotonicMs, Co
             ResourceKey resource = claim.request.resource();
             String namespace = claim.holder.pod().namespace();
             if (!namespace.equals(resource.namespace())
-                    && !settings.allowedNamespaces().contains(namespace)) {
+                    && !settings.common().allowedNamespaces().contains(namespace)) {
                 claim.answer(Reason.NamespaceNotAllowed.because(
                         "%s does not allow pods of namespace %s. Add %s to its spec.allowedNamespaces."
                                 .formatted(resource, namespace, namespace)));

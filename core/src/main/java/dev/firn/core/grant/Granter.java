@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.firn.core.Clock;
 import dev.firn.core.ResourceKey;
+import dev.firn.core.encode.PublicForm;
 import dev.firn.core.ledger.ControlPlaneClock;
 import dev.firn.core.ledger.LedgerKeeper;
 import dev.firn.core.protocol.Reason;
@@ -11,9 +12,11 @@ import dev.firn.core.protocol.Refusal;
 import dev.firn.core.protocol.RefusedException;
 import dev.firn.core.protocol.Reply;
 import dev.firn.core.protocol.Request;
+import dev.firn.core.settings.Kind;
+import dev.firn.core.settings.Settings;
 import dev.firn.core.store.ConflictException;
 import dev.firn.core.store.Holder;
-import dev.firn.core.store.RangeAllocation;
+import dev.firn.core.store.Secrets;
 import dev.firn.core.store.Store;
 import dev.firn.core.store.StoreException;
 import java.util.ArrayDeque;
@@ -23,12 +26,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
+import java.util.function.BiConsumer;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** Answers sidecars. Claims queue per resource, and those that wait together share their reads and writes. */
 public final class Granter {
-    private static final int MAX_BATCH = 64;
+    private static final int MAX_BATCH = 256;
     private static final int MAX_QUEUED_PER_RESOURCE = 4_096;
 
     /** Past this the sidecar has given up, and would never see its grant. */
@@ -39,6 +45,8 @@ public final class Granter {
 
     private final LedgerKeeper ledgers;
     private final WorkerGranter workers;
+    private final RangeGranter ranges;
+    private final Secrets secrets;
     private final Clock clock;
     private final Executor executor;
 
@@ -49,22 +57,31 @@ public final class Granter {
     public Granter(
             Store store,
             LedgerKeeper ledgers,
+            Sources sources,
             ControlPlaneClock controlPlaneClock,
             Clock clock,
             RandomGenerator random,
             Executor executor) {
         this.ledgers = ledgers;
         this.workers = new WorkerGranter(store, ledgers, controlPlaneClock, random);
+        this.ranges = new RangeGranter(ledgers, sources.rows(), executor);
+        this.secrets = sources.secrets();
         this.clock = clock;
         this.executor = executor;
     }
 
     /** Completes exceptionally only on a bug. */
-    public CompletableFuture<Reply> handle(Holder.Pod pod, Request request) {
+    public CompletableFuture<Reply> handle(Holder.Pod pod, Request.OfHolder request) {
         Holder holder = new Holder(pod, request.token());
         CompletableFuture<Reply> reply = new CompletableFuture<>();
         if (request instanceof Request.Release release) {
-            executor.execute(() -> orRefuse(List.of(reply), () -> reply.complete(workers.release(holder, release))));
+            executor.execute(() -> {
+                try {
+                    reply.complete(workers.release(holder, release));
+                } catch (RuntimeException failure) {
+                    fail(reply, failure);
+                }
+            });
         } else if (enqueue(new Claim(holder, (Request.Grant) request, clock.monotonicMs(), reply))) {
             executor.execute(() -> drain(request.resource()));
         }
@@ -98,61 +115,62 @@ public final class Granter {
 
     private void drain(ResourceKey resource) {
         List<Claim> batch = takeBatch(resource);
-        if (!batch.isEmpty()) {
-            orRefuse(batch.stream().map(Claim::reply).toList(), () -> serve(resource, batch));
-            // Behind the other resources' work, so that a busy one cannot keep a thread.
-            executor.execute(() -> drain(resource));
-        }
-    }
-
-    private void serve(ResourceKey resource, List<Claim> batch) {
         long nowMs = clock.monotonicMs();
         batch.stream()
                 .filter(claim -> nowMs - claim.arrivedAtMonotonicMs() > MAX_QUEUE_WAIT_MS)
                 .forEach(claim -> claim.answer(overloaded(resource)));
-        for (int round = 0; round < MAX_ROUNDS && batch.stream().anyMatch(Claim::isOpen); round++) {
-            try {
-                serveOnce(resource, batch);
-            } catch (ConflictException lostRace) {
-                // Whatever this round reserved is abandoned.
-            }
+        if (!batch.isEmpty()) {
+            serve(resource, batch, MAX_ROUNDS);
         }
-        batch.forEach(claim -> claim.answer(LedgerKeeper.contended(resource)));
     }
 
-    private void serveOnce(ResourceKey resource, List<Claim> batch) {
-        LedgerKeeper.Open open = ledgers.open(resource);
-        List<Claim> claims = Claim.admit(batch, open.ledger().allocation().settings());
-        if (claims.isEmpty()) {
+    @SuppressWarnings("FutureReturnValueIgnored") // A round's failure goes to its claims.
+    private void serve(ResourceKey resource, List<Claim> batch, int roundsLeft) {
+        if (roundsLeft == 0 || batch.stream().noneMatch(Claim::isOpen)) {
+            batch.forEach(claim -> claim.answer(LedgerKeeper.contended(resource)));
+            // Behind the other resources' work, so that a busy one cannot keep a thread.
+            executor.execute(() -> drain(resource));
             return;
         }
-        if (open.ledger().allocation() instanceof RangeAllocation ranges) {
-            RangePlan plan = RangePlan.of(
-                    open.stored().uid(),
-                    ranges.accrue(open.nowMs()),
-                    claims.stream().map(Claim::request).toList());
-            if (plan.after().counter() > ranges.counter()) {
-                ledgers.reserve(resource, open, plan.after());
-            }
-            for (int i = 0; i < claims.size(); i++) {
-                claims.get(i).answer(plan.replies().get(i));
-            }
-        } else {
-            workers.serve(resource, open, claims);
+        CompletableFuture<Void> round;
+        try {
+            round = serveOnce(resource, batch);
+        } catch (RuntimeException failure) {
+            round = CompletableFuture.failedFuture(failure);
         }
+        BiConsumer<@Nullable Void, @Nullable Throwable> next = (nothing, failure) -> {
+            Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+            // After a lost race, whatever the round reserved is abandoned.
+            if (cause != null && !(cause instanceof ConflictException)) {
+                batch.forEach(claim -> fail(claim.reply(), cause));
+            }
+            serve(resource, batch, roundsLeft - 1);
+        };
+        round.whenComplete(next);
     }
 
-    private static void orRefuse(List<CompletableFuture<Reply>> replies, Runnable work) {
-        try {
-            work.run();
-        } catch (RefusedException refused) {
-            replies.forEach(reply -> reply.complete(refused.refusal()));
-        } catch (StoreException | ConflictException failure) {
-            Refusal refusal = Reason.StoreUnavailable.because(
-                    "The operator could not reserve IDs: " + failure.getMessage() + ". The sidecar will retry.");
-            replies.forEach(reply -> reply.complete(refusal));
-        } catch (RuntimeException bug) {
-            replies.forEach(reply -> reply.completeExceptionally(bug));
+    private CompletableFuture<Void> serveOnce(ResourceKey resource, List<Claim> batch) {
+        LedgerKeeper.Open open = ledgers.open(resource);
+        Settings settings = open.ledger().allocation().settings();
+        List<Claim> claims = Claim.admit(batch, settings);
+        if (!claims.isEmpty()) {
+            PublicForm form = PublicForm.of(resource, settings, secrets);
+            if (settings.kind() == Kind.SegmentPool) {
+                return ranges.serve(resource, open, form, claims);
+            }
+            workers.serve(resource, open, form, claims);
+        }
+        return CompletableFuture.completedFuture(null);
+    }
+
+    private static void fail(CompletableFuture<Reply> reply, Throwable cause) {
+        if (cause instanceof RefusedException refused) {
+            reply.complete(refused.refusal());
+        } else if (cause instanceof StoreException || cause instanceof ConflictException) {
+            reply.complete(Reason.StoreUnavailable.because(
+                    "The operator could not reserve IDs: " + cause.getMessage() + ". The sidecar will retry."));
+        } else {
+            reply.completeExceptionally(cause);
         }
     }
 

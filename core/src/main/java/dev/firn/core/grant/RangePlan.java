@@ -1,12 +1,14 @@
 package dev.firn.core.grant;
 
 import dev.firn.core.ResourceKey;
+import dev.firn.core.encode.PublicForm;
 import dev.firn.core.protocol.Range;
 import dev.firn.core.protocol.RangeGrant;
 import dev.firn.core.protocol.Reason;
 import dev.firn.core.protocol.Refusal;
 import dev.firn.core.protocol.Reply;
 import dev.firn.core.protocol.Request;
+import dev.firn.core.settings.ClusterShare;
 import dev.firn.core.settings.PoolSettings;
 import dev.firn.core.store.RangeAllocation;
 import java.util.ArrayList;
@@ -22,19 +24,37 @@ public record RangePlan(RangeAllocation after, List<Reply> replies) {
     /** At the speed limit a pool is written about this many times a second. */
     private static final int WRITES_PER_SECOND = 10;
 
-    static RangePlan of(String ledgerUid, RangeAllocation before, List<Request.Grant> requests) {
+    /** What a plan may hand out, counted in this cluster's IDs. */
+    private record Room(long credit, long left, long offered) {
+        static Room in(RangeAllocation allocation, long lastOffered) {
+            ClusterShare share = allocation.settings().common().cluster();
+            long counter = allocation.counter();
+            return new Room(
+                    share.idsBetween(counter, counter + allocation.credit()),
+                    share.idsBetween(counter, allocation.settings().max()),
+                    share.idsBetween(counter, lastOffered));
+        }
+    }
+
+    /** It hands out nothing above {@code lastOffered}. */
+    static RangePlan of(
+            String ledgerUid, RangeAllocation before, long lastOffered, PublicForm form, List<Request.Grant> requests) {
         PoolSettings settings = before.settings();
+        ClusterShare share = settings.common().cluster();
         boolean worthAWrite =
                 before.credit() >= Math.min(before.left(), Math.max(1, settings.maxRate() / WRITES_PER_SECOND));
         RangeAllocation allocation = before;
         List<Reply> replies = new ArrayList<>();
         for (Request.Grant request : requests) {
-            long size = worthAWrite ? size(allocation, request, requests.size() - replies.size()) : 0;
+            Room room = Room.in(allocation, lastOffered);
+            long size = worthAWrite ? size(settings, room, request, requests.size() - replies.size()) : 0;
             if (size > 0) {
-                Range range = new Range(allocation.counter() + 1, allocation.counter() + size);
-                allocation = allocation.advance(size);
-                replies.add(new RangeGrant(ledgerUid, request.token(), range, settings.bufferDurationMs()));
-            } else if (allocation.left() == 0) {
+                long first = share.firstAbove(allocation.counter());
+                Range range = new Range(first, first + (size - 1) * share.count(), share.count());
+                allocation = allocation.advanceTo(range.last());
+                replies.add(new RangeGrant(
+                        ledgerUid, request.token(), range, settings.bufferDurationMs(), settings.randomGaps(), form));
+            } else if (allocation.isSpent()) {
                 replies.add(spent(request.resource(), settings));
             } else {
                 replies.add(Reason.RateLimited.because(
@@ -50,12 +70,11 @@ public record RangePlan(RangeAllocation after, List<Reply> replies) {
                 .formatted(resource, settings.max()));
     }
 
-    private static long size(RangeAllocation allocation, Request.Grant request, int unserved) {
-        PoolSettings settings = allocation.settings();
-        long share = Math.min(allocation.credit() / SHARE_OF_CREDIT, allocation.left() / SHARE_OF_POOL);
+    private static long size(PoolSettings settings, Room room, Request.Grant request, int unserved) {
+        long share = Math.min(room.credit / SHARE_OF_CREDIT, room.left / SHARE_OF_POOL);
         long buffer = Math.min(Math.max(request.wanted(), settings.stepMin()), share);
-        long evenCredit = Math.min(allocation.credit(), Math.max(1, allocation.credit() / unserved));
+        long evenCredit = Math.min(room.credit, Math.max(1, room.credit / unserved));
         long asked = Math.min(Math.max(1, Math.max(request.needed(), buffer)), settings.stepMax());
-        return Math.min(asked, Math.min(evenCredit, allocation.left()));
+        return Math.min(Math.min(asked, room.offered), Math.min(evenCredit, room.left));
     }
 }

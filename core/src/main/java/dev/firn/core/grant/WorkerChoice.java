@@ -32,7 +32,7 @@ final class WorkerChoice {
     /** A blank Lease is left to its creator this long, since anyone else would have to start it at the horizon. */
     private static final long BLANK_GRACE_MS = 15_000;
 
-    /** Replicas that pick among this many of the lowest free workerIds seldom pick the same. */
+    /** Replicas that pick among this many of the lowest free workerIds for each claim seldom pick the same. */
     private static final int SPREAD = 8;
 
     private static final int MAX_SETTLED_PER_ROUND = 16;
@@ -47,6 +47,7 @@ final class WorkerChoice {
     private final WorkerAllocation allocation;
     private final Map<Integer, Stored<WorkerLease>> leases;
     private final long nowMs;
+    private final int claims;
     private final RandomGenerator random;
     private final Set<Integer> taken = new HashSet<>();
     private final List<Holder> picked = new ArrayList<>();
@@ -56,7 +57,9 @@ final class WorkerChoice {
             WorkerAllocation allocation,
             Map<Integer, Stored<WorkerLease>> leases,
             long nowMs,
+            int claims,
             RandomGenerator random) {
+        this.claims = claims;
         this.resource = resource;
         this.allocation = allocation;
         this.leases = leases;
@@ -69,7 +72,7 @@ final class WorkerChoice {
         OptionalInt own = leases.values().stream()
                 .filter(lease -> WorkerRules.isHeldBy(lease, holder))
                 .map(Stored::value)
-                .filter(lease -> allocation.settings().workers().contains(lease.workerId()))
+                .filter(lease -> allocation.settings().ownWorkers().contains(lease.workerId()))
                 .sorted(Comparator.comparingLong(lease -> -lease.window().ceilingMs()))
                 .mapToInt(WorkerLease::workerId)
                 .findFirst();
@@ -93,7 +96,7 @@ final class WorkerChoice {
         if (candidates.isEmpty()) {
             return new Refuse(Reason.NoFreeWorker.because(
                     "All %d workerIds of %s are leased. This pod gets one when another stops or its lease ends. To run more at once, widen spec.workers or use a generator with more workerBits."
-                            .formatted(allocation.settings().workers().size(), resource)));
+                            .formatted(allocation.settings().ownWorkers().size(), resource)));
         }
         int workerId = candidates.get(random.nextInt(candidates.size()));
         taken.add(workerId);
@@ -104,7 +107,7 @@ final class WorkerChoice {
     /** Some of the used workerIds whose Lease was deleted or restored. Each is free again once it is settled. */
     List<Integer> lost() {
         return allocation.usedWorkerIds().stream()
-                .filter(workerId -> allocation.settings().workers().contains(workerId) && isUnwritten(workerId))
+                .filter(workerId -> allocation.settings().ownWorkers().contains(workerId) && isUnwritten(workerId))
                 .sorted()
                 .limit(MAX_SETTLED_PER_ROUND)
                 .toList();
@@ -112,11 +115,11 @@ final class WorkerChoice {
 
     /** Those that can be used at once or, failing that, the one whose floor is nearest. */
     private List<Integer> candidates() {
-        WorkerRange range = allocation.settings().workers();
+        WorkerRange range = allocation.settings().ownWorkers();
         long soonMs = Math.max(nowMs + allocation.settings().clock().maxLeadMs(), allocation.fenceMs());
         List<Integer> ready = IntStream.rangeClosed(range.min(), range.max())
                 .filter(workerId -> !taken.contains(workerId) && startMs(workerId) <= soonMs)
-                .limit(SPREAD)
+                .limit((long) SPREAD * claims)
                 .boxed()
                 .toList();
         if (!ready.isEmpty()) {

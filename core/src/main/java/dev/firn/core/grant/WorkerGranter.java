@@ -1,6 +1,7 @@
 package dev.firn.core.grant;
 
 import dev.firn.core.ResourceKey;
+import dev.firn.core.encode.PublicForm;
 import dev.firn.core.ledger.ControlPlaneClock;
 import dev.firn.core.ledger.LedgerKeeper;
 import dev.firn.core.protocol.Reason;
@@ -12,6 +13,7 @@ import dev.firn.core.protocol.Window;
 import dev.firn.core.protocol.WorkerGrant;
 import dev.firn.core.settings.GeneratorSettings;
 import dev.firn.core.settings.Layout;
+import dev.firn.core.settings.WorkerRange;
 import dev.firn.core.store.ConflictException;
 import dev.firn.core.store.Holder;
 import dev.firn.core.store.Store;
@@ -26,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 
@@ -48,38 +51,32 @@ final class WorkerGranter {
     }
 
     /** One round. A claim that loses a race stays open for the next. */
-    void serve(ResourceKey resource, LedgerKeeper.Open first, List<Claim> claims) {
+    void serve(ResourceKey resource, LedgerKeeper.Open first, PublicForm form, List<Claim> claims) {
         WorkerAllocation allocation = allocation(first);
         refuseIfClosed(resource, new WorkerRules(allocation, first.nowMs()));
         Optional<Map<Integer, Stored<WorkerLease>>> extended = readExtended(resource, allocation, claims);
         Map<Integer, Stored<WorkerLease>> leases = extended.orElseGet(() -> byWorkerId(store.leases(resource)));
 
-        WorkerChoice choice = new WorkerChoice(resource, allocation, leases, first.nowMs(), random);
+        WorkerChoice choice = new WorkerChoice(resource, allocation, leases, first.nowMs(), claims.size(), random);
         List<Integer> lost = extended.isPresent() ? List.of() : choice.lost();
         Map<Holder, Integer> picks = pick(choice, claims, !lost.isEmpty());
-        List<Stored<WorkerLease>> targets = Stream.concat(picks.values().stream(), lost.stream())
-                .flatMap(workerId -> existingOrBlank(resource, leases, workerId, first.nowMs()).stream())
-                .toList();
+        List<Stored<WorkerLease>> targets = eachThatExists(
+                Stream.concat(picks.values().stream(), lost.stream()).toList(),
+                workerId -> existingOrBlank(resource, leases, workerId, first.nowMs()));
         if (targets.isEmpty()) {
             return;
         }
-
-        List<WorkerLease> written = new ArrayList<>();
-        for (Write write : reserve(resource, first.stored().uid(), targets, picks, claims)) {
-            try {
-                written.add(store.updateLease(resource, write.read, write.next).value());
-            } catch (ConflictException lostRace) {
-                // Its claim stays open.
-            }
-        }
-        confirmAndAnswer(resource, first.stored().uid(), written, claims);
+        List<WorkerLease> written =
+                eachThatExists(reserve(resource, first, targets, picks, claims), write -> update(resource, write));
+        confirmAndAnswer(resource, first, form, written, claims);
     }
 
-    /** Frees every workerId of this holder. Anyone else's release finds nothing to do. */
+    /** Frees the holder's workerId. Anyone else's release finds nothing to do. */
     Reply release(Holder holder, Request.Release release) {
         for (int attempt = 1; ; attempt++) {
             try {
-                for (Stored<WorkerLease> lease : store.leases(release.resource())) {
+                for (Stored<WorkerLease> lease :
+                        ownLease(holder, release).map(List::of).orElseGet(() -> store.leases(release.resource()))) {
                     if (WorkerRules.isHeldBy(lease, holder)) {
                         WorkerLease released = WorkerRules.release(lease, release.unusedFromMs(), clock.nowMs());
                         store.updateLease(release.resource(), lease, released);
@@ -110,19 +107,21 @@ final class WorkerGranter {
     /** The usual case needs no list: each claim names a Lease that is still its own. */
     private Optional<Map<Integer, Stored<WorkerLease>>> readExtended(
             ResourceKey resource, WorkerAllocation allocation, List<Claim> claims) {
-        List<Stored<WorkerLease>> own = new ArrayList<>();
-        for (Claim claim : claims) {
-            int workerId = claim.request().workerId().orElse(-1);
-            Optional<Stored<WorkerLease>> lease =
-                    allocation.settings().workers().contains(workerId)
-                            ? store.lease(resource, workerId).filter(it -> WorkerRules.isHeldBy(it, claim.holder()))
-                            : Optional.empty();
-            if (lease.isEmpty()) {
-                return Optional.empty();
-            }
-            own.add(lease.get());
+        WorkerRange range = allocation.settings().ownWorkers();
+        if (!claims.stream()
+                .allMatch(claim -> range.contains(claim.request().workerId().orElse(-1)))) {
+            return Optional.empty();
         }
-        return Optional.of(byWorkerId(own));
+        List<Stored<WorkerLease>> own = eachThatExists(claims, claim -> ownLease(claim.holder(), claim.request()));
+        return own.size() == claims.size() ? Optional.of(byWorkerId(own)) : Optional.empty();
+    }
+
+    /** The Lease that the request names, if it is the holder's. */
+    private Optional<Stored<WorkerLease>> ownLease(Holder holder, Request.OfHolder request) {
+        return request.workerId().isEmpty()
+                ? Optional.empty()
+                : store.lease(request.resource(), request.workerId().getAsInt())
+                        .filter(lease -> WorkerRules.isHeldBy(lease, holder));
     }
 
     /** Holders keep their own workerIds before anyone is given an expired one. */
@@ -152,20 +151,33 @@ final class WorkerGranter {
         }
     }
 
+    private Optional<WorkerLease> update(ResourceKey resource, Write write) {
+        try {
+            return Optional.of(
+                    store.updateLease(resource, write.read, write.next).value());
+        } catch (ConflictException lostRace) {
+            return Optional.empty(); // Its claim stays open.
+        }
+    }
+
+    private <T, R> List<R> eachThatExists(List<T> items, Function<T, Optional<R>> call) {
+        return store.forEach(items, call).stream().flatMap(Optional::stream).toList();
+    }
+
     /**
      * Decides each Lease's next value from a ledger read after the Leases, and covers them in that ledger. It retries a
      * lost race by itself, since the next round would leave the blanks that it has just created alone.
      */
     private List<Write> reserve(
             ResourceKey resource,
-            String ledgerUid,
+            LedgerKeeper.Open first,
             List<Stored<WorkerLease>> targets,
             Map<Holder, Integer> picks,
             List<Claim> claims) {
         Map<Integer, Holder> holders = new HashMap<>();
         picks.forEach((holder, workerId) -> holders.put(workerId, holder));
         for (int attempt = 1; ; attempt++) {
-            LedgerKeeper.Open open = reopen(resource, ledgerUid);
+            LedgerKeeper.Open open = reopen(resource, first);
             WorkerRules rules = new WorkerRules(allocation(open), open.nowMs());
             List<Write> writes = new ArrayList<>();
             for (Stored<WorkerLease> lease : targets) {
@@ -200,8 +212,12 @@ final class WorkerGranter {
      * to someone else. Only the ledger can show that, so it is read once more before anything is sent.
      */
     private void confirmAndAnswer(
-            ResourceKey resource, String ledgerUid, List<WorkerLease> written, List<Claim> claims) {
-        LedgerKeeper.Open open = reopen(resource, ledgerUid);
+            ResourceKey resource,
+            LedgerKeeper.Open first,
+            PublicForm form,
+            List<WorkerLease> written,
+            List<Claim> claims) {
+        LedgerKeeper.Open open = reopen(resource, first);
         WorkerAllocation allocation = allocation(open);
         GeneratorSettings settings = allocation.settings();
         for (Claim claim : Claim.admit(claims, settings)) {
@@ -209,20 +225,25 @@ final class WorkerGranter {
                     .filter(lease -> lease.holder().equals(Optional.of(claim.holder())))
                     .filter(lease -> lease.window().floorMs() >= allocation.fenceMs())
                     .forEach(lease -> claim.answer(new WorkerGrant(
-                            ledgerUid,
+                            open.stored().uid(),
                             claim.holder().token(),
                             lease.window(),
                             settings.layout(),
                             settings.clock(),
                             settings.leaseDurationMs(),
-                            open.nowMs())));
+                            open.nowMs(),
+                            form)));
         }
     }
 
-    /** Ends the round if the ledger is no longer the generator's ledger that it began with. */
-    private LedgerKeeper.Open reopen(ResourceKey resource, String ledgerUid) {
+    /** Ends the round if the ledger or its settings are no longer those that it began with. */
+    private LedgerKeeper.Open reopen(ResourceKey resource, LedgerKeeper.Open first) {
         LedgerKeeper.Open open = ledgers.open(resource);
-        if (!open.stored().uid().equals(ledgerUid) || !(open.ledger().allocation() instanceof WorkerAllocation)) {
+        if (!open.stored().uid().equals(first.stored().uid())
+                || !open.ledger()
+                        .allocation()
+                        .settings()
+                        .equals(allocation(first).settings())) {
             throw new ConflictException("ledger " + resource.ledgerName());
         }
         return open;

@@ -54,7 +54,7 @@ public record WorkerRules(WorkerAllocation allocation, long nowMs) {
             return Optional.empty();
         }
         GeneratorSettings settings = allocation.settings();
-        return window.isEmpty(settings.layout()) || !settings.workers().contains(window.workerId())
+        return window.isEmpty(settings.layout()) || !settings.ownWorkers().contains(window.workerId())
                 ? Optional.empty()
                 : Optional.of(new WorkerLease(lease.uid(), Optional.of(holder), window, nowMs));
     }

@@ -1,10 +1,13 @@
 package dev.firn.core.issue;
 
 import dev.firn.core.ResourceKey;
+import dev.firn.core.encode.PublicForm;
+import dev.firn.core.encode.ScrambleKey;
 import dev.firn.core.protocol.Range;
 import dev.firn.core.protocol.Window;
 import dev.firn.core.protocol.WorkerGrant;
 import dev.firn.core.settings.ClockSettings;
+import dev.firn.core.settings.Format;
 import dev.firn.core.settings.Layout;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -101,6 +104,7 @@ record Checkpoint(
         out.writeBoolean(grant.clock().requireSync());
         out.writeLong(grant.leaseDurationMs());
         out.writeLong(grant.operatorNowMs());
+        write(grant.form(), out);
         out.writeBoolean(saved.earlier().isPresent());
         if (saved.earlier().isPresent()) {
             write(saved.earlier().get(), out);
@@ -131,7 +135,8 @@ record Checkpoint(
                         in.readLong(),
                         in.readBoolean()),
                 in.readLong(),
-                in.readLong());
+                in.readLong(),
+                readForm(in));
         return new SnowflakeIssuer.Saved(
                 grant,
                 in.readBoolean() ? Optional.of(readWindow(in)) : Optional.empty(),
@@ -152,21 +157,47 @@ record Checkpoint(
     private static void write(RangeIssuer.Saved saved, DataOutput out) throws IOException {
         out.writeLong(saved.usedThrough());
         out.writeLong(saved.bufferDurationMs());
+        out.writeShort(saved.randomGaps());
+        write(saved.form(), out);
         out.writeByte(saved.ranges().size());
         for (Range range : saved.ranges()) {
             out.writeLong(range.first());
             out.writeLong(range.last());
+            out.writeShort(range.stride());
         }
     }
 
     private static RangeIssuer.Saved readRanges(DataInput in) throws IOException {
         long usedThrough = in.readLong();
         long bufferDurationMs = in.readLong();
+        int randomGaps = in.readUnsignedShort();
+        PublicForm form = readForm(in);
         List<Range> ranges = new ArrayList<>();
         for (int left = in.readUnsignedByte(); left > 0; left--) {
-            ranges.add(new Range(in.readLong(), in.readLong()));
+            ranges.add(new Range(in.readLong(), in.readLong(), in.readUnsignedShort()));
         }
-        return new RangeIssuer.Saved(usedThrough, ranges, bufferDurationMs);
+        return new RangeIssuer.Saved(usedThrough, ranges, bufferDurationMs, randomGaps, form);
+    }
+
+    private static void write(PublicForm form, DataOutput out) throws IOException {
+        out.writeUTF(form.format().name());
+        out.writeUTF(form.prefix());
+        out.writeBoolean(form.scramble().isPresent());
+        if (form.scramble().isPresent()) {
+            ScrambleKey key = form.scramble().get();
+            out.writeUTF(key.aesHex());
+            out.writeLong(key.min());
+            out.writeLong(key.max());
+        }
+    }
+
+    private static PublicForm readForm(DataInput in) throws IOException {
+        return new PublicForm(
+                Format.valueOf(in.readUTF()),
+                in.readUTF(),
+                in.readBoolean()
+                        ? Optional.of(new ScrambleKey(in.readUTF(), in.readLong(), in.readLong()))
+                        : Optional.empty());
     }
 
     private static int crc(byte[] bytes, int length) {

@@ -27,7 +27,7 @@ final class Demand {
         this.periodFromMonotonicMs = grantAtMonotonicMs;
     }
 
-    void drawn(int count) {
+    void drawn(long count) {
         drawnSinceGrant += count;
         drawnInPeriod += count;
     }

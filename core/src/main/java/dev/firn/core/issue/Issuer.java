@@ -1,5 +1,6 @@
 package dev.firn.core.issue;
 
+import dev.firn.core.encode.PublicForm;
 import dev.firn.core.protocol.Refusal;
 import dev.firn.core.protocol.Reply;
 import dev.firn.core.protocol.Request;
@@ -17,6 +18,9 @@ sealed interface Issuer permits SnowflakeIssuer, RangeIssuer {
     Optional<Refusal> accept(Reply grant, long sentAtMonotonicMs);
 
     boolean wantsGrant();
+
+    /** The same for all its IDs. */
+    PublicForm form();
 
     /** Builds the next request, and counts it as sent. */
     Request.Grant request(String token, long waiting);

@@ -1,7 +1,7 @@
 package dev.firn.core.issue;
 
-import dev.firn.core.Clock;
 import dev.firn.core.ResourceKey;
+import dev.firn.core.encode.PublicForm;
 import dev.firn.core.protocol.Range;
 import dev.firn.core.protocol.RangeGrant;
 import dev.firn.core.protocol.Reason;
@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
 
 /** Issues rising IDs from a pool's ranges, and sizes the next range by demand. */
 final class RangeIssuer implements Issuer {
@@ -25,14 +26,17 @@ final class RangeIssuer implements Issuer {
     /** A crash skips at most this many IDs, and at most a sixteenth of a range. */
     private static final long MAX_CHECKPOINT_LEAD = 65_536;
 
+    /** Within a batch, this many IDs share one random gap, so that the largest batch is still few runs. */
+    private static final int MAX_RUN_WITH_GAPS = 16;
+
     /**
      * The state of a range issuer.
      *
      * @param usedThrough no higher ID has been issued
      * @param ranges rising, and not yet finished
      */
-    record Saved(long usedThrough, List<Range> ranges, long bufferDurationMs) implements Progress {
-        static final Saved UNUSED = new Saved(0, List.of(), 0);
+    record Saved(long usedThrough, List<Range> ranges, long bufferDurationMs, int randomGaps, PublicForm form)
+            implements Progress {
 
         Saved {
             ranges = List.copyOf(ranges);
@@ -40,6 +44,8 @@ final class RangeIssuer implements Issuer {
     }
 
     private final ResourceKey resource;
+    private final RandomGenerator random;
+    private final PublicForm form;
     private final Demand demand;
     private final Consumer<Progress> checkpoint;
     private final Deque<Range> ranges;
@@ -47,11 +53,15 @@ final class RangeIssuer implements Issuer {
     private long lastIssued;
     private long checkpointedThrough;
     private long bufferDurationMs;
+    private int randomGaps;
     private long lastRangeSize;
 
-    RangeIssuer(ResourceKey resource, Clock clock, Consumer<Progress> checkpoint, Saved saved) {
+    RangeIssuer(ResourceKey resource, Node node, Consumer<Progress> checkpoint, Saved saved) {
         this.resource = resource;
-        this.demand = new Demand(clock);
+        this.random = node.random();
+        this.form = saved.form;
+        this.randomGaps = saved.randomGaps;
+        this.demand = new Demand(node.clock());
         this.checkpoint = checkpoint;
         this.ranges = new ArrayDeque<>(saved.ranges);
         this.lastIssued = saved.usedThrough;
@@ -61,31 +71,41 @@ final class RangeIssuer implements Issuer {
         ranges.removeIf(range -> range.last() <= lastIssued);
     }
 
+    /** The state before a first grant is accepted. */
+    static Saved unused(RangeGrant first) {
+        return new Saved(0, List.of(), 0, 0, first.form());
+    }
+
     @Override
     public Optional<Draw> draw(int count) {
         Range range = ranges.peek();
         if (range == null) {
             return Optional.empty();
         }
-        long first = Math.max(range.first(), lastIssued + 1);
-        int size = (int) Math.min(count, range.last() - first + 1);
-        long last = first + (size - 1);
+        long left = range.sizeAbove(lastIssued);
+        // Each ID is the last of a step. The range's own last ID ends the last step, however short.
+        int step = randomGaps == 0 ? 1 : (int) Math.min(left, 1 + random.nextInt(randomGaps + 1));
+        int size = (int) Math.min(randomGaps == 0 ? count : Math.min(count, MAX_RUN_WITH_GAPS), left / step);
+        long stride = (long) step * range.stride();
+        long first = range.last() - (left - step) * range.stride();
+        long last = first + (size - 1) * stride;
         if (last > checkpointedThrough) {
-            long through = last + Math.min(range.last() - last, Math.min(range.size() / 16, MAX_CHECKPOINT_LEAD));
-            checkpoint.accept(new Saved(through, List.copyOf(ranges), bufferDurationMs));
+            long lead = Math.min(range.size() / 16, MAX_CHECKPOINT_LEAD) * range.stride();
+            long through = last + Math.min(range.last() - last, lead);
+            checkpoint.accept(saved(through));
             checkpointedThrough = through;
         }
         lastIssued = last;
-        demand.drawn(size);
+        demand.drawn((long) size * step);
         if (last == range.last()) {
             ranges.remove();
         }
-        return Optional.of(new Draw.Run(first, size, 1));
+        return Optional.of(new Draw.Run(first, size, stride));
     }
 
     @Override
     public Optional<Refusal> accept(Reply reply, long sentAtMonotonicMs) {
-        if (!(reply instanceof RangeGrant grant)) {
+        if (!(reply instanceof RangeGrant grant) || !grant.form().equals(form)) {
             return Optional.of(Supply.redefined(resource));
         }
         long highestAccepted = ranges.isEmpty() ? lastIssued : ranges.getLast().last();
@@ -98,6 +118,7 @@ final class RangeIssuer implements Issuer {
             ranges.add(grant.range());
         }
         bufferDurationMs = grant.bufferDurationMs();
+        randomGaps = grant.randomGaps();
         lastRangeSize = grant.range().size();
         demand.granted();
         return Optional.empty();
@@ -109,19 +130,25 @@ final class RangeIssuer implements Issuer {
         Range range = ranges.peek();
         return (demand.outruns(buffered(), bufferDurationMs) && ranges.size() < MAX_RANGES)
                 || range == null
-                || (ranges.size() == 1 && lastIssued - range.first() >= (range.size() - 1) / 10);
+                || (ranges.size() == 1 && range.size() - range.sizeAbove(lastIssued) > (range.size() - 1) / 10);
     }
 
     @Override
     public Request.Grant request(String token, long waiting) {
         double grown = (double) Math.max(lastRangeSize, buffered()) * MAX_GROWTH;
         long wanted = (long) Math.min(demand.over(bufferDurationMs), grown);
-        return new Request.Grant(resource, token, OptionalInt.empty(), Math.max(0, waiting - buffered()), wanted);
+        long needed = waiting + waiting * randomGaps / 2 - buffered();
+        return new Request.Grant(resource, token, OptionalInt.empty(), Math.max(0, needed), wanted);
+    }
+
+    @Override
+    public PublicForm form() {
+        return form;
     }
 
     @Override
     public Progress progress() {
-        return new Saved(checkpointedThrough, List.copyOf(ranges), bufferDurationMs);
+        return saved(checkpointedThrough);
     }
 
     /** Ranges are never given back, so the next process may go on with them, from the very next ID. */
@@ -136,10 +163,14 @@ final class RangeIssuer implements Issuer {
         return new SupplyStatus.Ranges(buffered());
     }
 
+    private Saved saved(long usedThrough) {
+        return new Saved(usedThrough, List.copyOf(ranges), bufferDurationMs, randomGaps, form);
+    }
+
     private long buffered() {
         long count = 0;
         for (Range range : ranges) {
-            count += range.last() - Math.max(lastIssued, range.first() - 1);
+            count += range.sizeAbove(lastIssued);
         }
         return count;
     }

@@ -1,6 +1,7 @@
 package dev.firn.core.issue;
 
 import dev.firn.core.ResourceKey;
+import dev.firn.core.encode.PublicForm;
 import dev.firn.core.grant.WorkerRules;
 import dev.firn.core.protocol.Reason;
 import dev.firn.core.protocol.Refusal;
@@ -118,7 +119,9 @@ final class SnowflakeIssuer implements Issuer {
 
     @Override
     public Optional<Refusal> accept(Reply reply, long sentAtMonotonicMs) {
-        if (!(reply instanceof WorkerGrant next) || !next.layout().equals(layout)) {
+        if (!(reply instanceof WorkerGrant next)
+                || !next.layout().equals(layout)
+                || !next.form().equals(form())) {
             return Optional.of(Supply.redefined(resource));
         }
         stampClock.hear(next.operatorNowMs(), sentAtMonotonicMs, next.clock().maxSkewMs());
@@ -160,6 +163,11 @@ final class SnowflakeIssuer implements Issuer {
     }
 
     @Override
+    public PublicForm form() {
+        return grant.form();
+    }
+
+    @Override
     public Progress progress() {
         return new Saved(grant, earlier, lastTick, stampClock.state());
     }
@@ -169,7 +177,8 @@ final class SnowflakeIssuer implements Issuer {
         grant = withoutTicks(grant);
         earlier = Optional.empty();
         nextSequence = layout.idsPerTick();
-        return Optional.of(new Request.Release(resource, token, layout.startMs(lastTick + 1)));
+        return Optional.of(new Request.Release(
+                resource, token, OptionalInt.of(grant.window().workerId()), layout.startMs(lastTick + 1)));
     }
 
     @Override
@@ -241,6 +250,7 @@ final class SnowflakeIssuer implements Issuer {
                 grant.layout(),
                 grant.clock(),
                 grant.leaseDurationMs(),
-                grant.operatorNowMs());
+                grant.operatorNowMs(),
+                grant.form());
     }
 }

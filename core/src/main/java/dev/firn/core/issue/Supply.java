@@ -1,6 +1,7 @@
 package dev.firn.core.issue;
 
 import dev.firn.core.ResourceKey;
+import dev.firn.core.encode.PublicForm;
 import dev.firn.core.protocol.RangeGrant;
 import dev.firn.core.protocol.Reason;
 import dev.firn.core.protocol.Refusal;
@@ -118,8 +119,9 @@ public final class Supply {
     public synchronized Optional<Request.Release> close() {
         closed = true;
         // With no grant seen, one may still have been written. None of it was used.
-        Optional<Request.Release> release =
-                issuer == null ? Optional.of(new Request.Release(resource, token, 0)) : issuer.close(token);
+        Optional<Request.Release> release = issuer == null
+                ? Optional.of(new Request.Release(resource, token, OptionalInt.empty(), 0))
+                : issuer.close(token);
         try {
             save(Optional.ofNullable(issuer).map(Issuer::progress));
             return release;
@@ -132,9 +134,14 @@ public final class Supply {
         return new SupplyStatus(resource, Optional.ofNullable(issuer).map(Issuer::stock), Optional.ofNullable(problem));
     }
 
+    /** Empty until the first grant, and then always the same. */
+    public synchronized Optional<PublicForm> form() {
+        return Optional.ofNullable(issuer).map(Issuer::form);
+    }
+
     static Refusal redefined(ResourceKey resource) {
         return Reason.GrantRejected.because(
-                resource + " now has another kind or layout than this pod has drawn from. Replace the pod.");
+                resource + " now has another kind, layout or encoding than this pod has drawn from. Replace the pod.");
     }
 
     private Optional<Refusal> take(Reply reply, long sentAtMonotonicMs) {
@@ -145,7 +152,7 @@ public final class Supply {
         if (reply instanceof WorkerGrant grant && grant.token().equals(token)) {
             unused = SnowflakeIssuer.unused(grant);
         } else if (reply instanceof RangeGrant grant && grant.token().equals(token)) {
-            unused = RangeIssuer.Saved.UNUSED;
+            unused = RangeIssuer.unused(grant);
         } else {
             return Optional.of(Reason.GrantRejected.because("The operator's reply was not for this holder."));
         }
@@ -193,7 +200,7 @@ public final class Supply {
         Consumer<Issuer.Progress> checkpoint = ahead -> save(Optional.of(ahead));
         return progress instanceof SnowflakeIssuer.Saved snowflakes
                 ? new SnowflakeIssuer(resource, node, checkpoint, snowflakes)
-                : new RangeIssuer(resource, node.clock(), checkpoint, (RangeIssuer.Saved) progress);
+                : new RangeIssuer(resource, node, checkpoint, (RangeIssuer.Saved) progress);
     }
 
     private void save(Optional<Issuer.Progress> progress) {

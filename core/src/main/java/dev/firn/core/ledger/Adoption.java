@@ -1,6 +1,5 @@
 package dev.firn.core.ledger;
 
-import dev.firn.core.settings.Durations;
 import dev.firn.core.settings.GeneratorSettings;
 import dev.firn.core.settings.Layout;
 import dev.firn.core.settings.PoolSettings;
@@ -31,11 +30,13 @@ final class Adoption {
         return new RangeAllocation(pool, line, line, atMs);
     }
 
-    /** Keeps all that was reserved. The settings must have no {@link #conflict} with the allocation's. */
+    /** Keeps all that was reserved. The settings must not change a frozen one. */
     static Allocation adopt(Allocation allocation, Settings settings) {
         if (allocation instanceof WorkerAllocation workers) {
+            GeneratorSettings generator = (GeneratorSettings) settings;
+            long fenceMs = Math.max(workers.fenceMs(), generator.earliestMs());
             return new WorkerAllocation(
-                    (GeneratorSettings) settings, workers.horizonMs(), workers.fenceMs(), workers.usedWorkerIds());
+                    generator, Math.max(workers.horizonMs(), fenceMs), fenceMs, workers.usedWorkerIds());
         }
         RangeAllocation ranges = (RangeAllocation) allocation;
         PoolSettings pool = (PoolSettings) settings;
@@ -50,18 +51,15 @@ final class Adoption {
         return new RangeAllocation(pool, counter, limit, ranges.limitAtMs());
     }
 
-    /** The frozen setting that the spec would change, with the remedy. */
-    static Optional<String> conflict(Settings frozen, Settings wanted) {
-        if (frozen instanceof GeneratorSettings was && wanted instanceof GeneratorSettings is) {
-            return layoutConflict(was.layout(), is.layout());
-        }
-        if (frozen instanceof PoolSettings was && wanted instanceof PoolSettings is) {
-            return poolConflict(was, is);
-        }
-        return changed("kind", frozen.kind(), wanted.kind());
+    /** Why these settings would have IDs stamped in the future. */
+    static Optional<String> premature(Settings settings, long nowMs) {
+        return settings instanceof GeneratorSettings generator && generator.earliestMs() > nowMs
+                ? Optional.of("spec.above is %d, which the layout does not pass until %s: use an earlier epoch, or wait"
+                        .formatted(generator.above(), Instant.ofEpochMilli(generator.earliestMs())))
+                : Optional.empty();
     }
 
-    /** Why these settings cannot be put to use at this time. */
+    /** Why a new resource cannot begin with these settings at this time. */
     static Optional<String> untimely(Settings settings, long nowMs) {
         if (settings instanceof GeneratorSettings generator) {
             Layout layout = generator.layout();
@@ -81,34 +79,5 @@ final class Adoption {
                             .formatted(pool.max(), RangeAllocation.dateLineAt(pool, nowMs)));
         }
         return Optional.empty();
-    }
-
-    private static Optional<String> layoutConflict(Layout was, Layout is) {
-        return changed("spec.layout.epoch", Instant.ofEpochMilli(was.epochMs()), Instant.ofEpochMilli(is.epochMs()))
-                .or(() -> changed("spec.layout.tick", Durations.format(was.tickMs()), Durations.format(is.tickMs())))
-                .or(() -> changed("spec.layout.timestampBits", was.timestampBits(), is.timestampBits()))
-                .or(() -> changed("spec.layout.workerBits", was.workerBits(), is.workerBits()))
-                .or(() -> changed("spec.layout.sequenceBits", was.sequenceBits(), is.sequenceBits()))
-                .or(() -> changed("spec.layout.order", was.order(), is.order()));
-    }
-
-    private static Optional<String> poolConflict(PoolSettings was, PoolSettings is) {
-        if (was.start().isEmpty() && is.start().isEmpty() && is.maxRate() < was.maxRate()) {
-            return Optional.of(
-                    "spec.maxRate is %d, but was %d, and in a pool without a start it may only rise: set it to %d or more"
-                            .formatted(is.maxRate(), was.maxRate(), was.maxRate()));
-        }
-        return changed(
-                "spec.start",
-                was.start().isPresent() ? "set" : "absent",
-                is.start().isPresent() ? "set" : "absent");
-    }
-
-    private static Optional<String> changed(String field, Object was, Object is) {
-        return was.equals(is)
-                ? Optional.empty()
-                : Optional.of(
-                        "%s is %s, but was %s when IDs were issued, and a change could repeat them: change it back, or declare a resource with a new name"
-                                .formatted(field, is, was));
     }
 }

@@ -56,7 +56,7 @@ public final class LedgerKeeper {
     }
 
     /**
-     * Brings the ledger into agreement with its resource. Call it when either changes, and whenever a heartbeat is due.
+     * Brings the ledger into agreement with its resource. Call it when either changes.
      *
      * @throws RefusedException if the clock is skewed, or other writers keep winning
      */
@@ -74,6 +74,27 @@ public final class LedgerKeeper {
             }
         }
         throw new RefusedException(contended(resource));
+    }
+
+    /** Writes the heartbeat if it is due. That is one read and one write, unless the ledger needs more. */
+    public void beat(ResourceKey resource) {
+        Read read = read(resource);
+        long nowMs = clock.nowMs();
+        Optional<Stored<Ledger>> usual = read.ledger.filter(
+                it -> !read.wentBack && isServing(it, nowMs) && history.isWithinStep(it.value(), nowMs));
+        if (usual.isEmpty()) {
+            sync(resource);
+        } else if (history.isHeartbeatDue(usual.get().value(), nowMs)) {
+            Ledger ledger = usual.get().value();
+            try {
+                update(
+                        resource,
+                        usual.get(),
+                        history.beat(ledger.withAllocation(ledger.allocation().accrue(nowMs)), nowMs));
+            } catch (ConflictException lostRace) {
+                // The winner moved the heartbeat.
+            }
+        }
     }
 
     /**

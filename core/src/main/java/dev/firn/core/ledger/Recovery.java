@@ -27,8 +27,9 @@ public record Recovery(Ledger ledger, Settings declared, long nowMs, History his
 
     public static Recovery of(Ledger ledger, Optional<Settings> spec, long nowMs, History history) {
         Settings own = ledger.allocation().settings();
-        Settings declared =
-                spec.filter(wanted -> Adoption.conflict(own, wanted).isEmpty()).orElse(own);
+        Settings declared = spec.filter(wanted ->
+                        FrozenSettings.conflict(ledger.allocation(), wanted).isEmpty())
+                .orElse(own);
         return new Recovery(ledger, declared, nowMs, history);
     }
 
@@ -90,6 +91,9 @@ public record Recovery(Ledger ledger, Settings declared, long nowMs, History his
      */
     private RangeAllocation recover(RangeAllocation ranges, OptionalLong chosenFloor) {
         long counter = Math.max(ranges.counter(), chosenFloor.orElseGet(this::safeFloor));
+        if (ranges.settings().sql().isPresent()) {
+            return ranges.skipTo(counter);
+        }
         boolean onOwnLine = chosenFloor.isEmpty() && ranges.settings().start().isPresent();
         long limit = onOwnLine ? counter - ranges.excessCredit() : counter;
         return new RangeAllocation(ranges.settings(), counter, limit, Math.max(boundAtMs(), ranges.limitAtMs()));
@@ -110,6 +114,9 @@ public record Recovery(Ledger ledger, Settings declared, long nowMs, History his
                     workers.horizonMs(), boundAtMs() + workers.settings().leaseDurationMs());
         }
         RangeAllocation ranges = (RangeAllocation) allocation;
+        if (ranges.settings().sql().isPresent()) {
+            return ranges.counter(); // The row remembers, and every range comes from above it.
+        }
         long line = ranges.settings().start().isPresent()
                 ? ranges.lineAt(boundAtMs())
                 : RangeAllocation.dateLineAt(ranges.settings(), Math.max(boundAtMs(), ranges.limitAtMs()));

@@ -57,13 +57,17 @@ public record Situation(
     }
 
     /** What is wrong with the spec. A ledger keeps its last good settings meanwhile. */
-    public Optional<String> specProblem() {
+    public Optional<Refusal> specProblem() {
         return owner().flatMap(owner -> {
             if (owner.spec() instanceof Declaration.Invalid invalid) {
                 return Optional.of(invalid.problem());
             }
             boolean frozen = ledger.isPresent() && ledger.get().value().frozen();
-            return frozen ? Optional.empty() : owner.settings().flatMap(it -> Adoption.untimely(it, nowMs));
+            return owner.settings()
+                    .flatMap(it -> Adoption.untimely(it, nowMs)
+                            .filter(problem -> !frozen)
+                            .or(() -> Adoption.premature(it, nowMs)))
+                    .map(Reason.InvalidSpec::because);
         });
     }
 
@@ -71,8 +75,7 @@ public record Situation(
     public Optional<String> conflict() {
         return ledger.map(Stored::value)
                 .filter(Ledger::frozen)
-                .flatMap(it -> settings()
-                        .flatMap(wanted -> Adoption.conflict(it.allocation().settings(), wanted)));
+                .flatMap(it -> settings().flatMap(wanted -> FrozenSettings.conflict(it.allocation(), wanted)));
     }
 
     /** Why nothing can be granted. Meaningful once no step remains. */
@@ -83,8 +86,9 @@ public record Situation(
                             .formatted(resource.namespace(), resource.name(), Bindings.ANNOTATION)));
         }
         if (ledger.isEmpty() || !ledger.get().value().declared()) {
-            return Optional.of(
-                    Reason.InvalidSpec.because(resource + ": " + specProblem().orElse("is not set up yet")));
+            return Optional.of(specProblem()
+                    .orElse(Reason.InvalidSpec.because("is not set up yet"))
+                    .about(resource));
         }
         Ledger value = ledger.get().value();
         String recover = "Run: firn recover %s -n %s".formatted(resource.name(), resource.namespace());
@@ -101,6 +105,11 @@ public record Situation(
                 value.conflict()
                         .map(conflict -> Reason.FrozenSettingChanged.because(resource + " is held: " + conflict));
         };
+    }
+
+    /** Whether the ledger needs no write. */
+    public boolean isSettled() {
+        return nextStep().isEmpty();
     }
 
     /** Empty once they agree. */
@@ -199,10 +208,7 @@ public record Situation(
         if (!current.frozen() && (current.isBlank() || !wanted.equals(own))) {
             next = next.withAllocation(Adoption.initial(wanted, nowMs, history));
         } else if (!wanted.equals(own) || history.isHeartbeatDue(current, nowMs)) {
-            Allocation accrued = current.allocation() instanceof RangeAllocation ranges
-                    ? ranges.accrue(nowMs)
-                    : current.allocation();
-            next = next.withAllocation(Adoption.adopt(accrued, wanted));
+            next = next.withAllocation(Adoption.adopt(current.allocation().accrue(nowMs), wanted));
         } else if (next.equals(current)) {
             return current;
         }

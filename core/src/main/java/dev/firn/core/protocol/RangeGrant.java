@@ -1,3 +1,7 @@
 package dev.firn.core.protocol;
 
-public record RangeGrant(String ledgerUid, String token, Range range, long bufferDurationMs) implements Reply {}
+import dev.firn.core.encode.PublicForm;
+
+public record RangeGrant(
+        String ledgerUid, String token, Range range, long bufferDurationMs, int randomGaps, PublicForm form)
+        implements Reply {}

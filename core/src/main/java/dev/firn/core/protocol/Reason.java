@@ -19,11 +19,13 @@ public enum Reason {
     PoolSpent(5_000),
     NoFreeWorker(1_000),
     TooManyGrants(5_000),
+    SecretUnavailable(2_000),
 
     // The operator cannot grant just now.
     Recovering(1_000),
     RateLimited(100),
     StoreUnavailable(100),
+    DatabaseUnavailable(1_000),
     OperatorClockSkewed(100),
     OperatorUnavailable(100),
     Overloaded(100),

@@ -5,10 +5,18 @@ import java.util.OptionalInt;
 
 /** What a sidecar asks of the operator. */
 public sealed interface Request {
-    ResourceKey resource();
+    /** Asks which resource of the pod's own namespace has this name or alias. */
+    record Lookup(String name) implements Request {}
 
-    /** Random, and made for one acquisition. With the pod's UID it identifies the holder. */
-    String token();
+    /** A request about one holder's grants. */
+    sealed interface OfHolder extends Request {
+        ResourceKey resource();
+
+        /** Random, and made for one acquisition. With the pod's UID it identifies the holder. */
+        String token();
+
+        OptionalInt workerId();
+    }
 
     /**
      * Asks for a first or a further grant. One form serves both kinds, since a new sidecar knows only a name.
@@ -18,8 +26,12 @@ public sealed interface Request {
      * @param wanted for a pool: IDs that would fill the buffer
      */
     record Grant(ResourceKey resource, String token, OptionalInt workerId, long needed, long wanted)
-            implements Request {}
+            implements OfHolder {}
 
-    /** Gives back the holder's workerIds from the start of its first unused tick. */
-    record Release(ResourceKey resource, String token, long unusedFromMs) implements Request {}
+    /**
+     * Gives back the holder's workerId from the start of its first unused tick.
+     *
+     * @param workerId saves a search, if the holder knows it
+     */
+    record Release(ResourceKey resource, String token, OptionalInt workerId, long unusedFromMs) implements OfHolder {}
 }

@@ -1,10 +1,15 @@
 package dev.firn.core.protocol;
 
+import dev.firn.core.Bindings;
 import dev.firn.core.ResourceKey;
+import dev.firn.core.encode.PublicForm;
+import dev.firn.core.encode.ScrambleKey;
 import dev.firn.core.settings.ClockSettings;
+import dev.firn.core.settings.Format;
 import dev.firn.core.settings.Layout;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.regex.Pattern;
 
@@ -24,10 +29,16 @@ public final class Wire {
     private Wire() {}
 
     public static Map<String, String> write(Request request) {
-        Fields out = new Fields().put("resource", request.resource()).put("token", request.token());
-        if (request instanceof Request.Grant grant) {
+        Fields out = new Fields();
+        if (request instanceof Request.OfHolder held) {
+            out.put("resource", held.resource()).put("token", held.token());
+            held.workerId().ifPresent(workerId -> out.put("workerId", workerId));
+        }
+        if (request instanceof Request.Lookup lookup) {
+            out.put("type", "Lookup").put("name", lookup.name());
+        } else if (request instanceof Request.Grant grant) {
             out.put("type", "Grant").put("needed", grant.needed()).put("wanted", grant.wanted());
-            grant.workerId().ifPresent(workerId -> out.put("workerId", workerId));
+
         } else if (request instanceof Request.Release release) {
             out.put("type", "Release").put("unusedFromMs", release.unusedFromMs());
         }
@@ -36,21 +47,23 @@ public final class Wire {
 
     public static Request readRequest(Map<String, ?> message) {
         Fields in = new Fields(message);
+        if (in.text("type").equals("Lookup")) {
+            if (!Bindings.isName(in.text("name"))) {
+                throw new IllegalArgumentException("name is not valid: " + Bindings.NAME_REMEDY);
+            }
+            return new Request.Lookup(in.text("name"));
+        }
         ResourceKey resource = ResourceKey.parse(in.text("resource"));
         String token = in.text("token");
         if (!TOKEN.matcher(token).matches()) {
             throw new IllegalArgumentException("token must be 32 hexadecimal digits");
         }
+        OptionalInt workerId =
+                message.containsKey("workerId") ? OptionalInt.of(in.small("workerId")) : OptionalInt.empty();
         return switch (in.text("type")) {
-            case "Grant" ->
-                new Request.Grant(
-                        resource,
-                        token,
-                        message.containsKey("workerId") ? OptionalInt.of(in.small("workerId")) : OptionalInt.empty(),
-                        in.number("needed"),
-                        in.number("wanted"));
-            case "Release" -> new Request.Release(resource, token, in.number("unusedFromMs"));
-            default -> throw new IllegalArgumentException("type must be Grant or Release");
+            case "Grant" -> new Request.Grant(resource, token, workerId, in.number("needed"), in.number("wanted"));
+            case "Release" -> new Request.Release(resource, token, workerId, in.number("unusedFromMs"));
+            default -> throw new IllegalArgumentException("type must be Grant, Release or Lookup");
         };
     }
 
@@ -64,7 +77,12 @@ public final class Wire {
                     .put("token", grant.token())
                     .put("first", grant.range().first())
                     .put("last", grant.range().last())
-                    .put("bufferDurationMs", grant.bufferDurationMs());
+                    .put("stride", grant.range().stride())
+                    .put("bufferDurationMs", grant.bufferDurationMs())
+                    .put("randomGaps", grant.randomGaps());
+            writeForm(grant.form(), out);
+        } else if (reply instanceof Reply.Found found) {
+            out.put("type", "Found").put("resource", found.resource());
         } else if (reply instanceof Refusal refusal) {
             out.put("type", "Refusal")
                     .put("reason", refusal.reason())
@@ -84,8 +102,11 @@ public final class Wire {
                 new RangeGrant(
                         in.text("ledgerUid"),
                         in.text("token"),
-                        new Range(in.number("first"), in.number("last")),
-                        in.number("bufferDurationMs"));
+                        new Range(in.number("first"), in.number("last"), in.small("stride")),
+                        in.number("bufferDurationMs"),
+                        in.small("randomGaps"),
+                        readForm(in));
+            case "Found" -> new Reply.Found(ResourceKey.parse(in.text("resource")));
             case "Refusal" -> new Refusal(in.text("reason"), in.text("detail"), in.number("retryAfterMs"));
             case "Released" -> new Reply.Released();
             default -> throw new IllegalArgumentException("type is not that of a known reply");
@@ -112,6 +133,7 @@ public final class Wire {
                 .put("requireSync", grant.clock().requireSync())
                 .put("leaseDurationMs", grant.leaseDurationMs())
                 .put("operatorNowMs", grant.operatorNowMs());
+        writeForm(grant.form(), out);
     }
 
     private static WorkerGrant readWorkerGrant(Fields in) {
@@ -133,7 +155,28 @@ public final class Wire {
                         in.number("maxSkewMs"),
                         in.flag("requireSync")),
                 in.number("leaseDurationMs"),
-                in.number("operatorNowMs"));
+                in.number("operatorNowMs"),
+                readForm(in));
+    }
+
+    private static void writeForm(PublicForm form, Fields out) {
+        out.put("format", form.format())
+                .put("prefix", form.prefix())
+                .put("scrambled", form.scramble().isPresent());
+        form.scramble()
+                .ifPresent(key -> out.put("scrambleKey", key.aesHex())
+                        .put("scrambleMin", key.min())
+                        .put("scrambleMax", key.max()));
+    }
+
+    private static PublicForm readForm(Fields in) {
+        return new PublicForm(
+                Format.valueOf(in.text("format")),
+                in.text("prefix"),
+                in.flag("scrambled")
+                        ? Optional.of(new ScrambleKey(
+                                in.text("scrambleKey"), in.number("scrambleMin"), in.number("scrambleMax")))
+                        : Optional.empty());
     }
 
     private static final class Fields {

@@ -1,5 +1,6 @@
 package dev.firn.core.protocol;
 
+import dev.firn.core.encode.PublicForm;
 import dev.firn.core.settings.ClockSettings;
 import dev.firn.core.settings.Layout;
 
@@ -11,7 +12,8 @@ public record WorkerGrant(
         Layout layout,
         ClockSettings clock,
         long leaseDurationMs,
-        long operatorNowMs)
+        long operatorNowMs,
+        PublicForm form)
         implements Reply {
     public WorkerGrant {
         if (window.workerId() < 0

@@ -1,17 +1,28 @@
 package dev.firn.core.settings;
 
-import java.util.List;
-
+/**
+ * A generator's settings.
+ *
+ * @param workers of all clusters
+ * @param above every ID is greater
+ */
 public record GeneratorSettings(
-        Layout layout, WorkerRange workers, long leaseDurationMs, ClockSettings clock, List<String> allowedNamespaces)
+        Layout layout,
+        WorkerRange workers,
+        long above,
+        long leaseDurationMs,
+        ClockSettings clock,
+        CommonSettings common)
         implements Settings {
     public static final long MAX_LEASE_DURATION_MS = Durations.HOUR_MS;
+
     public static final GeneratorSettings DEFAULT = new GeneratorSettings(
             Layout.DEFAULT,
             new WorkerRange(0, Layout.DEFAULT.maxWorkerId()),
+            0,
             10 * Durations.MINUTE_MS,
             ClockSettings.DEFAULT,
-            List.of());
+            CommonSettings.DEFAULT);
 
     public GeneratorSettings {
         if (workers.max() > layout.maxWorkerId()) {
@@ -20,13 +31,37 @@ public record GeneratorSettings(
                     "is %d, but %d workerBits reach only %d: lower it or raise spec.layout.workerBits"
                             .formatted(workers.max(), layout.workerBits(), layout.maxWorkerId()));
         }
+        if (above < 0 || above >= layout.maxId()) {
+            throw new InvalidSpecException(
+                    "spec.above",
+                    "is %d, but the layout ends at %d: use a wider layout, or a pool with a start"
+                            .formatted(above, layout.maxId()));
+        }
         InvalidSpecException.requireDuration(
                 "spec.leaseDuration", leaseDurationMs, 10 * Durations.SECOND_MS, MAX_LEASE_DURATION_MS);
-        allowedNamespaces = Settings.checkNamespaces(allowedNamespaces);
+        common.cluster().of(workers);
+        common.encoding().requireScramblable(above + 1);
+    }
+
+    /** Those that this cluster may lease. */
+    public WorkerRange ownWorkers() {
+        return common.cluster().of(workers);
+    }
+
+    /** From when on every ID is greater than {@code above}. */
+    public long earliestMs() {
+        return layout.decode(above)
+                .map(parts -> parts.time().toEpochMilli() + layout.tickMs())
+                .orElse(0L);
     }
 
     @Override
     public Kind kind() {
         return Kind.IdGenerator;
+    }
+
+    @Override
+    public long maxId() {
+        return layout.maxId();
     }
 }

@@ -1,6 +1,6 @@
 package dev.firn.core.settings;
 
-import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
@@ -8,7 +8,9 @@ import java.util.OptionalLong;
  *
  * @param start absent for a pool that takes its first ID from the date
  * @param max the last ID
- * @param maxRate IDs per second, over all pods
+ * @param maxRate IDs per second, over all pods and all clusters
+ * @param randomGaps the most IDs that a sidecar skips between two
+ * @param sql the row that every range is also reserved in
  */
 public record PoolSettings(
         OptionalLong start,
@@ -17,11 +19,23 @@ public record PoolSettings(
         long stepMin,
         long stepMax,
         long bufferDurationMs,
-        List<String> allowedNamespaces)
+        int randomGaps,
+        Optional<SqlRow> sql,
+        CommonSettings common)
         implements Settings {
     public static final long DEFAULT_MAX_RATE_WITH_START = 10_000;
+    public static final int MAX_RANDOM_GAPS = 1_000;
+
     public static final PoolSettings DEFAULT = new PoolSettings(
-            OptionalLong.empty(), Long.MAX_VALUE, 1_000_000, 1_000, 100_000_000, 10 * Durations.MINUTE_MS, List.of());
+            OptionalLong.empty(),
+            Long.MAX_VALUE,
+            1_000_000,
+            1_000,
+            100_000_000,
+            10 * Durations.MINUTE_MS,
+            0,
+            Optional.empty(),
+            CommonSettings.DEFAULT);
 
     public PoolSettings {
         InvalidSpecException.requireWithin("spec.max", max, 1, Long.MAX_VALUE);
@@ -31,11 +45,17 @@ public record PoolSettings(
         InvalidSpecException.requireWithin("spec.step.min", stepMin, 1, stepMax);
         InvalidSpecException.requireDuration(
                 "spec.bufferDuration", bufferDurationMs, Durations.SECOND_MS, Durations.HOUR_MS);
-        allowedNamespaces = Settings.checkNamespaces(allowedNamespaces);
+        InvalidSpecException.requireWithin("spec.randomGaps", randomGaps, 0, MAX_RANDOM_GAPS);
+        common.encoding().requireScramblable(start.orElse(1));
     }
 
     @Override
     public Kind kind() {
         return Kind.SegmentPool;
+    }
+
+    @Override
+    public long maxId() {
+        return max;
     }
 }

@@ -8,4 +8,9 @@ public sealed interface Allocation permits WorkerAllocation, RangeAllocation {
 
     /** The counter or the horizon: it covers every grant, and only rises once the ledger is frozen. */
     long highWaterMark();
+
+    /** As it stands at this time, with nothing more reserved. */
+    default Allocation accrue(long nowMs) {
+        return this;
+    }
 }

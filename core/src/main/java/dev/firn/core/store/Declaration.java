@@ -1,5 +1,6 @@
 package dev.firn.core.store;
 
+import dev.firn.core.protocol.Refusal;
 import dev.firn.core.settings.Kind;
 import dev.firn.core.settings.Settings;
 import java.util.Optional;
@@ -21,7 +22,12 @@ public record Declaration(
 
     public record Valid(Settings settings) implements Spec {}
 
-    public record Invalid(String problem) implements Spec {}
+    /** The detail is a clause that names the cause and the remedy. */
+    public record Invalid(Refusal problem) implements Spec {}
+
+    public Declaration withSpec(Spec next) {
+        return new Declaration(kind, version, createdAtMs, next, stamp, recoveryRequest);
+    }
 
     public Optional<Settings> settings() {
         return spec instanceof Valid valid ? Optional.of(valid.settings()) : Optional.empty();

@@ -42,6 +42,7 @@ public record RangeAllocation(PoolSettings settings, long counter, long limit, l
      * Moves the limit along the line, dropping credit beyond an hour's worth. What is dropped does not depend on the
      * time, so that racing writers agree on the new line whichever of them a restore lets through.
      */
+    @Override
     public RangeAllocation accrue(long nowMs) {
         return new RangeAllocation(
                 settings, counter, saturatedAdd(usableLimit(), earnedUntil(nowMs)), Math.max(limitAtMs, nowMs));
@@ -62,8 +63,18 @@ public record RangeAllocation(PoolSettings settings, long counter, long limit, l
         return Math.max(0, settings.max() - counter);
     }
 
-    public RangeAllocation advance(long count) {
-        return new RangeAllocation(settings, counter + count, limit, limitAtMs);
+    /** Whether none of those is this cluster's. */
+    public boolean isSpent() {
+        return settings.common().cluster().idsBetween(counter, settings.max()) == 0;
+    }
+
+    public RangeAllocation advanceTo(long last) {
+        return new RangeAllocation(settings, last, limit, limitAtMs);
+    }
+
+    /** Passes IDs that others drew from a shared row. They cost no credit, so such a pool's line bounds nothing. */
+    public RangeAllocation skipTo(long last) {
+        return new RangeAllocation(settings, last, saturatedAdd(limit, last - counter), limitAtMs);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.firn.core.store;
 import dev.firn.core.ResourceKey;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * Ledgers and Leases. Every read is uncached, and every write is sent once.
@@ -30,4 +31,9 @@ public interface Store {
 
     /** Conflicts unless the Lease is still as it was read. Never creates one. */
     Stored<WorkerLease> updateLease(ResourceKey resource, Stored<WorkerLease> read, WorkerLease next);
+
+    /** Makes a call for each item, and returns the results in order. A store may make several at once. */
+    default <T, R> List<R> forEach(List<T> items, Function<T, R> call) {
+        return items.stream().map(call).toList();
+    }
 }

@@ -40,7 +40,7 @@ class RangeGrantTest {
         cluster.declare(Specs.poolFrom(1));
         Deque<Runnable> tasks = new ArrayDeque<>();
         TestReplica replica = cluster.newReplica(tasks::add);
-        Request request = new Request.Grant(ORDERS, holder.token(), OptionalInt.empty(), 1, 0);
+        Request.Grant request = new Request.Grant(ORDERS, holder.token(), OptionalInt.empty(), 1, 0);
         List<CompletableFuture<Reply>> replies = Stream.generate(() -> replica.granter.handle(holder.pod(), request))
                 .limit(20)
                 .toList();

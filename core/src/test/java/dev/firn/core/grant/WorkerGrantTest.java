@@ -11,6 +11,9 @@ import dev.firn.core.protocol.Request;
 import dev.firn.core.protocol.Window;
 import dev.firn.core.protocol.WorkerGrant;
 import dev.firn.core.settings.ClockSettings;
+import dev.firn.core.settings.ClusterShare;
+import dev.firn.core.settings.CommonSettings;
+import dev.firn.core.settings.Encoding;
 import dev.firn.core.settings.GeneratorSettings;
 import dev.firn.core.settings.Layout;
 import dev.firn.core.settings.WorkerRange;
@@ -84,7 +87,7 @@ class WorkerGrantTest {
         List<CompletableFuture<Reply>> pending = new ArrayList<>();
         for (int i = 0; i < 100; i++) {
             Holder holder = cluster.newHolder();
-            Request request = new Request.Grant(ORDERS, holder.token(), OptionalInt.empty(), 0, 0);
+            Request.Grant request = new Request.Grant(ORDERS, holder.token(), OptionalInt.empty(), 0, 0);
             pending.add(replicas.get(i % 2).granter.handle(holder.pod(), request));
         }
         replicas.get(0)
@@ -109,8 +112,8 @@ class WorkerGrantTest {
     void disjointWorkerRangesOnEqualClocksYieldDisjointIds() {
         Set<Long> ids = new HashSet<>();
         for (WorkerRange range : List.of(new WorkerRange(0, 511), new WorkerRange(512, 1023))) {
-            TestCluster site = TestCluster.with(
-                    new GeneratorSettings(Layout.DEFAULT, range, LEASE_MS, ClockSettings.DEFAULT, List.of()));
+            TestCluster site = TestCluster.with(new GeneratorSettings(
+                    Layout.DEFAULT, range, 0, LEASE_MS, ClockSettings.DEFAULT, CommonSettings.DEFAULT));
             Stream.generate(site::newPod).limit(20).forEach(pod -> ids.add(pod.next()));
         }
         assertThat(ids).hasSize(40);
@@ -243,7 +246,12 @@ class WorkerGrantTest {
         assertRefused(Reason.NamespaceNotAllowed, cluster.operator().ask(guest, 0))
                 .contains("allowedNamespaces");
         cluster.declare(new GeneratorSettings(
-                Layout.DEFAULT, new WorkerRange(0, 0), LEASE_MS, ClockSettings.DEFAULT, List.of("billing")));
+                Layout.DEFAULT,
+                new WorkerRange(0, 0),
+                0,
+                LEASE_MS,
+                ClockSettings.DEFAULT,
+                new CommonSettings(List.of("billing"), List.of(), Encoding.PLAIN, ClusterShare.WHOLE)));
         assertThat(cluster.operator().ask(guest, 0)).isInstanceOf(WorkerGrant.class);
     }
 

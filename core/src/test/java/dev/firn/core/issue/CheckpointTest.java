@@ -3,10 +3,13 @@ package dev.firn.core.issue;
 import static dev.firn.core.testing.TestCluster.ORDERS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firn.core.encode.PublicForm;
+import dev.firn.core.encode.ScrambleKey;
 import dev.firn.core.protocol.Range;
 import dev.firn.core.protocol.Window;
 import dev.firn.core.protocol.WorkerGrant;
 import dev.firn.core.settings.ClockSettings;
+import dev.firn.core.settings.Format;
 import dev.firn.core.settings.Layout;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -19,7 +22,12 @@ import org.junit.jupiter.api.Test;
 
 class CheckpointTest {
     private static final Checkpoint EMPTY = new Checkpoint(ORDERS, "b", "t", true, Optional.empty());
-    private static final Checkpoint RANGES = holding(new RangeIssuer.Saved(1, List.of(new Range(2, 3)), 4));
+    private static final Checkpoint RANGES = holding(new RangeIssuer.Saved(
+            1,
+            List.of(new Range(2, 5, 3)),
+            4,
+            6,
+            new PublicForm(Format.Base32, "p", Optional.of(new ScrambleKey("0".repeat(64), 7, 8)))));
     private static final Checkpoint SNOWFLAKES = holding(new SnowflakeIssuer.Saved(
             new WorkerGrant(
                     "u",
@@ -28,7 +36,8 @@ class CheckpointTest {
                     new Layout(4, 5, 41, 10, 12, Layout.Order.WorkerSequence),
                     new ClockSettings(ClockSettings.OnRollback.Wait, 6, 7, 256, true),
                     8,
-                    9),
+                    9,
+                    PublicForm.PLAIN),
             Optional.of(new Window(10, 11, 12)),
             13,
             new StampClock.State(14, 15, -1, 16)));
@@ -41,12 +50,15 @@ class CheckpointTest {
     @Test
     void format1IsPinned() {
         assertFormat(EMPTY, "01 00");
-        assertFormat(RANGES, "00 02 0000000000000001 0000000000000004 01 0000000000000002 0000000000000003");
+        assertFormat(
+                RANGES,
+                "00 02 0000000000000001 0000000000000004 0006 0006426173653332 000170 01 0040" + "30".repeat(64)
+                        + " 0000000000000007 0000000000000008 01 0000000000000002 0000000000000005 0003");
         assertFormat(SNOWFLAKES, """
                 00 01 000175 000174 00000001 0000000000000002 0000000000000003
                 0000000000000004 0000000000000005 29 0a 0c 000e576f726b657253657175656e6365
                 000457616974 0000000000000006 0000000000000007 0000000000000100 01
-                0000000000000008 0000000000000009
+                0000000000000008 0000000000000009 0007446563696d616c 0000 00
                 01 0000000a 000000000000000b 000000000000000c
                 000000000000000d
                 000000000000000e 000000000000000f ffffffffffffffff 0000000000000010
@@ -55,7 +67,7 @@ class CheckpointTest {
 
     @Test
     void whatAnEarlierLongerCheckpointLeftBehindIsIgnored() {
-        byte[] slot = SNOWFLAKES.encode();
+        byte[] slot = Arrays.copyOf(SNOWFLAKES.encode(), 512);
         System.arraycopy(RANGES.encode(), 0, slot, 0, RANGES.encode().length);
         assertThat(Checkpoint.decode(slot)).contains(RANGES);
     }

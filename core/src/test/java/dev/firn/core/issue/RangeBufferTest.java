@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.firn.core.protocol.RangeGrant;
 import dev.firn.core.protocol.Reason;
 import dev.firn.core.protocol.Reply;
+import dev.firn.core.settings.CommonSettings;
 import dev.firn.core.settings.PoolSettings;
 import dev.firn.core.store.MemoryStore;
 import dev.firn.core.testing.Specs;
@@ -13,6 +14,7 @@ import dev.firn.core.testing.TestCluster;
 import dev.firn.core.testing.TestPod;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
 
@@ -33,8 +35,16 @@ class RangeBufferTest {
 
     @Test
     void aThousandCallersOnATinyStepAndASlowStoreSeeNoErrorAndTheStepGrows() {
-        cluster.declare(
-                new PoolSettings(OptionalLong.of(1), Long.MAX_VALUE, 1_000_000, 10, 100_000, 600_000, List.of()));
+        cluster.declare(new PoolSettings(
+                OptionalLong.of(1),
+                Long.MAX_VALUE,
+                1_000_000,
+                10,
+                100_000,
+                600_000,
+                0,
+                Optional.empty(),
+                CommonSettings.DEFAULT));
         List<Long> sizes = new ArrayList<>();
         for (int round = 0; round < 200; round++) {
             int waiting = 1_000;

@@ -2,6 +2,7 @@ package dev.firn.core.issue;
 
 import static dev.firn.core.testing.TestCluster.ORDERS;
 
+import dev.firn.core.encode.PublicForm;
 import dev.firn.core.protocol.Range;
 import dev.firn.core.protocol.RangeGrant;
 import dev.firn.core.protocol.Reply;
@@ -69,15 +70,22 @@ public class SupplyRaceTest {
         private static Reply grant(int workerId, int ticks) {
             Window window = new Window(workerId, FakeClock.START_MS, FakeClock.START_MS + ticks);
             return new WorkerGrant(
-                    "uid", TOKEN, window, FOUR_A_TICK, ClockSettings.DEFAULT, 10_000, FakeClock.START_MS);
+                    "uid",
+                    TOKEN,
+                    window,
+                    FOUR_A_TICK,
+                    ClockSettings.DEFAULT,
+                    10_000,
+                    FakeClock.START_MS,
+                    PublicForm.PLAIN);
         }
     }
 
     public static final class OfPool extends Operations {
         public OfPool() {
             super(
-                    new RangeGrant("uid", TOKEN, new Range(1, 4), 1_000),
-                    new RangeGrant("uid", TOKEN, new Range(11, 20), 1_000));
+                    new RangeGrant("uid", TOKEN, new Range(1, 4), 1_000, 0, PublicForm.PLAIN),
+                    new RangeGrant("uid", TOKEN, new Range(11, 20), 1_000, 0, PublicForm.PLAIN));
         }
     }
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.firn.core.Bindings;
 import dev.firn.core.protocol.RangeGrant;
 import dev.firn.core.protocol.Reason;
+import dev.firn.core.protocol.Refusal;
 import dev.firn.core.protocol.Reply;
 import dev.firn.core.protocol.WorkerGrant;
 import dev.firn.core.settings.Durations;
@@ -105,8 +106,14 @@ class HeldStateTest {
         Optional<String> stamp = cluster.store.read(ORDERS).get(0).stamp();
         cluster.store.put(
                 ORDERS,
-                new Declaration(Kind.SegmentPool, "", 0, new Declaration.Invalid("bad"), stamp, Optional.empty()));
-        assertThat(cluster.operator().sync().specProblem()).contains("bad");
+                new Declaration(
+                        Kind.SegmentPool,
+                        "",
+                        0,
+                        new Declaration.Invalid(Reason.InvalidSpec.because("bad")),
+                        stamp,
+                        Optional.empty()));
+        assertThat(cluster.operator().sync().specProblem().map(Refusal::detail)).contains("bad");
         assertThat(ask()).isInstanceOf(RangeGrant.class);
     }
 

@@ -4,9 +4,12 @@ import static dev.firn.core.testing.TestCluster.ORDERS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.firn.core.encode.PublicForm;
+import dev.firn.core.encode.ScrambleKey;
 import dev.firn.core.issue.Draw;
 import dev.firn.core.issue.Supply;
 import dev.firn.core.settings.ClockSettings;
+import dev.firn.core.settings.Format;
 import dev.firn.core.settings.Layout;
 import dev.firn.core.store.Holder;
 import dev.firn.core.testing.FakeClock;
@@ -34,16 +37,26 @@ class WireTest {
             new Layout(1_288_834_974_657L, 10, 39, 16, 8, Layout.Order.SequenceWorker),
             new ClockSettings(ClockSettings.OnRollback.Wait, 7, 1_500, 2_500, true),
             90_000,
-            FakeClock.START_MS + 2);
+            FakeClock.START_MS + 2,
+            PublicForm.PLAIN);
     private static final List<Request> REQUESTS = List.of(
             new Request.Grant(ORDERS, TOKEN, OptionalInt.of(3), 1, Long.MAX_VALUE),
             new Request.Grant(ORDERS, TOKEN, OptionalInt.empty(), 0, 0),
-            new Request.Release(ORDERS, TOKEN, FakeClock.START_MS));
+            new Request.Release(ORDERS, TOKEN, OptionalInt.of(3), FakeClock.START_MS),
+            new Request.Lookup("User.Profile"));
     private static final List<Reply> REPLIES = List.of(
             WORKER_GRANT,
-            new RangeGrant("uid", TOKEN, new Range((1L << 53) + 1, Long.MAX_VALUE), 600_000),
+            new RangeGrant(
+                    "uid",
+                    TOKEN,
+                    new Range((1L << 53) + 1, Long.MAX_VALUE, 2),
+                    600_000,
+                    4,
+                    new PublicForm(
+                            Format.Base62, "t_", Optional.of(new ScrambleKey(TOKEN + TOKEN, 1, Long.MAX_VALUE)))),
             new Refusal("KnownOnlyToANewerOperator", "Wait.", 250),
-            new Reply.Released());
+            new Reply.Released(),
+            new Reply.Found(ORDERS));
     private static final List<Object> ODD_VALUES = List.of(
             "",
             "0",
@@ -82,21 +95,25 @@ class WireTest {
                 .containsExactly(
                         "{needed=1, resource=shop/orders, token=T, type=Grant, wanted=9223372036854775807, workerId=3}",
                         "{needed=0, resource=shop/orders, token=T, type=Grant, wanted=0}",
-                        "{resource=shop/orders, token=T, type=Release, unusedFromMs=1798761600000}",
-                        "{ceilingMs=1798761600001, epochMs=1288834974657, floorMs=1798761600000, leaseDurationMs=90000,"
-                                + " ledgerUid=uid, maxLeadMs=1500, maxSkewMs=2500, maxWaitMs=7, onRollback=Wait,"
-                                + " operatorNowMs=1798761600002, order=SequenceWorker, requireSync=true, sequenceBits=8,"
+                        "{resource=shop/orders, token=T, type=Release, unusedFromMs=1798761600000, workerId=3}",
+                        "{name=User.Profile, type=Lookup}",
+                        "{ceilingMs=1798761600001, epochMs=1288834974657, floorMs=1798761600000, format=Decimal,"
+                                + " leaseDurationMs=90000, ledgerUid=uid, maxLeadMs=1500, maxSkewMs=2500, maxWaitMs=7,"
+                                + " onRollback=Wait, operatorNowMs=1798761600002, order=SequenceWorker, prefix=,"
+                                + " requireSync=true, scrambled=false, sequenceBits=8,"
                                 + " tickMs=10, timestampBits=39, token=T, type=WorkerGrant, workerBits=16, workerId=5}",
-                        "{bufferDurationMs=600000, first=9007199254740993, last=9223372036854775807, ledgerUid=uid,"
-                                + " token=T, type=RangeGrant}",
+                        "{bufferDurationMs=600000, first=9007199254740993, format=Base62, last=9223372036854775807,"
+                                + " ledgerUid=uid, prefix=t_, randomGaps=4, scrambleKey=TT, scrambleMax=9223372036854775807,"
+                                + " scrambleMin=1, scrambled=true, stride=2, token=T, type=RangeGrant}",
                         "{detail=Wait., reason=KnownOnlyToANewerOperator, retryAfterMs=250, type=Refusal}",
-                        "{type=Released}");
+                        "{type=Released}",
+                        "{resource=shop/orders, type=Found}");
     }
 
     @ParameterizedTest
     @CsvSource({
         "token, short, token must be 32 hexadecimal digits",
-        "type, Steal, type must be Grant or Release",
+        "type, Steal, type must be Grant",
         "needed, -1, needed must be a whole number",
         "workerId, 2147483648, workerId must be a whole number from 0 to 2147483647",
         "resource, orders, write namespace/name"
@@ -125,8 +142,10 @@ class WireTest {
             if (request.isPresent()) {
                 accepted++;
                 assertThat(Wire.readRequest(Wire.write(request.get()))).isEqualTo(request.get());
-                clusters.forEach(it -> assertThat(it.operator().granter.handle(pod, request.get()))
-                        .isCompleted());
+                if (request.get() instanceof Request.OfHolder held) {
+                    clusters.forEach(it ->
+                            assertThat(it.operator().granter.handle(pod, held)).isCompleted());
+                }
             }
         }
         assertThat(accepted).isBetween(1_000, 19_000);

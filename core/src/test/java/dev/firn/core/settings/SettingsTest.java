@@ -41,7 +41,9 @@ class SettingsTest {
 
     @Test
     void namespacesAreListedByExactName() {
-        assertInvalid(() -> Settings.checkNamespaces(List.of("*")), "spec.allowedNamespaces holds \"*\"");
+        assertInvalid(
+                () -> new CommonSettings(List.of("*"), List.of(), Encoding.PLAIN, ClusterShare.WHOLE),
+                "spec.allowedNamespaces holds \"*\"");
     }
 
     private static void assertInvalid(ThrowingCallable settings, String message) {

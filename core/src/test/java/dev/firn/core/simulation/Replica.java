@@ -8,9 +8,11 @@ import dev.firn.core.ledger.LedgerKeeper;
 import dev.firn.core.protocol.Reason;
 import dev.firn.core.protocol.RefusedException;
 import dev.firn.core.protocol.Reply;
+import dev.firn.core.protocol.Request;
 import dev.firn.core.protocol.Wire;
 import dev.firn.core.store.Holder;
 import dev.firn.core.store.StoreException;
+import dev.firn.core.testing.MemorySources;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -52,7 +54,7 @@ final class Replica {
 
     void receive(Holder.Pod pod, Map<String, String> message, Consumer<Map<String, String>> respond) {
         machine.whenRunning(() -> life.ifPresentOrElse(
-                it -> serve(it.granter.handle(pod, Wire.readRequest(message)), respond),
+                it -> serve(it.granter.handle(pod, (Request.OfHolder) Wire.readRequest(message)), respond),
                 () -> respond.accept(Wire.write(Reason.OperatorUnavailable.because("Connection refused.")))));
     }
 
@@ -69,7 +71,16 @@ final class Replica {
                 connection, connection, connection, History.CLUSTER, (resource, before, after) -> checker.recovered());
         Executor executor = task -> world.scheduler().spawn(0, task);
         life = Optional.of(new Life(
-                connection, ledgers, new Granter(connection, ledgers, connection, machine, world.dice(), executor)));
+                connection,
+                ledgers,
+                new Granter(
+                        connection,
+                        ledgers,
+                        new MemorySources().sources(),
+                        connection,
+                        machine,
+                        world.dice(),
+                        executor)));
     }
 
     private void syncNowAndThen() {

@@ -2,6 +2,7 @@ package dev.firn.core.simulation;
 
 import dev.firn.core.issue.Draw;
 import dev.firn.core.settings.ClockSettings;
+import dev.firn.core.settings.CommonSettings;
 import dev.firn.core.settings.Durations;
 import dev.firn.core.settings.GeneratorSettings;
 import dev.firn.core.settings.Layout;
@@ -85,7 +86,12 @@ final class Spec {
         if (settings instanceof GeneratorSettings was) {
             WorkerRange all = new WorkerRange(0, was.layout().maxWorkerId());
             set(new GeneratorSettings(
-                    was.layout(), all, GeneratorSettings.DEFAULT.leaseDurationMs(), was.clock(), List.of()));
+                    was.layout(),
+                    all,
+                    0,
+                    GeneratorSettings.DEFAULT.leaseDurationMs(),
+                    was.clock(),
+                    CommonSettings.DEFAULT));
         } else if (settings instanceof PoolSettings was) {
             set(Specs.pool(was.start(), Long.MAX_VALUE, 1_000));
         }
@@ -125,7 +131,8 @@ final class Spec {
                 dice.oneOf(100, 5_000, 60_000),
                 false);
         long leaseMs = Math.max(minLeaseMs, dice.oneOf(10_000, 30_000, 60_000, 300_000, 600_000));
-        return new GeneratorSettings(layout, new WorkerRange(0, maxWorkerId), leaseMs, clock, List.of());
+        return new GeneratorSettings(
+                layout, new WorkerRange(0, maxWorkerId), 0, leaseMs, clock, CommonSettings.DEFAULT);
     }
 
     /** Some pools with a start are small enough to be spent, or to be held by a costly recovery. */
@@ -147,6 +154,8 @@ final class Spec {
                 dice.oneOf(1, 50),
                 dice.oneOf(200, 1_000_000, 1_000_000),
                 PoolSettings.DEFAULT.bufferDurationMs(),
-                List.of());
+                0,
+                Optional.empty(),
+                CommonSettings.DEFAULT);
     }
 }

@@ -6,9 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.firn.core.ResourceKey;
 import dev.firn.core.protocol.Window;
 import dev.firn.core.settings.ClockSettings;
+import dev.firn.core.settings.ClusterShare;
+import dev.firn.core.settings.CommonSettings;
+import dev.firn.core.settings.Encoding;
+import dev.firn.core.settings.Format;
 import dev.firn.core.settings.GeneratorSettings;
 import dev.firn.core.settings.Layout;
 import dev.firn.core.settings.PoolSettings;
+import dev.firn.core.settings.SqlRow;
 import dev.firn.core.settings.WorkerRange;
 import java.time.Instant;
 import java.util.List;
@@ -37,7 +42,30 @@ public abstract class StoreContract {
     protected abstract void deleteLease(int workerId);
 
     protected static Ledger poolLedger(long counter) {
-        PoolSettings settings = new PoolSettings(OptionalLong.of(7), Long.MAX_VALUE, 11, 13, 17, 19_000, List.of("a"));
+        PoolSettings settings = new PoolSettings(
+                OptionalLong.of(7),
+                Long.MAX_VALUE,
+                11,
+                13,
+                17,
+                19_000,
+                23,
+                Optional.of(new SqlRow(
+                        SqlRow.Dialect.MariaDB,
+                        "db:3306",
+                        "leaf",
+                        "ids.leaf_alloc",
+                        "订单",
+                        "firn",
+                        SqlRow.Tls.Verified)),
+                new CommonSettings(
+                        List.of("a"),
+                        List.of("Order.Id"),
+                        new Encoding(
+                                Format.Base62,
+                                "t_",
+                                Optional.of(new Encoding.Scramble("firn", "key", "sha256:0123456789abcdef", 5))),
+                        new ClusterShare(2, 3, true)));
         RangeAllocation allocation = new RangeAllocation(settings, counter, Long.MAX_VALUE - 1, NOW_MS + 1);
         return new Ledger("uid", true, true, NOW_MS, Ledger.Doubt.None, Optional.empty(), allocation);
     }
@@ -46,9 +74,10 @@ public abstract class StoreContract {
         GeneratorSettings settings = new GeneratorSettings(
                 new Layout(1288834974657L, 10, 39, 16, 8, Layout.Order.SequenceWorker),
                 new WorkerRange(2, 900),
+                29,
                 90_000,
                 new ClockSettings(ClockSettings.OnRollback.Wait, 7, 1_500, 2_500, true),
-                List.of("a", "b"));
+                new CommonSettings(List.of("a", "b"), List.of(), Encoding.PLAIN, ClusterShare.WHOLE));
         WorkerAllocation allocation = new WorkerAllocation(settings, NOW_MS + 2, NOW_MS + 1, Set.of(2, 3, 4, 9, 900));
         return new Ledger("", false, true, NOW_MS, Ledger.Doubt.Replaced, Optional.of("why \"so\""), allocation);
     }

@@ -1,11 +1,16 @@
 package dev.firn.core.testing;
 
 import dev.firn.core.settings.ClockSettings;
+import dev.firn.core.settings.ClusterShare;
+import dev.firn.core.settings.CommonSettings;
+import dev.firn.core.settings.Encoding;
 import dev.firn.core.settings.GeneratorSettings;
 import dev.firn.core.settings.Layout;
 import dev.firn.core.settings.PoolSettings;
+import dev.firn.core.settings.Settings;
 import dev.firn.core.settings.WorkerRange;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /** Settings that differ from the defaults in one or two ways. */
@@ -18,21 +23,57 @@ public final class Specs {
 
     public static GeneratorSettings generator(int workerCount, long leaseDurationMs) {
         return new GeneratorSettings(
-                Layout.DEFAULT, new WorkerRange(0, workerCount - 1), leaseDurationMs, ClockSettings.DEFAULT, List.of());
+                Layout.DEFAULT,
+                new WorkerRange(0, workerCount - 1),
+                0,
+                leaseDurationMs,
+                ClockSettings.DEFAULT,
+                CommonSettings.DEFAULT);
     }
 
     public static GeneratorSettings generator(ClockSettings clock) {
         return new GeneratorSettings(
-                Layout.DEFAULT, new WorkerRange(0, 0), GeneratorSettings.DEFAULT.leaseDurationMs(), clock, List.of());
+                Layout.DEFAULT,
+                new WorkerRange(0, 0),
+                0,
+                GeneratorSettings.DEFAULT.leaseDurationMs(),
+                clock,
+                CommonSettings.DEFAULT);
     }
 
     public static GeneratorSettings generator(Layout layout) {
         return new GeneratorSettings(
                 layout,
                 new WorkerRange(0, layout.maxWorkerId()),
+                0,
                 GeneratorSettings.DEFAULT.leaseDurationMs(),
                 ClockSettings.DEFAULT,
-                List.of());
+                CommonSettings.DEFAULT);
+    }
+
+    public static Settings in(ClusterShare share, Settings settings) {
+        return with(settings.common().withCluster(share), settings);
+    }
+
+    public static Settings encoded(Encoding encoding, Settings settings) {
+        return with(new CommonSettings(List.of(), List.of(), encoding, ClusterShare.WHOLE), settings);
+    }
+
+    public static Settings with(CommonSettings common, Settings settings) {
+        if (settings instanceof PoolSettings it) {
+            return new PoolSettings(
+                    it.start(),
+                    it.max(),
+                    it.maxRate(),
+                    it.stepMin(),
+                    it.stepMax(),
+                    it.bufferDurationMs(),
+                    it.randomGaps(),
+                    it.sql(),
+                    common);
+        }
+        GeneratorSettings it = (GeneratorSettings) settings;
+        return new GeneratorSettings(it.layout(), it.workers(), it.above(), it.leaseDurationMs(), it.clock(), common);
     }
 
     public static PoolSettings poolFrom(long start) {
@@ -46,6 +87,14 @@ public final class Specs {
     public static PoolSettings pool(OptionalLong start, long max, long maxRate) {
         PoolSettings defaults = PoolSettings.DEFAULT;
         return new PoolSettings(
-                start, max, maxRate, defaults.stepMin(), defaults.stepMax(), defaults.bufferDurationMs(), List.of());
+                start,
+                max,
+                maxRate,
+                defaults.stepMin(),
+                defaults.stepMax(),
+                defaults.bufferDurationMs(),
+                0,
+                Optional.empty(),
+                CommonSettings.DEFAULT);
     }
 }

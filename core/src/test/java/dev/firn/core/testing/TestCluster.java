@@ -24,6 +24,7 @@ public final class TestCluster {
 
     public final FakeClock clock = new FakeClock();
     public final MemoryStore store = new MemoryStore();
+    public final MemorySources sources = new MemorySources();
     public final List<Ledger> recoveries = new ArrayList<>();
 
     final History history;
@@ -116,7 +117,7 @@ public final class TestCluster {
         return operator().sync();
     }
 
-    Reply send(Holder.Pod pod, Request request) {
+    Reply send(Holder.Pod pod, Request.OfHolder request) {
         return operator.map(replica -> replica.granter.handle(pod, request).join())
                 .orElseGet(() -> Reason.OperatorUnavailable.because("The operator is down."));
     }

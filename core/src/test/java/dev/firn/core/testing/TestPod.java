@@ -9,6 +9,10 @@ import dev.firn.core.protocol.RefusedException;
 import dev.firn.core.protocol.Reply;
 import dev.firn.core.protocol.Request;
 import dev.firn.core.store.Holder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.LongStream;
 
 /** A sidecar, driven as its server would drive it. */
 public final class TestPod {
@@ -52,7 +56,7 @@ public final class TestPod {
         supply.close().ifPresent(this::send);
     }
 
-    public Reply send(Request request) {
+    public Reply send(Request.OfHolder request) {
         return cluster.send(identity, request);
     }
 
@@ -92,6 +96,16 @@ public final class TestPod {
 
     /** Draws this many IDs, waiting as told, and returns the last run. A refusal is thrown. */
     public Draw.Run take(int count) {
+        return take(count, run -> {});
+    }
+
+    public List<Long> list(int count) {
+        List<Long> ids = new ArrayList<>();
+        take(count, run -> LongStream.range(0, run.count()).forEach(i -> ids.add(run.first() + i * run.stride())));
+        return ids;
+    }
+
+    private Draw.Run take(int count, Consumer<Draw.Run> each) {
         int left = count;
         long waitedMs = 0;
         while (true) {
@@ -101,6 +115,7 @@ public final class TestPod {
                 draw = draw(left);
             }
             if (draw instanceof Draw.Run run) {
+                each.accept(run);
                 left -= run.count();
                 if (left == 0) {
                     return run;

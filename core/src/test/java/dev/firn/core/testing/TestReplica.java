@@ -25,7 +25,8 @@ public final class TestReplica {
                 clock::wallMs,
                 cluster.history,
                 (resource, before, after) -> cluster.recoveries.add(after));
-        granter = new Granter(store, ledgers, clock::wallMs, clock, cluster.random, executor);
+        granter =
+                new Granter(store, ledgers, cluster.sources.sources(), clock::wallMs, clock, cluster.random, executor);
     }
 
     public Situation sync() {
@@ -33,12 +34,14 @@ public final class TestReplica {
     }
 
     public Reply ask(Holder holder, long needed) {
-        Request request = new Request.Grant(TestCluster.ORDERS, holder.token(), OptionalInt.empty(), needed, 0);
+        Request.Grant request = new Request.Grant(TestCluster.ORDERS, holder.token(), OptionalInt.empty(), needed, 0);
         return granter.handle(holder.pod(), request).join();
     }
 
     public Reply release(Holder holder, long unusedFromMs) {
-        return granter.handle(holder.pod(), new Request.Release(TestCluster.ORDERS, holder.token(), unusedFromMs))
+        return granter.handle(
+                        holder.pod(),
+                        new Request.Release(TestCluster.ORDERS, holder.token(), OptionalInt.empty(), unusedFromMs))
                 .join();
     }
 }

@@ -11,6 +11,7 @@ import dev.firn.core.protocol.Request;
 import dev.firn.core.protocol.Wire;
 import dev.firn.core.store.Holder;
 import dev.firn.operator.kubernetes.Events;
+import dev.firn.operator.kubernetes.Mirror;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.json.DecodeException;
@@ -33,9 +34,11 @@ public final class GrantEndpoint implements Handler<RoutingContext> {
 
     private final PodAuthenticator authenticator;
     private final Granter granter;
+    private final Mirror mirror;
     private final Events events;
 
-    GrantEndpoint(PodAuthenticator authenticator, Granter granter, Events events) {
+    GrantEndpoint(PodAuthenticator authenticator, Granter granter, Mirror mirror, Events events) {
+        this.mirror = mirror;
         this.authenticator = authenticator;
         this.granter = granter;
         this.events = events;
@@ -47,7 +50,11 @@ public final class GrantEndpoint implements Handler<RoutingContext> {
         try {
             String token = token(context);
             Request request = request(context);
-            reply = authenticator.authenticate(token).thenCompose(pod -> grant(pod, request));
+            reply = authenticator
+                    .authenticate(token)
+                    .thenCompose(pod -> request instanceof Request.Lookup lookup
+                            ? CompletableFuture.completedFuture(mirror.lookUp(pod.namespace(), lookup.name()))
+                            : grant(pod, (Request.OfHolder) request));
         } catch (RefusedException refused) {
             reply = CompletableFuture.failedFuture(refused);
         }
@@ -61,7 +68,7 @@ public final class GrantEndpoint implements Handler<RoutingContext> {
                 .onFailure(context::fail);
     }
 
-    private CompletableFuture<Reply> grant(Holder.Pod pod, Request request) {
+    private CompletableFuture<Reply> grant(Holder.Pod pod, Request.OfHolder request) {
         return granter.handle(pod, request).thenApply(reply -> {
             if (reply instanceof Refusal refusal && !NOT_WORTH_AN_EVENT.contains(refusal.reason())) {
                 events.refused(pod, request.resource(), refusal);
@@ -106,7 +113,7 @@ public final class GrantEndpoint implements Handler<RoutingContext> {
             case BadRequest -> 400;
             case Unauthenticated -> 401;
             case NamespaceNotAllowed -> 403;
-            case UnknownResource -> 404;
+            case UnknownResource, UnknownName -> 404;
             default -> 503;
         };
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.firn.operator.OperatorConfig;
+import dev.firn.operator.kubernetes.Mirror;
 import dev.firn.operator.tls.TrustKeeper;
 import io.fabric8.kubernetes.api.model.StatusBuilder;
 import io.fabric8.kubernetes.api.model.admission.v1.AdmissionResponseBuilder;
@@ -21,8 +22,10 @@ public final class AdmissionEndpoint implements Handler<RoutingContext> {
     private final KubernetesSerialization serialization = new KubernetesSerialization();
     private final OperatorConfig config;
     private final TrustKeeper trust;
+    private final Mirror mirror;
 
-    AdmissionEndpoint(OperatorConfig config, TrustKeeper trust) {
+    AdmissionEndpoint(OperatorConfig config, TrustKeeper trust, Mirror mirror) {
+        this.mirror = mirror;
         this.config = config;
         this.trust = trust;
     }
@@ -37,7 +40,7 @@ public final class AdmissionEndpoint implements Handler<RoutingContext> {
         SidecarTemplate template = new SidecarTemplate(config, trust.authority().certificatePem());
         try {
             String patch = Injection.patch(
-                            request.path("object"), request.path("namespace").asText(), template)
+                            request.path("object"), request.path("namespace").asText(), mirror, template)
                     .toJson(serialization);
             response.withAllowed(true)
                     .withPatchType("JSONPatch")

@@ -3,6 +3,7 @@ package dev.firn.operator.inject;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.firn.core.Bindings;
 import dev.firn.operator.kubernetes.JsonPatch;
+import dev.firn.operator.kubernetes.Mirror;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -34,9 +35,11 @@ final class Injection {
 
     private Injection() {}
 
-    static JsonPatch patch(JsonNode pod, String namespace, SidecarTemplate template) throws DeniedException {
+    static JsonPatch patch(JsonNode pod, String namespace, Mirror mirror, SidecarTemplate template)
+            throws DeniedException {
         JsonNode spec = pod.path("spec");
-        Bindings bindings = bindings(pod, namespace);
+        Bindings bindings = new Naming(mirror, namespace)
+                .bindings(pod.at(JsonPatch.annotation(Bindings.ANNOTATION)).asText());
         boolean hostNetwork = spec.path("hostNetwork").asBoolean();
         boolean injected = names(spec.path("volumes")).contains(SidecarTemplate.CHECKPOINT_VOLUME)
                 && names(spec.path("initContainers")).contains(SidecarTemplate.CONTAINER);
@@ -60,15 +63,6 @@ final class Injection {
                     List.of(template.container(bindings, hostNetwork, podRunsAsRoot)));
         }
         return injection.patch;
-    }
-
-    private static Bindings bindings(JsonNode pod, String namespace) throws DeniedException {
-        try {
-            return Bindings.parse(
-                    pod.at(JsonPatch.annotation(Bindings.ANNOTATION)).asText(), namespace);
-        } catch (IllegalArgumentException invalid) {
-            throw new DeniedException("annotation " + Bindings.ANNOTATION + ": " + invalid.getMessage());
-        }
     }
 
     private static void requireRoom(JsonNode spec, boolean hostNetwork) throws DeniedException {

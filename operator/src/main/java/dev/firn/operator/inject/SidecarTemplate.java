@@ -1,7 +1,7 @@
 package dev.firn.operator.inject;
 
 import dev.firn.core.Bindings;
-import dev.firn.operator.OperatorConfig;
+import dev.firn.operator.SidecarConfig;
 import dev.firn.operator.grant.PodAuthenticator;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
@@ -22,7 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** What is added to a pod. All of it passes Pod Security {@code restricted}. */
-record SidecarTemplate(OperatorConfig config, String caPem) {
+record SidecarTemplate(SidecarConfig config, String caPem) {
     static final String CONTAINER = "firn";
     static final String SOCKET_VOLUME = "firn-socket";
     static final String CHECKPOINT_VOLUME = "firn-checkpoint";
@@ -131,7 +131,7 @@ record SidecarTemplate(OperatorConfig config, String caPem) {
                 .withName(name)
                 .withNewEmptyDir()
                 .withMedium("Memory")
-                .withSizeLimit(new Quantity("4Mi"))
+                .withSizeLimit(new Quantity("8Mi"))
                 .endEmptyDir()
                 .build();
     }

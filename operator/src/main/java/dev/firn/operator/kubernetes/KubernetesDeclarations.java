@@ -3,6 +3,7 @@ package dev.firn.operator.kubernetes;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.firn.core.ResourceKey;
+import dev.firn.core.settings.ClusterShare;
 import dev.firn.core.settings.Kind;
 import dev.firn.core.store.Declaration;
 import dev.firn.core.store.Declarations;
@@ -18,8 +19,12 @@ import org.jspecify.annotations.Nullable;
 /** IdGenerators and SegmentPools, read past the informers so that two replicas cannot undo each other's work. */
 public final class KubernetesDeclarations implements Declarations {
     private final ApiServer api;
+    private final Mirror mirror;
+    private final ClusterShare cluster;
 
-    public KubernetesDeclarations(ApiServer api) {
+    public KubernetesDeclarations(ApiServer api, Mirror mirror, ClusterShare cluster) {
+        this.mirror = mirror;
+        this.cluster = cluster;
         this.api = api;
     }
 
@@ -30,7 +35,7 @@ public final class KubernetesDeclarations implements Declarations {
                 client -> Stream.of(Kind.values())
                         .flatMap(kind -> Stream.ofNullable(
                                 FirnResource.at(client, kind, resource).get()))
-                        .map(FirnResource::declaration)
+                        .map(object -> mirror.withNamesChecked(resource, object.declaration(cluster)))
                         .toList());
     }
 

@@ -1,7 +1,5 @@
 package dev.firn.operator.kubernetes;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.firn.core.ResourceKey;
 import dev.firn.core.store.Ledger;
 import dev.firn.core.store.Store;
@@ -16,15 +14,27 @@ import io.fabric8.kubernetes.client.dsl.NonNamespaceOperation;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 
 /** Ledgers as IdLedger objects, and Leases in the operator's namespace. */
 public final class KubernetesStore implements Store {
+    /** Over all resources. The queue holds at most one batch for each grant thread. */
+    private static final int CONCURRENT_CALLS = 16;
+
+    private final ThreadPoolExecutor callers = new ThreadPoolExecutor(
+            CONCURRENT_CALLS, CONCURRENT_CALLS, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>());
     private final ApiServer api;
     private final String namespace;
 
     public KubernetesStore(ApiServer api, String namespace) {
         this.api = api;
         this.namespace = namespace;
+        callers.allowCoreThreadTimeOut(true);
     }
 
     @Override
@@ -45,12 +55,16 @@ public final class KubernetesStore implements Store {
                         client.resource(IdLedger.of(resource, ledger)).create().stored());
     }
 
+    /** A patch, since a PUT cannot test the value. */
     @Override
     public Stored<Ledger> updateLedger(ResourceKey resource, Stored<Ledger> read, Ledger next) {
-        // Without a version, update() would fetch the current one and write over it.
-        IdLedger object = IdLedger.of(resource, new Stored<>(read.uid(), requireNonNull(read.version()), next));
+        IdLedger object = IdLedger.of(resource, next);
+        JsonPatch patch = new JsonPatch().test("/metadata/uid", read.uid());
+        IdLedger.of(resource, read.value()).getSpec().movingFields().forEach(patch::test);
+        patch.add("/metadata/resourceVersion", read.version()).add("/spec", object.getSpec());
         return api.compareAndSwap(
-                ledgerOf(resource), client -> client.resource(object).update().stored());
+                ledgerOf(resource),
+                client -> patch.applyTo(client.resource(object), client).stored());
     }
 
     @Override
@@ -91,6 +105,23 @@ public final class KubernetesStore implements Store {
         return api.compareAndSwap(
                 "Lease " + object.getMetadata().getName(),
                 client -> Leases.stored(patch.applyTo(leases(client).resource(object), client)));
+    }
+
+    /** After one call fails, those that have not begun are not made. */
+    @Override
+    public <T, R> List<R> forEach(List<T> items, Function<T, R> call) {
+        if (items.size() == 1) {
+            return Store.super.forEach(items, call);
+        }
+        List<CompletableFuture<R>> results = items.stream()
+                .map(item -> CompletableFuture.supplyAsync(() -> call.apply(item), callers))
+                .toList();
+        try {
+            return results.stream().map(CompletableFuture::join).toList();
+        } catch (CompletionException failure) {
+            results.forEach(result -> result.cancel(false));
+            throw failure.getCause() instanceof RuntimeException cause ? cause : failure;
+        }
     }
 
     private NonNamespaceOperation<Lease, LeaseList, Resource<Lease>> leases(KubernetesClient client) {

@@ -35,18 +35,19 @@ import java.util.stream.Stream;
  * A resource's status, as a pure function of cluster state. Every replica derives the same one.
  *
  * @param kind of the resource described, which may be the namesake that does not own the ledger
+ * @param accessProblem why the Secret or the database that the spec names cannot be used
  */
-record Report(Situation situation, Kind kind) {
+record Report(Situation situation, Kind kind, List<Stored<WorkerLease>> leases, Optional<Refusal> accessProblem) {
     private static final long LAYOUT_NOTICE_MS = Duration.ofDays(365).toMillis();
     private static final int POOL_NOTICE_PERCENT = 75;
 
     private record Finding(String type, boolean status, String reason, String message) {}
 
-    IdGeneratorStatus generatorStatus(IdGenerator resource, List<Stored<WorkerLease>> leases) {
+    IdGeneratorStatus generatorStatus(IdGenerator resource) {
         if (!(allocation().orElse(null) instanceof WorkerAllocation workers)) {
             return new IdGeneratorStatus(conditions(resource), null, null);
         }
-        WorkerRange range = workers.settings().workers();
+        WorkerRange range = workers.settings().ownWorkers();
         long leased = leases.stream()
                 .filter(lease -> range.contains(lease.value().workerId()))
                 .filter(lease ->
@@ -86,14 +87,15 @@ record Report(Situation situation, Kind kind) {
         return other.map(owner -> Reason.NameTaken.because(
                         "%s %s had this name first, and the two kinds share their names. Rename this one."
                                 .formatted(owner, resource)))
-                .or(() -> situation.specProblem().map(problem -> Reason.InvalidSpec.because(resource + ": " + problem)))
+                .or(() -> situation.specProblem().map(problem -> problem.about(resource)))
                 .or(situation::refusal)
+                .or(() -> accessProblem)
                 .or(() -> allocation().flatMap(this::spent));
     }
 
     private Optional<Refusal> spent(Allocation allocation) {
         if (allocation instanceof RangeAllocation ranges) {
-            return ranges.left() == 0
+            return ranges.isSpent()
                     ? Optional.of(RangePlan.spent(situation.resource(), ranges.settings()))
                     : Optional.empty();
         }
@@ -151,7 +153,7 @@ record Report(Situation situation, Kind kind) {
     private static int usedPercent(RangeAllocation ranges) {
         double size =
                 (double) (ranges.settings().max() - ranges.settings().start().orElse(1)) + 1;
-        return ranges.left() == 0 ? 100 : (int) Math.max(0, Math.min(99, 100 * (size - ranges.left()) / size));
+        return ranges.isSpent() ? 100 : (int) Math.max(0, Math.min(99, 100 * (size - ranges.left()) / size));
     }
 
     private static String seconds(long timeMs) {

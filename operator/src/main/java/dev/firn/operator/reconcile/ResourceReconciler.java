@@ -1,37 +1,36 @@
 package dev.firn.operator.reconcile;
 
-import dev.firn.core.ResourceKey;
-import dev.firn.core.ledger.LedgerKeeper;
-import dev.firn.core.ledger.Situation;
-import dev.firn.core.settings.Kind;
-import dev.firn.core.store.Ledger;
-import dev.firn.core.store.RangeAllocation;
+import dev.firn.core.protocol.RefusedException;
+import dev.firn.core.store.StoreException;
 import dev.firn.crds.FirnResource;
 import dev.firn.crds.FirnStatus;
-import dev.firn.crds.IdLedger;
 import dev.firn.crds.StatusCondition;
 import dev.firn.operator.kubernetes.Events;
+import dev.firn.operator.kubernetes.Mirror;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
-import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.event.source.filter.OnUpdateFilter;
-import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
+import org.jboss.logging.Logger;
 
 /** Syncs a resource's ledger, then reports on it. There is no finalizer: nothing is ever cleaned up. */
 abstract class ResourceReconciler<StatusT extends FirnStatus, ResourceT extends FirnResource<?, StatusT>>
         implements Reconciler<ResourceT> {
     /** How old the counts in a status may get. Changes of state are reported at once. */
     private static final Duration REFRESH = Duration.ofMinutes(1);
+
+    /** The SDK would give up after a few tries, but an outage may last any time. Nothing watches Secrets either. */
+    private static final Duration RETRY = Duration.ofSeconds(5);
+
+    private static final Logger LOG = Logger.getLogger(ResourceReconciler.class);
 
     /** Ignores a resource's own status updates, on which two replicas would chase each other. */
     public static final class DeclarationChanged implements OnUpdateFilter<HasMetadata> {
@@ -47,52 +46,52 @@ abstract class ResourceReconciler<StatusT extends FirnStatus, ResourceT extends 
     }
 
     private final Supplier<ResourceT> blank;
-    private final LedgerKeeper ledgers;
+    private final BiFunction<Report, ResourceT, StatusT> statusOf;
+    private final Surveyor surveyor;
+    private final Mirror mirror;
     private final Events events;
 
-    ResourceReconciler(Supplier<ResourceT> blank, LedgerKeeper ledgers, Events events) {
+    ResourceReconciler(
+            Supplier<ResourceT> blank,
+            BiFunction<Report, ResourceT, StatusT> statusOf,
+            Surveyor surveyor,
+            Mirror mirror,
+            Events events) {
         this.blank = blank;
-        this.ledgers = ledgers;
+        this.statusOf = statusOf;
+        this.surveyor = surveyor;
+        this.mirror = mirror;
         this.events = events;
     }
 
-    abstract StatusT status(Report report, ResourceT resource, Context<ResourceT> context);
+    @Override
+    public List<EventSource<?, ResourceT>> prepareEventSources(EventSourceContext<ResourceT> context) {
+        return List.of(MirrorEvents.of(mirror));
+    }
 
     @Override
     public UpdateControl<ResourceT> reconcile(ResourceT resource, Context<ResourceT> context) {
-        return Attempt.orLater(resource.key(), () -> {
-            Situation situation = ledgers.sync(resource.key());
-            StatusT status = status(new Report(situation, Kind.valueOf(resource.getKind())), resource, context);
-            if (situation.owner().isEmpty() || status.equals(resource.getStatus())) {
-                return UpdateControl.<ResourceT>noUpdate().rescheduleAfter(REFRESH);
-            }
-            ResourceT patch = blank.get();
-            patch.getMetadata().setNamespace(resource.getMetadata().getNamespace());
-            patch.getMetadata().setName(resource.getMetadata().getName());
-            patch.setStatus(status);
-            Report.conditionsOf(patch).forEach(condition -> announce(resource, condition));
-            return UpdateControl.patchStatus(patch).rescheduleAfter(REFRESH);
-        });
+        try {
+            Report report = surveyor.survey(resource);
+            return publish(resource, report)
+                    .rescheduleAfter(report.accessProblem().isPresent() ? RETRY : REFRESH);
+        } catch (StoreException | RefusedException failure) {
+            LOG.warnf("Will retry %s: %s", resource.key(), failure.getMessage());
+            return UpdateControl.<ResourceT>noUpdate().rescheduleAfter(RETRY);
+        }
     }
 
-    /** Wakes the resource when its ledger is held, released, spent or deleted, but not at each grant. */
-    EventSource<IdLedger, ResourceT> ledgerEvents(EventSourceContext<ResourceT> context) {
-        return new InformerEventSource<>(
-                InformerEventSourceConfiguration.from(IdLedger.class, context.getPrimaryResourceClass())
-                        .withSecondaryToPrimaryMapper(ledger -> Set.of(id(ledger.key())))
-                        .withOnUpdateFilter((now, before) -> !standing(now).equals(standing(before)))
-                        .build(),
-                context);
-    }
-
-    static ResourceID id(ResourceKey resource) {
-        return new ResourceID(resource.name(), resource.namespace());
-    }
-
-    private static List<?> standing(IdLedger object) {
-        Ledger ledger = object.stored().value();
-        boolean spent = ledger.allocation() instanceof RangeAllocation ranges && ranges.left() == 0;
-        return List.of(ledger.declared(), ledger.frozen(), ledger.doubt(), ledger.conflict(), spent);
+    private UpdateControl<ResourceT> publish(ResourceT resource, Report report) {
+        StatusT status = statusOf.apply(report, resource);
+        if (report.situation().owner().isEmpty() || status.equals(resource.getStatus())) {
+            return UpdateControl.noUpdate();
+        }
+        ResourceT patch = blank.get();
+        patch.getMetadata().setNamespace(resource.getMetadata().getNamespace());
+        patch.getMetadata().setName(resource.getMetadata().getName());
+        patch.setStatus(status);
+        Report.conditionsOf(patch).forEach(condition -> announce(resource, condition));
+        return UpdateControl.patchStatus(patch);
     }
 
     private void announce(ResourceT resource, StatusCondition condition) {

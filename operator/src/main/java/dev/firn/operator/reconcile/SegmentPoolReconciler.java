@@ -1,17 +1,13 @@
 package dev.firn.operator.reconcile;
 
-import dev.firn.core.ledger.LedgerKeeper;
 import dev.firn.crds.SegmentPool;
 import dev.firn.crds.SegmentPoolStatus;
 import dev.firn.operator.kubernetes.Events;
+import dev.firn.operator.kubernetes.Mirror;
 import io.javaoperatorsdk.operator.api.config.informer.Informer;
-import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
-import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.MaxReconciliationInterval;
-import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import jakarta.inject.Singleton;
-import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 @ControllerConfiguration(
@@ -20,17 +16,7 @@ import java.util.concurrent.TimeUnit;
         maxReconciliationInterval = @MaxReconciliationInterval(interval = 2, timeUnit = TimeUnit.MINUTES))
 @Singleton
 public final class SegmentPoolReconciler extends ResourceReconciler<SegmentPoolStatus, SegmentPool> {
-    SegmentPoolReconciler(LedgerKeeper ledgers, Events events) {
-        super(SegmentPool::new, ledgers, events);
-    }
-
-    @Override
-    public List<EventSource<?, SegmentPool>> prepareEventSources(EventSourceContext<SegmentPool> context) {
-        return List.of(ledgerEvents(context));
-    }
-
-    @Override
-    SegmentPoolStatus status(Report report, SegmentPool resource, Context<SegmentPool> context) {
-        return report.poolStatus(resource);
+    SegmentPoolReconciler(Surveyor surveyor, Mirror mirror, Events events) {
+        super(SegmentPool::new, Report::poolStatus, surveyor, mirror, events);
     }
 }

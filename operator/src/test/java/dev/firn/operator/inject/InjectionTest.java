@@ -6,7 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.firn.operator.OperatorConfig;
+import dev.firn.operator.SidecarConfig;
+import dev.firn.operator.kubernetes.Mirror;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.fabric8.zjsonpatch.JsonPatch;
 import java.util.List;
@@ -20,7 +21,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class InjectionTest {
     private static final KubernetesSerialization YAML = new KubernetesSerialization();
 
-    private record Config(OptionalInt chronyRelayPort) implements OperatorConfig {
+    private record Config(OptionalInt chronyRelayPort) implements SidecarConfig {
         @Override
         public String namespace() {
             return "firn-system";
@@ -129,7 +130,7 @@ class InjectionTest {
     }
 
     private JsonNode inject(JsonNode pod) throws Injection.DeniedException {
-        String patch = Injection.patch(pod, "shop", new SidecarTemplate(new Config(relayPort), "PEM"))
+        String patch = Injection.patch(pod, "shop", new Mirror(), new SidecarTemplate(new Config(relayPort), "PEM"))
                 .toJson(YAML);
         return JsonPatch.apply(YAML.unmarshal(patch, JsonNode.class), pod);
     }

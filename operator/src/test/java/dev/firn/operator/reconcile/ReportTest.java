@@ -6,7 +6,9 @@ import dev.firn.core.ResourceKey;
 import dev.firn.core.ledger.History;
 import dev.firn.core.ledger.Situation;
 import dev.firn.core.protocol.Window;
+import dev.firn.core.settings.CommonSettings;
 import dev.firn.core.settings.GeneratorSettings;
+import dev.firn.core.settings.Kind;
 import dev.firn.core.settings.Layout;
 import dev.firn.core.settings.PoolSettings;
 import dev.firn.core.settings.Settings;
@@ -46,7 +48,9 @@ class ReportTest {
                 new Stored<>("b", "1", new WorkerLease("b", holder, new Window(1, 0, NOW_MS), 0)),
                 new Stored<>("c", "1", new WorkerLease("c", Optional.empty(), new Window(2, 0, NOW_MS + 1), 0)),
                 new Stored<>("d", "1", new WorkerLease("restored", holder, new Window(3, 0, NOW_MS + 1), 0)));
-        assertThat(report(WORKERS, NOW_MS).generatorStatus(generator(), leases).workers())
+        assertThat(new Report(report(WORKERS, NOW_MS).situation(), Kind.IdGenerator, leases, Optional.empty())
+                        .generatorStatus(generator())
+                        .workers())
                 .isEqualTo("1/1024");
     }
 
@@ -68,7 +72,8 @@ class ReportTest {
         "2000, 100%, PoolSpent, PoolNearlySpent"
     })
     void saysHowFullAPoolIs(long counter, String used, String ready, String runningOut) {
-        PoolSettings settings = new PoolSettings(OptionalLong.of(1001), 2000, 10, 1, 10, 1_000, List.of());
+        PoolSettings settings = new PoolSettings(
+                OptionalLong.of(1001), 2000, 10, 1, 10, 1_000, 0, Optional.empty(), CommonSettings.DEFAULT);
         SegmentPool pool = new SegmentPool();
         pool.getMetadata().setGeneration(1L);
         SegmentPoolStatus status = report(new RangeAllocation(settings, counter, 9_999, NOW_MS), NOW_MS)
@@ -80,19 +85,18 @@ class ReportTest {
     @Test
     void movesATransitionTimeOnlyWhenTheStatusFlips() {
         IdGenerator generator = generator();
-        generator.setStatus(report(WORKERS, NOW_MS).generatorStatus(generator, List.of()));
-        assertThat(report(WORKERS, NOW_MS + 60_000).generatorStatus(generator, List.of()))
-                .isEqualTo(generator.getStatus());
+        generator.setStatus(report(WORKERS, NOW_MS).generatorStatus(generator));
+        assertThat(report(WORKERS, NOW_MS + 60_000).generatorStatus(generator)).isEqualTo(generator.getStatus());
 
         assertThat(report(WORKERS, Instant.parse("2095-01-01T00:00:00Z").toEpochMilli())
-                        .generatorStatus(generator, List.of())
+                        .generatorStatus(generator)
                         .conditions())
                 .extracting(StatusCondition::lastTransitionTime)
                 .containsExactly("2027-01-01T00:00:00Z", "2095-01-01T00:00:00Z");
     }
 
     private static List<String> reasons(Report report) {
-        return report.generatorStatus(generator(), List.of()).conditions().stream()
+        return report.generatorStatus(generator()).conditions().stream()
                 .map(StatusCondition::reason)
                 .toList();
     }
@@ -117,6 +121,8 @@ class ReportTest {
                         false,
                         nowMs,
                         History.CLUSTER),
-                settings.kind());
+                settings.kind(),
+                List.of(),
+                Optional.empty());
     }
 }

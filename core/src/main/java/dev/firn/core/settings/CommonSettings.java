@@ -1,0 +1,46 @@
+package dev.firn.core.settings;
+
+import dev.firn.core.Bindings;
+import dev.firn.core.ResourceKey;
+import java.util.List;
+import java.util.function.Predicate;
+
+/**
+ * The settings that both kinds have.
+ *
+ * @param allowedNamespaces besides the resource's own
+ */
+public record CommonSettings(
+        List<String> allowedNamespaces, List<String> aliases, Encoding encoding, ClusterShare cluster) {
+    public static final int MAX_ALLOWED_NAMESPACES = 256;
+    public static final int MAX_ALIASES = 16;
+    public static final CommonSettings DEFAULT =
+            new CommonSettings(List.of(), List.of(), Encoding.PLAIN, ClusterShare.WHOLE);
+
+    public CommonSettings {
+        allowedNamespaces = checked(
+                "spec.allowedNamespaces",
+                allowedNamespaces,
+                MAX_ALLOWED_NAMESPACES,
+                ResourceKey::isLabel,
+                "list each namespace by its exact name");
+        aliases = checked("spec.aliases", aliases, MAX_ALIASES, Bindings::isName, Bindings.NAME_REMEDY);
+    }
+
+    public CommonSettings withCluster(ClusterShare share) {
+        return new CommonSettings(allowedNamespaces, aliases, encoding, share);
+    }
+
+    private static List<String> checked(
+            String field, List<String> entries, int max, Predicate<String> valid, String remedy) {
+        if (entries.size() > max) {
+            throw new InvalidSpecException(field, "has %d entries: list at most %d".formatted(entries.size(), max));
+        }
+        for (String entry : entries) {
+            if (entry == null || !valid.test(entry)) {
+                throw new InvalidSpecException(field, "holds \"" + entry + "\": " + remedy);
+            }
+        }
+        return List.copyOf(entries);
+    }
+}

@@ -1,0 +1,19 @@
+package dev.firn.core.store;
+
+import dev.firn.core.ResourceKey;
+import dev.firn.core.protocol.Range;
+import dev.firn.core.protocol.RefusedException;
+import dev.firn.core.settings.SqlRow;
+import java.util.concurrent.CompletableFuture;
+
+/** Rows that pools share with an older system. */
+public interface SqlRows {
+    /** Throws {@link RefusedException} if it could not even try. */
+    void checkAccess(ResourceKey resource, SqlRow row);
+    /**
+     * Reserves {@code size} numbers in the row, after moving it past {@code counter} if it is behind. It never blocks,
+     * so that a slow database delays no other pool. It ends within a few seconds, or fails with a
+     * {@link RefusedException}.
+     */
+    CompletableFuture<Range> reserve(ResourceKey resource, SqlRow row, long counter, long size);
+}

@@ -1,0 +1,33 @@
+package dev.firn.crds;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.firn.core.settings.ClusterShare;
+import dev.firn.core.settings.CommonSettings;
+import dev.firn.core.settings.Encoding;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The fields that both kinds' specs have. */
+public interface CommonSpec {
+    String ALIASES = "Further names, such as order_id or User.Profile. They are case-sensitive.";
+    String ALLOWED_NAMESPACES = "Namespaces whose pods may draw from it, besides its own.";
+
+    @Nullable
+    EncodingSpec encoding();
+
+    @Nullable
+    List<String> aliases();
+
+    @Nullable
+    List<String> allowedNamespaces();
+
+    default CommonSettings common(ClusterShare cluster, boolean idsBeginAtOne) {
+        EncodingSpec encoding = encoding();
+        return new CommonSettings(
+                requireNonNullElse(allowedNamespaces(), List.of()),
+                requireNonNullElse(aliases(), List.of()),
+                encoding == null ? Encoding.PLAIN : encoding.settings(idsBeginAtOne),
+                cluster);
+    }
+}

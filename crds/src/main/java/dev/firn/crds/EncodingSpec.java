@@ -1,0 +1,97 @@
+package dev.firn.crds;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.firn.core.settings.Encoding;
+import dev.firn.core.settings.Format;
+import dev.firn.core.settings.InvalidSpecException;
+import io.fabric8.generator.annotation.Default;
+import io.fabric8.generator.annotation.Pattern;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.kubernetes.api.model.IntOrString;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record EncodingSpec(
+        @Default("Decimal")
+        @JsonPropertyDescription("Base32 is Crockford's. It and Base62 have a fixed width, so that they sort.")
+        @Nullable
+        Format format,
+
+        @Pattern(Encoding.PREFIX_SYNTAX) @JsonPropertyDescription("Put before every ID, as in ord_.") @Nullable
+        String prefix,
+
+        @JsonPropertyDescription(
+                "Permutes IDs with a key, so that they show neither order nor volume. They are still not secrets.")
+        @Nullable
+        Scramble scramble) {
+    static final String DESCRIPTION = "How IDs look in public. Frozen once an ID may have been issued.";
+    static final String MIN_REMEDY =
+            "is needed where IDs do not begin at 1: keep it at 1 if the resource has scrambled from there before, and otherwise set it to the first ID, to stay clear of older ones";
+
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record Scramble(
+            @Required @JsonPropertyDescription("Where the key is: 16 or more characters.") @Nullable
+            KeyRef secretRef,
+
+            @Required
+            @Pattern(Encoding.Scramble.FINGERPRINT_SYNTAX)
+            @JsonPropertyDescription(
+                    "sha256: and the first 16 hexadecimal digits of the key's SHA-256. It pins the key, since another would repeat IDs.")
+            @Nullable
+            String fingerprint,
+
+            @JsonPropertyDescription(
+                    "The lowest number that IDs are scrambled to. Required if start is above 1 or above is set; otherwise 1.")
+            @Nullable
+            IntOrString min) {
+        private Encoding.Scramble settings(boolean idsBeginAtOne) {
+            KeyRef secret = Fields.required("spec.encoding.scramble.secretRef", secretRef);
+            if (min == null && !idsBeginAtOne) {
+                throw new InvalidSpecException("spec.encoding.scramble.min", MIN_REMEDY);
+            }
+            return new Encoding.Scramble(
+                    Fields.required("spec.encoding.scramble.secretRef.name", secret.name),
+                    Fields.required("spec.encoding.scramble.secretRef.key", secret.key),
+                    Fields.required("spec.encoding.scramble.fingerprint", fingerprint),
+                    Fields.number("spec.encoding.scramble.min", min).orElse(1));
+        }
+    }
+
+    public record KeyRef(
+            @Required
+            @Pattern(InvalidSpecException.SECRET_NAME_SYNTAX)
+            @JsonPropertyDescription(Fields.SECRET_NAME)
+            @Nullable
+            String name,
+
+            @Required
+            @Pattern(InvalidSpecException.SECRET_KEY_SYNTAX)
+            @JsonPropertyDescription("A key of that Secret.")
+            @Nullable
+            String key) {}
+
+    static @Nullable EncodingSpec of(Encoding encoding) {
+        return encoding.equals(Encoding.PLAIN)
+                ? null
+                : new EncodingSpec(
+                        encoding.format(),
+                        encoding.prefix(),
+                        encoding.scramble()
+                                .map(it -> new Scramble(
+                                        new KeyRef(it.secretName(), it.secretKey()),
+                                        it.fingerprint(),
+                                        Fields.decimal(it.min())))
+                                .orElse(null));
+    }
+
+    Encoding settings(boolean idsBeginAtOne) {
+        return new Encoding(
+                requireNonNullElse(format, Format.Decimal),
+                requireNonNullElse(prefix, ""),
+                Optional.ofNullable(scramble).map(it -> it.settings(idsBeginAtOne)));
+    }
+}

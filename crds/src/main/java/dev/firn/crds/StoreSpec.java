@@ -1,0 +1,90 @@
+package dev.firn.crds;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.firn.core.settings.InvalidSpecException;
+import dev.firn.core.settings.SqlRow;
+import io.fabric8.generator.annotation.Default;
+import io.fabric8.generator.annotation.Pattern;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
+import org.jspecify.annotations.Nullable;
+
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record StoreSpec(
+        @Required
+        @JsonPropertyDescription("A row of a table like Leaf's leaf_alloc, which Leaf may go on using.")
+        @Nullable
+        Sql sql) {
+    private static final String DEFAULT_TABLE = "leaf_alloc";
+
+    public record Sql(
+            @Required @JsonPropertyDescription("The kind of database.")
+            SqlRow.@Nullable Dialect dialect,
+
+            @Required
+            @Pattern(SqlRow.HOST_SYNTAX)
+            @JsonPropertyDescription("HOST:PORT of the primary. The chart's sql.hosts must list it.")
+            @Nullable
+            String host,
+
+            @Required
+            @Pattern(SqlRow.DATABASE_SYNTAX)
+            @JsonPropertyDescription("The database that holds the table.")
+            @Nullable
+            String database,
+
+            @Default(DEFAULT_TABLE)
+            @Pattern(SqlRow.TABLE_SYNTAX)
+            @JsonPropertyDescription("A table with the columns biz_tag and max_id.")
+            @Nullable
+            String table,
+
+            @Required
+            @Size(min = 1, max = SqlRow.MAX_TAG_CHARS)
+            @JsonPropertyDescription("The row's biz_tag.")
+            @Nullable
+            String tag,
+
+            @Required @JsonPropertyDescription("A Secret with the keys username and password.") @Nullable
+            SecretRef secretRef,
+
+            @Default("Required")
+            @JsonPropertyDescription(
+                    "Required encrypts. Verified also checks the server's certificate against the public CAs.")
+            SqlRow.@Nullable Tls tls) {}
+
+    public record SecretRef(
+            @Required
+            @Pattern(InvalidSpecException.SECRET_NAME_SYNTAX)
+            @JsonPropertyDescription(Fields.SECRET_NAME)
+            @Nullable
+            String name) {}
+
+    static StoreSpec of(SqlRow row) {
+        return new StoreSpec(new Sql(
+                row.dialect(),
+                row.host(),
+                row.database(),
+                row.table(),
+                row.tag(),
+                new SecretRef(row.secretName()),
+                row.tls()));
+    }
+
+    SqlRow row() {
+        Sql row = Fields.required("spec.store.sql", sql);
+        return new SqlRow(
+                Fields.required("spec.store.sql.dialect", row.dialect),
+                Fields.required("spec.store.sql.host", row.host),
+                Fields.required("spec.store.sql.database", row.database),
+                requireNonNullElse(row.table, DEFAULT_TABLE),
+                Fields.required("spec.store.sql.tag", row.tag),
+                Fields.required(
+                        "spec.store.sql.secretRef.name",
+                        Fields.required("spec.store.sql.secretRef", row.secretRef).name),
+                requireNonNullElse(row.tls, SqlRow.Tls.Required));
+    }
+}

@@ -1,0 +1,61 @@
+package dev.firn.operator.kubernetes;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.firn.core.protocol.Reason;
+import dev.firn.core.protocol.RefusedException;
+import dev.firn.core.store.Secrets;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.Collection;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Reads the Secrets that specs name, and remembers them briefly. */
+public final class KubernetesSecrets implements Secrets {
+    private static final Duration CACHE_DURATION = Duration.ofSeconds(30);
+    private static final int MAX_CACHED = 10_000;
+
+    private record Reference(String namespace, String name, String key) {}
+
+    private final ApiServer api;
+    private final Set<String> allowedNames;
+    private final Cache<Reference, String> known = Caffeine.newBuilder()
+            .maximumSize(MAX_CACHED)
+            .expireAfterWrite(CACHE_DURATION)
+            .build();
+
+    /** RBAC lets the operator read Secrets of these names only. */
+    public KubernetesSecrets(ApiServer api, Collection<String> allowedNames) {
+        this.api = api;
+        this.allowedNames = new TreeSet<>(allowedNames);
+    }
+
+    @Override
+    public String read(String namespace, String name, String key) {
+        if (!allowedNames.contains(name)) {
+            throw new RefusedException(Reason.SecretUnavailable.because(
+                    "The operator may not read Secret %s/%s. Use one of the names %s, or add this one to the chart's secretNames."
+                            .formatted(namespace, name, allowedNames)));
+        }
+        Reference reference = new Reference(namespace, name, key);
+        return Optional.ofNullable(known.getIfPresent(reference)).orElseGet(() -> fetch(reference));
+    }
+
+    private String fetch(Reference reference) {
+        String value = api.call(
+                        "Secret " + reference.namespace + "/" + reference.name,
+                        client -> Optional.ofNullable(client.secrets()
+                                .inNamespace(reference.namespace)
+                                .withName(reference.name)
+                                .get()))
+                .map(secret -> secret.getData().get(reference.key))
+                .map(base64 -> new String(Base64.getDecoder().decode(base64), UTF_8))
+                .orElseThrow(() -> Secrets.missing(reference.namespace, reference.name, reference.key));
+        known.put(reference, value);
+        return value;
+    }
+}

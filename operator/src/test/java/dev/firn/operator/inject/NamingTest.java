@@ -1,0 +1,30 @@
+package dev.firn.operator.inject;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.firn.core.ResourceKey;
+import dev.firn.operator.kubernetes.Mirror;
+import dev.firn.operator.kubernetes.MirrorTest;
+import org.junit.jupiter.api.Test;
+
+class NamingTest {
+    private final Mirror mirror = new Mirror();
+    private final Naming naming = new Naming(mirror, "shop");
+
+    @Test
+    void aListedResourceBringsItsAliasesAndAnAliasMayBeListed() throws Injection.DeniedException {
+        MirrorTest.serve(mirror, new ResourceKey("shop", "orders"), "order_id");
+        MirrorTest.serve(mirror, new ResourceKey("billing", "payments"), "Pay.Id");
+        assertThat(naming.bindings("orders, later, *").format())
+                .isEqualTo("orders=shop/orders,later=shop/later,order_id=shop/orders,*");
+        assertThat(naming.bindings("order_id, billing/Pay.Id").format())
+                .isEqualTo("order_id=shop/orders,Pay.Id=billing/payments");
+    }
+
+    @Test
+    void anUnknownAliasIsDenied() {
+        assertThatThrownBy(() -> naming.bindings("order_id"))
+                .hasMessageContaining("\"order_id\" is no alias in namespace shop");
+    }
+}

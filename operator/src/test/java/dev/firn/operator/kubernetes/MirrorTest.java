@@ -1,0 +1,87 @@
+package dev.firn.operator.kubernetes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.core.ResourceKey;
+import dev.firn.core.protocol.Refusal;
+import dev.firn.core.protocol.Reply;
+import dev.firn.core.settings.ClusterShare;
+import dev.firn.core.settings.CommonSettings;
+import dev.firn.core.settings.Encoding;
+import dev.firn.core.settings.Kind;
+import dev.firn.core.settings.PoolSettings;
+import dev.firn.core.store.Declaration;
+import dev.firn.core.store.Ledger;
+import dev.firn.core.store.RangeAllocation;
+import dev.firn.core.store.Stored;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+public class MirrorTest {
+    private static final ResourceKey ORDERS = new ResourceKey("shop", "orders");
+    private static final ResourceKey RIVAL = new ResourceKey("shop", "rival");
+
+    private final Mirror mirror = new Mirror();
+
+    /** As if a pool with these aliases had been applied and reconciled. */
+    public static void serve(Mirror mirror, ResourceKey resource, String... aliases) {
+        Declaration declaration = declaration(5, aliases);
+        mirror.putDeclaration(resource, Kind.SegmentPool, Optional.of(declaration));
+        RangeAllocation allocation =
+                new RangeAllocation((PoolSettings) declaration.settings().orElseThrow(), 0, 0, 0);
+        mirror.putLedger(
+                resource,
+                Optional.of(new Stored<>(
+                        "uid",
+                        "1",
+                        new Ledger("uid", true, true, 0, Ledger.Doubt.None, Optional.empty(), allocation))));
+    }
+
+    @Test
+    void findsNamesAndAliasesInTheirOwnNamespaceAndCaseOnly() {
+        serve(mirror, ORDERS, "Order.Id");
+        assertThat(Stream.of("orders", "Order.Id").map(name -> mirror.lookUp("shop", name)))
+                .containsOnly(new Reply.Found(ORDERS));
+        assertThat(List.of(mirror.lookUp("shop", "order.id"), mirror.lookUp("mail", "orders")))
+                .hasOnlyElementsOfType(Refusal.class);
+    }
+
+    @Test
+    void aRivalIsInvalidUntilTheNameIsGivenUpAndIsThenWoken() {
+        serve(mirror, ORDERS, "id");
+        Declaration older = declaration(1, "id");
+        mirror.putDeclaration(RIVAL, Kind.SegmentPool, Optional.of(older));
+        assertThat(mirror.withNamesChecked(RIVAL, older).settings()).isEmpty();
+        assertThat(mirror.withNamesChecked(ORDERS, declaration(5, "id")).settings())
+                .isPresent();
+        assertThat(mirror.withNamesChecked(new ResourceKey("shop", "id"), declaration(9))
+                        .settings())
+                .isEmpty();
+
+        List<ResourceKey> woken = new ArrayList<>();
+        mirror.onChange(woken::add);
+        serve(mirror, ORDERS);
+        assertThat(woken).containsExactly(RIVAL);
+        assertThat(mirror.withNamesChecked(RIVAL, older)).isEqualTo(older);
+    }
+
+    @Test
+    void forgetsAResourceOnceNothingOfItIsLeft() {
+        serve(mirror, ORDERS, "id");
+        mirror.putDeclaration(ORDERS, Kind.SegmentPool, Optional.empty());
+        assertThat(mirror.lookUp("shop", "id")).isInstanceOf(Refusal.class);
+        mirror.putLedger(ORDERS, Optional.empty());
+        assertThat(mirror.resources()).isEmpty();
+    }
+
+    private static Declaration declaration(long createdAtMs, String... aliases) {
+        CommonSettings common = new CommonSettings(List.of(), List.of(aliases), Encoding.PLAIN, ClusterShare.WHOLE);
+        PoolSettings pool = new PoolSettings(OptionalLong.of(1), 9, 1, 1, 1, 1_000, 0, Optional.empty(), common);
+        return new Declaration(
+                Kind.SegmentPool, "1", createdAtMs, new Declaration.Valid(pool), Optional.empty(), Optional.empty());
+    }
+}

@@ -1,0 +1,29 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.firn</groupId>
+    <artifactId>firn</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>firn-sql</artifactId>
+  <description>Reserves a pool's ranges in a row that it shares with Leaf</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>firn-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>42.7.10</version>
+    </dependency>
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+      <version>3.5.7</version>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,137 @@
+package dev.firn.sql;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.firn.core.ResourceKey;
+import dev.firn.core.protocol.Range;
+import dev.firn.core.protocol.Reason;
+import dev.firn.core.protocol.RefusedException;
+import dev.firn.core.settings.SqlRow;
+import dev.firn.core.store.Secrets;
+import dev.firn.core.store.SqlRows;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.Map;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+
+/** Reserves blocks by Leaf's rule: {@code max_id} is the first ID that nobody has reserved. */
+public final class JdbcRows implements SqlRows {
+    /** Each host has threads and a queue of its own, so a slow one delays no other. */
+    private static final int THREADS_PER_HOST = 4;
+
+    private static final int MAX_QUEUED_PER_HOST = 1_024;
+    private static final int DEADLINE_SECONDS = 7;
+
+    private final Map<String, Executor> byHost;
+    private final String allowRemedy;
+    private final Secrets secrets;
+
+    /**
+     * Connects to nothing but these hosts.
+     *
+     * @param allowRemedy how to allow another
+     */
+    public JdbcRows(Collection<String> hosts, String allowRemedy, Secrets secrets) {
+        this.byHost = hosts.stream().distinct().collect(Collectors.toMap(host -> host, host -> threads()));
+        this.allowRemedy = allowRemedy;
+        this.secrets = secrets;
+    }
+
+    /** Throws {@link RefusedException} if the host is not allowed, or the credentials cannot be read. */
+    @Override
+    public void checkAccess(ResourceKey resource, SqlRow row) {
+        executor(resource, row);
+        credentials(resource, row);
+    }
+
+    @Override
+    public CompletableFuture<Range> reserve(ResourceKey resource, SqlRow row, long counter, long size) {
+        Executor executor = executor(resource, row);
+        Credentials credentials = credentials(resource, row);
+        CompletableFuture<Range> block = new CompletableFuture<>();
+        try {
+            executor.execute(() -> {
+                if (!block.isDone()) {
+                    try (Connection connection = Connections.open(row, credentials.username, credentials.password)) {
+                        block.complete(take(connection, row, counter, size));
+                    } catch (SQLException | RuntimeException failure) {
+                        block.completeExceptionally(failure);
+                    }
+                }
+            });
+        } catch (RejectedExecutionException full) {
+            block.completeExceptionally(new SQLException("too many pools are waiting for it"));
+        }
+        return block.orTimeout(DEADLINE_SECONDS, TimeUnit.SECONDS).exceptionally(failure -> {
+            throw new RefusedException(Reason.DatabaseUnavailable.because(
+                    "%s could not reserve IDs in %s at %s (%s). Check the database, and spec.store.sql with its tls."
+                            .formatted(
+                                    resource,
+                                    row.table(),
+                                    row.host(),
+                                    requireNonNullElse(failure.getMessage(), "it did not answer in time"))));
+        });
+    }
+
+    /** The update holds the row's lock until the commit, so the select sees no other writer's. */
+    private static Range take(Connection connection, SqlRow row, long counter, long size) throws SQLException {
+        connection.setAutoCommit(false);
+        String raise = "UPDATE " + row.table() + " SET max_id = GREATEST(max_id, ?) + ? WHERE biz_tag = ?";
+        try (PreparedStatement update = connection.prepareStatement(raise);
+                PreparedStatement select =
+                        connection.prepareStatement("SELECT max_id FROM " + row.table() + " WHERE biz_tag = ?")) {
+            update.setQueryTimeout(Connections.TIMEOUT_SECONDS);
+            update.setLong(1, counter + 1);
+            update.setLong(2, size);
+            update.setString(3, row.tag());
+            int rows = update.executeUpdate();
+            select.setString(1, row.tag());
+            try (ResultSet result = select.executeQuery()) {
+                if (rows != 1 || !result.next()) {
+                    connection.rollback();
+                    throw new SQLException(
+                            "%d rows have the biz_tag \"%s\", and there must be one".formatted(rows, row.tag()));
+                }
+                long end = result.getLong(1);
+                connection.commit();
+                return new Range(end - size, end - 1);
+            }
+        }
+    }
+
+    private Executor executor(ResourceKey resource, SqlRow row) {
+        Executor executor = byHost.get(row.host());
+        if (executor == null) {
+            throw new RefusedException(
+                    Reason.DatabaseUnavailable.because("spec.store.sql.host of %s is %s, which is not allowed. %s"
+                            .formatted(resource, row.host(), allowRemedy)));
+        }
+        return executor;
+    }
+
+    private Credentials credentials(ResourceKey resource, SqlRow row) {
+        // A Secret made from a file ends in a line break.
+        UnaryOperator<String> value =
+                key -> secrets.read(resource.namespace(), row.secretName(), key).replaceFirst("[\r\n]+$", "");
+        return new Credentials(value.apply("username"), value.apply("password"));
+    }
+
+    private static Executor threads() {
+        ThreadPoolExecutor threads = new ThreadPoolExecutor(
+                THREADS_PER_HOST, THREADS_PER_HOST, 1, TimeUnit.MINUTES, new ArrayBlockingQueue<>(MAX_QUEUED_PER_HOST));
+        threads.allowCoreThreadTimeOut(true);
+        return threads;
+    }
+
+    private record Credentials(String username, String password) {}
+}

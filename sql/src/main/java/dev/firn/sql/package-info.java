@@ -1,0 +1,5 @@
+/** The SQL store of pools. */
+@NullMarked
+package dev.firn.sql;
+
+import org.jspecify.annotations.NullMarked;
