@@ -16,6 +16,12 @@
     <module>allocator-sidecar</module>
     <module>operator</module>
     <module>cli</module>
+    <module>client/testing</module>
+    <module>client</module>
+    <module>client/hibernate</module>
+    <module>client/mybatis-plus</module>
+    <module>client/spring-boot-starter</module>
+    <module>examples/orders</module>
     <module>e2e</module>
   </modules>
 

@@ -1,0 +1,5 @@
+/** Hibernate identifiers from Firn. Start at {@link dev.firn.hibernate.FirnId}. */
+@NullMarked
+package dev.firn.hibernate;
+
+import org.jspecify.annotations.NullMarked;

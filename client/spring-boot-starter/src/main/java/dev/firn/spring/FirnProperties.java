@@ -1,0 +1,34 @@
+package dev.firn.spring;
+
+import dev.firn.client.Firn;
+import dev.firn.client.FirnBuilder;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+
+/**
+ * The client's settings. In a pod, Spring binds the first two from {@code FIRN_SOCKET} and {@code FIRN_URL}.
+ *
+ * @param socket the sidecar's Unix socket
+ * @param url the sidecar's {@code http://host:port}, used if there is no socket
+ * @param timeout the longest that one call waits for its ID
+ */
+@ConfigurationProperties("firn")
+record FirnProperties(
+        @Nullable String socket,
+        @Nullable String url,
+        @Nullable Duration timeout) {
+    Firn connect() {
+        FirnBuilder builder = Firn.builder();
+        if (socket != null && !socket.isBlank()) {
+            builder.socket(Path.of(socket));
+        } else if (url != null && !url.isBlank()) {
+            builder.url(url);
+        }
+        if (timeout != null) {
+            builder.timeout(timeout);
+        }
+        return builder.connect();
+    }
+}

@@ -1,0 +1,51 @@
+package dev.firn.client;
+
+/**
+ * A client of the pod's sidecar. Any number of threads, virtual ones too, may share it.
+ *
+ * <pre>{@code
+ * long id = Firn.connect().ids("orders").nextLong();
+ * }</pre>
+ */
+public interface Firn extends AutoCloseable {
+    /**
+     * The client that this process shares, for the sidecar at {@code FIRN_SOCKET}, or else at {@code FIRN_URL}. Closing
+     * it has no effect. The sidecar need not be up yet.
+     *
+     * @throws FirnConfigurationException if neither variable is set, or the one it reads is malformed
+     */
+    static Firn connect() {
+        return SharedFirn.instance();
+    }
+
+    /** For a client with settings, buffers and a life of its own. */
+    static FirnBuilder builder() {
+        return new FirnBuilder(System.getenv());
+    }
+
+    /** For unit tests: it needs no sidecar, knows every name, and its IDs are unique only within this instance. */
+    static Firn inMemory() {
+        return new InMemoryFirn();
+    }
+
+    /**
+     * IDs that rise across threads: a call gets a higher ID than every call that returned before it began.
+     *
+     * @param name as in the pod's {@code firn.dev/ids} annotation; the first draw shows whether the sidecar knows it
+     */
+    Ids ids(String name);
+
+    /** IDs that rise only within each thread, so that threads do not contend. They never collide with {@link #ids}. */
+    Ids idsPerThread(String name);
+
+    /**
+     * Asks the sidecar how it is, once.
+     *
+     * @throws FirnException if it does not say within 2 seconds
+     */
+    SidecarStatus status();
+
+    /** Ends the client's threads and connections. Waiting and later draws throw {@link IllegalStateException}. */
+    @Override
+    void close();
+}

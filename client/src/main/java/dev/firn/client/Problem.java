@@ -1,0 +1,14 @@
+package dev.firn.client;
+
+/**
+ * Why there is no ID.
+ *
+ * @param reason one CamelCase word, for programs
+ * @param detail what happened and what to do, for people
+ */
+public record Problem(String reason, String detail) {
+    @Override
+    public String toString() {
+        return reason + ": " + detail;
+    }
+}

@@ -1,0 +1,45 @@
+package dev.firn.client;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** The client behind {@link Firn#connect}. It is shared so that calling that for every ID costs nothing. */
+final class SharedFirn implements Firn {
+    private static final AtomicReference<@Nullable Firn> INSTANCE = new AtomicReference<>();
+
+    private final Firn client;
+
+    private SharedFirn(Firn client) {
+        this.client = client;
+    }
+
+    static Firn instance() {
+        if (INSTANCE.get() == null) {
+            // A client holds nothing until it is used, so the loser of a race is simply dropped.
+            INSTANCE.compareAndSet(null, new SharedFirn(Firn.builder().connect()));
+        }
+        return requireNonNull(INSTANCE.get());
+    }
+
+    @Override
+    public Ids ids(String name) {
+        return client.ids(name);
+    }
+
+    @Override
+    public Ids idsPerThread(String name) {
+        return client.idsPerThread(name);
+    }
+
+    @Override
+    public SidecarStatus status() {
+        return client.status();
+    }
+
+    @Override
+    public void close() {
+        // Other code in this process may be using it.
+    }
+}

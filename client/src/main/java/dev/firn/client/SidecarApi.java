@@ -1,0 +1,98 @@
+package dev.firn.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** The sidecar's HTTP API, over one connection that is made on demand. One thread makes requests at a time. */
+final class SidecarApi implements AutoCloseable {
+    private interface Reader<T> {
+        T read(Json body) throws ProtocolException;
+    }
+
+    private final Address address;
+    private final Duration requestTimeout;
+    private final AtomicReference<@Nullable Connection> idle = new AtomicReference<>();
+    private volatile boolean closed;
+
+    SidecarApi(Address address, Duration requestTimeout) {
+        this.address = address;
+        this.requestTimeout = requestTimeout;
+    }
+
+    List<Run> runs(String name, int count) {
+        return get("/v1/ids/" + name + "/runs?count=" + count, body -> Documents.runs(body, count));
+    }
+
+    SidecarStatus status() {
+        return get("/v1/status", Documents::status);
+    }
+
+    /** Any thread may call it. A request under way closes its connection when it ends. */
+    @Override
+    public void close() {
+        closed = true;
+        Connection connection = idle.getAndSet(null);
+        if (connection != null) {
+            connection.close();
+        }
+    }
+
+    private <T> T get(String target, Reader<T> reader) {
+        try {
+            HttpReply reply = exchange(target);
+            Json body = Json.parse(reply.body());
+            if (reply.status() == 200) {
+                return reader.read(body);
+            }
+            // The sidecar asks for a longer wait when it takes a person to end the trouble.
+            Problem problem = Documents.problem(body);
+            throw reply.status() >= 500 && reply.retryAfterS() <= 1
+                    ? new FirnUnavailableException(problem, null)
+                    : new FirnRefusedException(problem);
+        } catch (ProtocolException garbled) {
+            throw unavailable("BadReply", "gave a reply that cannot be used", "Check that this is Firn", garbled);
+        } catch (IOException failure) {
+            throw unavailable("Unreachable", "does not answer", "Check that it is running", failure);
+        }
+    }
+
+    /** A connection is kept only after a whole reply, so the rest of one is never taken for the next. */
+    private HttpReply exchange(String target) throws IOException {
+        long deadlineNs = System.nanoTime() + requestTimeout.toNanos();
+        Connection connection = idle.getAndSet(null);
+        if (connection == null) {
+            connection = Connection.open(address, deadlineNs);
+        }
+        boolean reusable = false;
+        try {
+            String request = "GET " + target + " HTTP/1.1\r\nHost: localhost\r\n\r\n";
+            HttpReply reply = HttpReply.read(connection.send(request.getBytes(UTF_8), deadlineNs));
+            reusable = true;
+            return reply;
+        } finally {
+            if (reusable) {
+                keep(connection);
+            } else {
+                connection.close();
+            }
+        }
+    }
+
+    private void keep(Connection connection) {
+        idle.set(connection);
+        if (closed) {
+            close();
+        }
+    }
+
+    private FirnUnavailableException unavailable(String reason, String fault, String remedy, IOException cause) {
+        String detail = "The sidecar at %s %s (%s). %s.".formatted(address, fault, cause.getMessage(), remedy);
+        return new FirnUnavailableException(new Problem(reason, detail), cause);
+    }
+}

@@ -1,0 +1,122 @@
+package dev.firn.client.testing;
+
+import dev.firn.core.Bindings;
+import dev.firn.core.Clock;
+import dev.firn.core.ResourceKey;
+import dev.firn.core.grant.Granter;
+import dev.firn.core.ledger.History;
+import dev.firn.core.ledger.LedgerKeeper;
+import dev.firn.core.protocol.Request;
+import dev.firn.core.settings.CommonSettings;
+import dev.firn.core.settings.PoolSettings;
+import dev.firn.core.settings.Settings;
+import dev.firn.core.store.Holder;
+import dev.firn.core.store.MemoryStore;
+import dev.firn.core.store.Store;
+import dev.firn.core.testing.MemorySources;
+import dev.firn.sidecar.Sidecar;
+import dev.firn.sidecar.SidecarOptions;
+import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Random;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** The real sidecar and granting code in this process, over a store in memory. */
+public final class EmbeddedSidecar implements AutoCloseable {
+    private static final String NAMESPACE = "shop";
+
+    private final ExecutorService executor = Executors.newCachedThreadPool();
+    private final AtomicInteger requests = new AtomicInteger();
+    private final SidecarOptions options;
+    private final Sidecar sidecar;
+
+    /**
+     * @param names what the pod's annotation would say, with no wildcard
+     * @param storeDelay what each read and each write of the store takes
+     */
+    public EmbeddedSidecar(Path dir, String names, Map<String, Settings> resources, Duration storeDelay)
+            throws IOException {
+        MemoryStore memory = new MemoryStore();
+        resources.forEach((name, settings) -> memory.declare(new ResourceKey(NAMESPACE, name), settings));
+        Store store = delayed(memory, storeDelay);
+        LedgerKeeper ledgers = new LedgerKeeper(
+                store, memory, System::currentTimeMillis, History.LOCAL, (resource, before, after) -> {});
+        Granter granter = new Granter(
+                store,
+                ledgers,
+                new MemorySources().sources(),
+                System::currentTimeMillis,
+                Clock.SYSTEM,
+                new Random(),
+                executor);
+        options = new SidecarOptions(
+                Bindings.parse(names, NAMESPACE),
+                dir,
+                Files.createTempDirectory(dir, "checkpoint"),
+                Optional.of("127.0.0.1"),
+                "127.0.0.1",
+                Machine.freePorts(),
+                Optional.empty());
+        sidecar = Sidecar.start(options, request -> {
+            // Only a wildcard makes a sidecar look names up.
+            Request.OfHolder ofHolder = (Request.OfHolder) request;
+            requests.addAndGet(resources.containsKey(ofHolder.resource().name()) ? 1 : 0);
+            return granter.handle(new Holder.Pod(NAMESPACE, "app", "uid"), ofHolder);
+        });
+    }
+
+    /** Counts from 1, with the highest {@code maxRate} there is. */
+    public static PoolSettings pool(long stepMin, long stepMax, int randomGaps) {
+        return new PoolSettings(
+                OptionalLong.of(1),
+                Long.MAX_VALUE,
+                1_000_000_000,
+                stepMin,
+                stepMax,
+                PoolSettings.DEFAULT.bufferDurationMs(),
+                randomGaps,
+                Optional.empty(),
+                CommonSettings.DEFAULT);
+    }
+
+    public Path socket() {
+        return options.socket();
+    }
+
+    public String url() {
+        return "http://127.0.0.1:" + options.port();
+    }
+
+    /** How often the sidecar has asked for a grant of a resource that exists. */
+    public int requests() {
+        return requests.get();
+    }
+
+    @Override
+    public void close() {
+        sidecar.close();
+        executor.shutdown();
+    }
+
+    private static Store delayed(Store store, Duration delay) {
+        InvocationHandler slowly = (self, method, arguments) -> {
+            Thread.sleep(delay.toMillis());
+            try {
+                return method.invoke(store, arguments);
+            } catch (InvocationTargetException thrown) {
+                throw thrown.getTargetException();
+            }
+        };
+        return (Store) Proxy.newProxyInstance(Store.class.getClassLoader(), new Class<?>[] {Store.class}, slowly);
+    }
+}

@@ -1,0 +1,96 @@
+package dev.firn.client.testing;
+
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** {@code firn dev} as a process, serving the generator {@code orders} and the pool {@code tickets}, which counts from 1. */
+public final class FirnDev implements AutoCloseable {
+    private static final String MANIFESTS = """
+            apiVersion: firn.dev/v1alpha1
+            kind: IdGenerator
+            metadata: {name: orders}
+            ---
+            apiVersion: firn.dev/v1alpha1
+            kind: SegmentPool
+            metadata: {name: tickets}
+            spec: {start: 1, maxRate: 1000000000}
+            """;
+    private static final Instant EPOCH = Instant.parse("2026-01-01T00:00:00Z");
+    private static final int BITS_BELOW_TICK = 22;
+
+    private final Path dir;
+    private final int port = Machine.freePorts();
+    private Process process;
+
+    /** Returns once it serves IDs. */
+    public FirnDev() throws IOException {
+        dir = Files.createTempDirectory("firn-dev");
+        Files.writeString(dir.resolve("ids.yaml"), MANIFESTS);
+        process = launch();
+    }
+
+    /** The time in an ID of {@code orders}. */
+    public static Instant timeOf(long id) {
+        return EPOCH.plusMillis(id >> BITS_BELOW_TICK);
+    }
+
+    public Path socket() {
+        return dir.resolve("state/firn.sock");
+    }
+
+    public String url() {
+        return "http://127.0.0.1:" + port;
+    }
+
+    /** With SIGKILL. */
+    public void kill() {
+        process.destroyForcibly().onExit().join();
+    }
+
+    public void restart() throws IOException {
+        kill();
+        process = launch();
+    }
+
+    @Override
+    public void close() throws IOException {
+        kill();
+        Machine.deleteTree(dir);
+    }
+
+    private Process launch() throws IOException {
+        Path log = dir.resolve("log");
+        List<String> command = new ArrayList<>(List.of(Machine.java(), "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
+        command.addAll(List.of("-jar", cliJar().toString(), "dev", "-f", "ids.yaml", "--dir", "state"));
+        command.add("--port=" + port);
+        Process started = new ProcessBuilder(command)
+                .directory(dir.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
+        Runtime.getRuntime().addShutdownHook(new Thread(started::destroyForcibly));
+        await().atMost(Duration.ofMinutes(2))
+                .until(() -> !started.isAlive() || Files.readString(log).contains("Firn is serving"));
+        if (!started.isAlive()) {
+            throw new IOException("firn dev did not start:\n" + Files.readString(log));
+        }
+        return started;
+    }
+
+    private static Path cliJar() {
+        return Stream.iterate(Path.of("").toAbsolutePath(), Objects::nonNull, Path::getParent)
+                .map(folder -> folder.resolve("cli/target/firn-cli.jar"))
+                .filter(Files::exists)
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException("firn-cli.jar is not built. Run mvn verify with -am."));
+    }
+}

@@ -1,0 +1,70 @@
+package dev.firn.client.testing;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** What fixtures need from the machine. */
+public final class Machine {
+    private static final long COMMAND_TIMEOUT_S = 120;
+
+    private Machine() {}
+
+    /** The first of three free loopback ports, below those that the kernel gives to outgoing connections. */
+    public static int freePorts() {
+        return new Random()
+                .ints(100, 10_000, 30_000)
+                .filter(port -> IntStream.range(port, port + 3).allMatch(Machine::isFree))
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException("No free loopback port was found."));
+    }
+
+    /** The launcher of the JDK that runs the tests. */
+    public static String java() {
+        return Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    }
+
+    /** Runs a command to its end and returns its output. If it fails, so does this, with that output. */
+    public static String run(ProcessBuilder command) throws IOException, InterruptedException {
+        Path output = Files.createTempFile("firn-command", ".log");
+        try {
+            Process process = command.redirectErrorStream(true)
+                    .redirectOutput(output.toFile())
+                    .start();
+            if (!process.waitFor(COMMAND_TIMEOUT_S, TimeUnit.SECONDS) || process.exitValue() != 0) {
+                process.destroyForcibly();
+                throw new IOException(command.command() + " failed:\n" + Files.readString(output));
+            }
+            return Files.readString(output);
+        } finally {
+            Files.delete(output);
+        }
+    }
+
+    public static void signal(Process process, String signal) throws IOException, InterruptedException {
+        run(new ProcessBuilder("bash", "-c", "kill -s \"$0\" \"$1\"", signal, Long.toString(process.pid())));
+    }
+
+    public static void deleteTree(Path dir) throws IOException {
+        try (Stream<Path> paths = Files.walk(dir)) {
+            for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(path);
+            }
+        }
+    }
+
+    private static boolean isFree(int port) {
+        try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+            return socket.isBound();
+        } catch (IOException taken) {
+            return false;
+        }
+    }
+}
