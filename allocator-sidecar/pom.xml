@@ -46,6 +46,18 @@
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
     </dependency>
+    <dependency>
+      <groupId>redis.clients</groupId>
+      <artifactId>jedis</artifactId>
+      <version>8.0.2</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lettuce</groupId>
+      <artifactId>lettuce-core</artifactId>
+      <version>7.9.0.RELEASE</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -63,6 +75,16 @@
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
               <!-- An upgrade then replaces a jar, and never leaves two versions on the class path. -->
               <stripVersion>true</stripVersion>
+            </configuration>
+          </execution>
+          <execution>
+            <id>for-the-train-script</id>
+            <phase>package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/test.classpath</outputFile>
             </configuration>
           </execution>
         </executions>

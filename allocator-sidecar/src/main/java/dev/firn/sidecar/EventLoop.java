@@ -18,6 +18,7 @@ final class EventLoop implements AutoCloseable {
     /** Everything that is awaited has a shorter limit of its own. */
     private static final long MAX_AWAIT_S = 30;
 
+    private static final long BLOCKED_CHECK_PERIOD_MS = 30_000;
     private static final int DNS_QUERY_TIMEOUT_MS = 1_000;
     private static final int DNS_CACHE_S = 30;
 
@@ -29,6 +30,8 @@ final class EventLoop implements AutoCloseable {
                 .setEventLoopPoolSize(1)
                 .setWorkerPoolSize(1)
                 .setInternalBlockingPoolSize(1)
+                // The liveness probe notices a stuck loop, so Vert.x's watcher need not wake an idle pod each second.
+                .setBlockedThreadCheckInterval(BLOCKED_CHECK_PERIOD_MS)
                 .setAddressResolverOptions(new AddressResolverOptions()
                         .setQueryTimeout(DNS_QUERY_TIMEOUT_MS)
                         .setCacheMaxTimeToLive(DNS_CACHE_S))

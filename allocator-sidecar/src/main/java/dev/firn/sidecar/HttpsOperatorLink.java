@@ -47,10 +47,12 @@ final class HttpsOperatorLink implements OperatorLink {
 
     private final Vertx vertx;
     private final Target target;
+    private final long replyTimeoutMs;
     private HttpClient client;
 
-    HttpsOperatorLink(Vertx vertx, Target target) {
+    HttpsOperatorLink(Vertx vertx, Target target, long replyTimeoutMs) {
         this.vertx = vertx;
+        this.replyTimeoutMs = replyTimeoutMs;
         this.target = target;
         this.client = newClient(vertx, target);
     }
@@ -59,7 +61,7 @@ final class HttpsOperatorLink implements OperatorLink {
     public CompletableFuture<Reply> send(Request request) {
         HttpClient used = client;
         return post(used, request)
-                .timeout(REPLY_TIMEOUT_MS, TimeUnit.MILLISECONDS)
+                .timeout(replyTimeoutMs, TimeUnit.MILLISECONDS)
                 .otherwise(this::unavailable)
                 .andThen((reply, never) -> {
                     if (reply instanceof Refusal refusal
@@ -106,7 +108,7 @@ final class HttpsOperatorLink implements OperatorLink {
     private void retire(HttpClient used) {
         if (client.equals(used)) {
             client = newClient(vertx, target);
-            used.shutdown(REPLY_TIMEOUT_MS, TimeUnit.MILLISECONDS);
+            used.shutdown(replyTimeoutMs, TimeUnit.MILLISECONDS);
         }
     }
 
@@ -129,6 +131,9 @@ final class HttpsOperatorLink implements OperatorLink {
                 .setKeepAliveTimeout(KEEP_ALIVE_S);
         return vertx.createHttpClient(
                 options,
-                new PoolOptions().setHttp1MaxSize(MAX_CONNECTIONS).setMaxWaitQueueSize(2 * Bindings.MAX_NAMES));
+                new PoolOptions()
+                        .setHttp1MaxSize(MAX_CONNECTIONS)
+                        .setCleanerPeriod(KEEP_ALIVE_S * 1_000)
+                        .setMaxWaitQueueSize(2 * Bindings.MAX_NAMES));
     }
 }

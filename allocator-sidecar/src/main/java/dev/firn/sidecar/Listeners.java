@@ -3,12 +3,8 @@ package dev.firn.sidecar;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.firn.sidecar.http.BoundedServer;
-import dev.firn.sidecar.http.ConnectionLimit;
+import dev.firn.sidecar.net.Server;
 import io.vertx.core.Future;
-import io.vertx.core.Handler;
-import io.vertx.core.http.HttpServer;
-import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.SocketAddress;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,26 +13,22 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.TimeUnit;
 
-/** Opens the ports and the socket, and says what to do when one cannot be opened. */
+/** Opens the ports and the sockets, and says what to do when one cannot be opened. */
 final class Listeners {
     /** The most that the JDK takes on macOS. Linux takes 4 more. */
     private static final int MAX_SOCKET_PATH_BYTES = 102;
 
-    /** How long replies that are being written get to finish. */
-    private static final long SHUTDOWN_GRACE_MS = 1_000;
-
     private final EventLoop loop;
-    private final List<HttpServer> servers = new ArrayList<>();
+    private final List<Server> servers = new ArrayList<>();
 
     Listeners(EventLoop loop) {
         this.loop = loop;
     }
 
-    void onPort(String address, int port, ConnectionLimit limit, Handler<HttpServerRequest> api) {
+    void onPort(String address, int port, Server.Starter server) {
         try {
-            listen(SocketAddress.inetSocketAddress(port, address), limit, api);
+            listen(SocketAddress.inetSocketAddress(port, address), server);
         } catch (CompletionException failure) {
             throw new StartException(
                     "Cannot listen on port %d of %s (%s). Stop what is using it, or choose another port or address."
@@ -46,7 +38,7 @@ final class Listeners {
     }
 
     /** Replaces any file at that path, so the caller must hold the checkpoint folder's lock. */
-    void onSocket(Path socket, ConnectionLimit limit, Handler<HttpServerRequest> api) {
+    void onSocket(Path socket, Server.Starter server) {
         int pathBytes = socket.toString().getBytes(UTF_8).length;
         if (pathBytes > MAX_SOCKET_PATH_BYTES) {
             throw new StartException(
@@ -56,7 +48,7 @@ final class Listeners {
         try {
             Files.createDirectories(socket.toAbsolutePath().getParent());
             Files.deleteIfExists(socket);
-            listen(SocketAddress.domainSocketAddress(socket.toString()), limit, api);
+            listen(SocketAddress.domainSocketAddress(socket.toString()), server);
             // The application may run under any UID. The folder decides who can reach the socket.
             Files.setPosixFilePermissions(socket, PosixFilePermissions.fromString("rw-rw-rw-"));
         } catch (IOException | CompletionException failure) {
@@ -68,13 +60,10 @@ final class Listeners {
     }
 
     void close() {
-        loop.await(() -> Future.join(servers.stream()
-                .map(server -> server.shutdown(SHUTDOWN_GRACE_MS, TimeUnit.MILLISECONDS))
-                .toList()));
+        loop.await(() -> Future.join(servers.stream().map(Server::stop).toList()));
     }
 
-    private void listen(SocketAddress address, ConnectionLimit limit, Handler<HttpServerRequest> api) {
-        servers.add(
-                loop.await(() -> BoundedServer.create(loop.vertx(), limit, api).listen(address)));
+    private void listen(SocketAddress address, Server.Starter server) {
+        servers.add(loop.await(() -> server.start(loop.vertx(), address)));
     }
 }

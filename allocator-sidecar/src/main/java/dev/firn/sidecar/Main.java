@@ -3,8 +3,9 @@ package dev.firn.sidecar;
 import dev.firn.core.Clock;
 import dev.firn.sidecar.clock.ChronyClient;
 import dev.firn.sidecar.clock.ChronyRelay;
-import dev.firn.sidecar.http.ConnectionLimit;
+import dev.firn.sidecar.http.BoundedServer;
 import dev.firn.sidecar.log.Log;
+import dev.firn.sidecar.net.ConnectionLimit;
 import java.util.List;
 
 /** The image's entry point: the sidecar or, given {@code chrony-relay}, the relay. */
@@ -31,7 +32,10 @@ public final class Main {
         if (args.isEmpty()) {
             SidecarOptions options = environment.sidecar();
             HttpsOperatorLink.Target operator = environment.operator();
-            return Sidecar.start(options, vertx -> new HttpsOperatorLink(vertx, operator), log)::close;
+            return Sidecar.start(
+                            options,
+                            vertx -> new HttpsOperatorLink(vertx, operator, OperatorLink.REPLY_TIMEOUT_MS),
+                            log)::close;
         }
         if (args.equals(List.of("chrony-relay"))) {
             return startRelay(environment.relay(), log);
@@ -43,7 +47,8 @@ public final class Main {
         EventLoop loop = new EventLoop(log);
         ChronyRelay relay = new ChronyRelay(loop.vertx(), new ChronyClient(settings.chronyPort()), Clock.SYSTEM);
         Listeners listeners = new Listeners(loop);
-        listeners.onPort(settings.address(), settings.port(), ConnectionLimit.forNetwork(), relay);
+        listeners.onPort(
+                settings.address(), settings.port(), BoundedServer.starter(ConnectionLimit.forNetwork(), relay));
         log.info("Relaying chronyd's tracking report on port %d of %s".formatted(settings.port(), settings.address()));
         return () -> {
             listeners.close();

@@ -11,11 +11,14 @@ import dev.firn.sidecar.dispense.Dispensary;
 import dev.firn.sidecar.dispense.Dispenser;
 import dev.firn.sidecar.dispense.OperatorCalls;
 import dev.firn.sidecar.http.BatchWriter;
-import dev.firn.sidecar.http.ConnectionLimit;
+import dev.firn.sidecar.http.BoundedServer;
 import dev.firn.sidecar.http.IdApi;
 import dev.firn.sidecar.http.Metrics;
 import dev.firn.sidecar.http.StatusApi;
 import dev.firn.sidecar.log.Log;
+import dev.firn.sidecar.net.ConnectionLimit;
+import dev.firn.sidecar.net.Server;
+import dev.firn.sidecar.redis.RedisServer;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.io.IOException;
@@ -110,8 +113,9 @@ public final class Sidecar implements AutoCloseable {
             loop.await(dispensary::stop);
             listeners.close();
             Files.deleteIfExists(options.socket());
+            Files.deleteIfExists(options.redisSocket());
         } catch (IOException leftOver) {
-            log.warn("Cannot remove the socket, which the next start will replace: " + leftOver);
+            log.warn("Cannot remove a socket, which the next start will replace: " + leftOver);
         }
         log.info("Stopped");
     }
@@ -119,21 +123,33 @@ public final class Sidecar implements AutoCloseable {
     private void open() {
         // Before any caller, who might otherwise be refused under requireSync for want of a first reading.
         loop.await(clockMonitor::start);
-        IdApi ids = new IdApi(dispensary, clockMonitor::health, new BatchWriter(loop.vertx()));
         ConnectionLimit callers = ConnectionLimit.forCallers();
+        BatchWriter writer = new BatchWriter(loop.vertx(), callers, ConnectionLimit.MAX_UNREAD_MS);
+        IdApi ids = new IdApi(dispensary, clockMonitor::health, writer);
         StatusApi status = new StatusApi(dispensary, new Metrics(dispensary, clockMonitor::health, callers));
+        Server.Starter http = BoundedServer.starter(callers, ids);
+        Server.Starter redis = RedisServer.starter(callers, dispensary, ConnectionLimit.MAX_UNREAD_MS);
 
-        options.idAddress().ifPresent(address -> listeners.onPort(address, options.port(), callers, ids));
-        listeners.onSocket(options.socket(), callers, ids);
+        options.idAddress().ifPresent(address -> {
+            listeners.onPort(address, options.port(), http);
+            listeners.onPort(address, options.redisPort(), redis);
+        });
+        listeners.onSocket(options.socket(), http);
+        listeners.onSocket(options.redisSocket(), redis);
         // After those, since a resumed sidecar passes its startup probe at once.
-        listeners.onPort(options.statusAddress(), options.statusPort(), ConnectionLimit.forNetwork(), status);
-        log.info("Serving " + String.join(", ", dispensary.byName().keySet()) + " on " + options.socket()
+        listeners.onPort(
+                options.statusAddress(),
+                options.statusPort(),
+                BoundedServer.starter(ConnectionLimit.forNetwork(), status));
+        log.info("Serving " + String.join(", ", dispensary.byName().keySet()) + " on " + options.socket() + " and "
+                + options.redisSocket()
                 + options.idAddress()
-                        .map(address -> " and port " + options.port() + " of " + address)
+                        .map(address -> ", and on ports %d and %d of %s"
+                                .formatted(options.port(), options.redisPort(), address))
                         .orElse(""));
         // Last, so that a start that fails has acquired nothing.
         loop.await(() -> {
-            dispensary.start();
+            dispensary.start(loop.vertx());
             return Future.succeededFuture();
         });
     }

@@ -8,7 +8,7 @@ import java.util.Optional;
 /**
  * What a sidecar serves, and where.
  *
- * @param idAddress where to serve IDs over TCP, besides the socket; empty for the socket only
+ * @param idAddress where to serve IDs over TCP, besides the sockets; empty for the sockets only
  * @param statusAddress where to serve probes and metrics, on the port after {@code port}
  * @param chronyRelay the source of clock health; empty to ask the kernel
  */
@@ -20,7 +20,7 @@ public record SidecarOptions(
         String statusAddress,
         int port,
         Optional<InetSocketAddress> chronyRelay) {
-    public static final int MAX_PORT = 65_534;
+    public static final int MAX_PORT = 65_533;
 
     public SidecarOptions {
         if (port < 1 || port > MAX_PORT) {
@@ -30,6 +30,14 @@ public record SidecarOptions(
 
     public Path socket() {
         return socketDir.resolve("firn.sock");
+    }
+
+    public Path redisSocket() {
+        return socketDir.resolve("redis.sock");
+    }
+
+    public int redisPort() {
+        return port + 2;
     }
 
     public int statusPort() {

@@ -2,6 +2,7 @@ package dev.firn.sidecar;
 
 import static dev.firn.sidecar.testing.TestOperator.TICKETS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.firn.core.Clock;
 import dev.firn.core.issue.ClockHealth;
@@ -125,6 +126,16 @@ class DispenserTest {
         for (int i = 0; i < queued.size(); i++) {
             assertThat(queued.get(i).await()).isEqualTo(List.of(new Draw.Run(i + 1, 1, 1)));
         }
+    }
+
+    @Test
+    void forgetsCallersThatLeftWhileTheFirstStillWaits() {
+        order(1);
+        Waiter left = order(1);
+
+        left.gone = true;
+
+        await().until(() -> loop.await(() -> Future.succeededFuture(dispenser.waitingCallers())) == 1);
     }
 
     private Waiter order(int count) {

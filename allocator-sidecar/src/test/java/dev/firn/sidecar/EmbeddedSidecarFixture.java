@@ -3,10 +3,13 @@ package dev.firn.sidecar;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.core.Bindings;
+import dev.firn.core.settings.Layout;
 import dev.firn.sidecar.log.Log;
 import dev.firn.sidecar.testing.Answer;
 import dev.firn.sidecar.testing.Connection;
+import dev.firn.sidecar.testing.Ids;
 import dev.firn.sidecar.testing.Ports;
+import dev.firn.sidecar.testing.RedisCaller;
 import dev.firn.sidecar.testing.TestOperator;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,6 +18,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -24,7 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 abstract class EmbeddedSidecarFixture {
     final TestOperator operator = new TestOperator();
     final List<String> logLines = new CopyOnWriteArrayList<>();
-    final int port = Ports.freePair();
+    final int port = Ports.free();
     final Deque<AutoCloseable> opened = new ArrayDeque<>();
 
     @TempDir
@@ -69,6 +73,16 @@ abstract class EmbeddedSidecarFixture {
         return folder.resolve("firn.sock");
     }
 
+    Path redisSocket() {
+        return folder.resolve("redis.sock");
+    }
+
+    RedisCaller connectRedis() {
+        Connection connection = Connection.to(redisSocket());
+        opened.push(connection);
+        return new RedisCaller(connection);
+    }
+
     Connection connect() {
         Connection connection = Connection.to(socket());
         opened.push(connection);
@@ -77,6 +91,14 @@ abstract class EmbeddedSidecarFixture {
 
     Answer get(String target, String... headers) {
         return Connection.get(socket(), target, headers);
+    }
+
+    void assertRisingFromItsOwnWorker(Layout layout, long[] orders) {
+        Ids.assertRising(orders);
+        assertThat(LongStream.of(orders)
+                        .mapToObj(id -> layout.decode(id).orElseThrow().workerId())
+                        .distinct())
+                .isEqualTo(operator.heldWorkers(TestOperator.ORDERS));
     }
 
     String metrics() {

@@ -50,7 +50,7 @@ class EnvironmentTest {
         "FIRN_IDS,''",
         "FIRN_IDS,Shop/Orders",
         "FIRN_PORT,0",
-        "FIRN_PORT,65535",
+        "FIRN_PORT,65534",
         "FIRN_PORT,http",
         "FIRN_SOCKETS_ONLY,yes",
         "FIRN_CHRONY_RELAY,192.0.2.1",

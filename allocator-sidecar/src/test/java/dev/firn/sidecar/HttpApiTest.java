@@ -93,11 +93,7 @@ class HttpApiTest extends EmbeddedSidecarFixture {
 
         long[] ids = all.build().toArray();
         assertThat(ids).hasSize(8_100);
-        Ids.assertRising(ids);
-        assertThat(LongStream.of(ids)
-                        .mapToObj(id -> layout.decode(id).orElseThrow().workerId())
-                        .distinct())
-                .isEqualTo(operator.heldWorkers(ORDERS));
+        assertRisingFromItsOwnWorker(layout, ids);
     }
 
     @Test

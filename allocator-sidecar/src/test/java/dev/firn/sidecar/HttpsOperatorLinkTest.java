@@ -111,12 +111,12 @@ class HttpsOperatorLinkTest {
 
     @Test
     void givesUpOnAnOperatorThatNeverAnswers() {
-        assertUnavailable(send(link()), "10000");
+        assertUnavailable(send(link(234)), "234");
     }
 
     @Test
     void reportsAClosedPort() {
-        variables.put("FIRN_OPERATOR_URL", "https://localhost:" + Ports.freePair());
+        variables.put("FIRN_OPERATOR_URL", "https://localhost:" + Ports.free());
 
         assertUnavailable(send(link()), "refused");
     }
@@ -134,7 +134,11 @@ class HttpsOperatorLinkTest {
     }
 
     private OperatorLink link() {
-        return new HttpsOperatorLink(loop.vertx(), new Environment(variables).operator());
+        return link(OperatorLink.REPLY_TIMEOUT_MS);
+    }
+
+    private OperatorLink link(long replyTimeoutMs) {
+        return new HttpsOperatorLink(loop.vertx(), new Environment(variables).operator(), replyTimeoutMs);
     }
 
     private Reply exchange(OperatorLink link, Response response) {

@@ -64,7 +64,7 @@ class LifecycleTest extends EmbeddedSidecarFixture {
         for (String file : List.of("checkpoint/shop.orders", "checkpoint/shop.tickets")) {
             Files.copy(folder.resolve(file), crashed.resolve(file));
         }
-        int otherPort = Ports.freePair();
+        int otherPort = Ports.free();
 
         start(options("orders, tickets", crashed, otherPort), DOWN);
 
@@ -96,6 +96,7 @@ class LifecycleTest extends EmbeddedSidecarFixture {
 
         assertThat(operator.heldWorkers(ORDERS)).isEmpty();
         assertThat(socket()).doesNotExist();
+        assertThat(redisSocket()).doesNotExist();
         assertThat(logLines).anyMatch(line -> line.contains("released workerId"));
         startStocked("orders");
         assertThat(get("/v1/ids/orders").id()).isGreaterThan(last);
@@ -148,11 +149,15 @@ class LifecycleTest extends EmbeddedSidecarFixture {
     @Test
     void replacesALeftoverSocketWithOneThatAnyUserCanUse() throws IOException {
         Files.writeString(socket(), "left over");
+        Files.writeString(redisSocket(), "left over");
 
         startStocked("orders");
 
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(socket())))
-                .isEqualTo("rw-rw-rw-");
+        for (Path socket : List.of(socket(), redisSocket())) {
+            assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(socket)))
+                    .isEqualTo("rw-rw-rw-");
+        }
+        assertThat(connectRedis().incr("orders")).isPositive();
         assertThat(get("/v1/ids/orders").id()).isPositive();
     }
 
@@ -160,14 +165,14 @@ class LifecycleTest extends EmbeddedSidecarFixture {
     void refusesASecondSidecarBeforeItTouchesTheSocket() {
         startStocked("orders");
 
-        assertThatThrownBy(() -> start(options("orders", folder, Ports.freePair()), operator))
+        assertThatThrownBy(() -> start(options("orders", folder, Ports.free()), operator))
                 .isInstanceOf(StartException.class)
                 .hasMessageContainingAll("locked by another sidecar", "choose another folder");
         assertThat(get("/v1/ids/orders").id()).isPositive();
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {0, 1})
+    @ValueSource(ints = {0, 1, 2})
     void leavesNothingBehindWhenAPortIsTaken(int offset) throws IOException {
         try (ServerSocket taken = new ServerSocket(port + offset, 1, InetAddress.getLoopbackAddress())) {
             assertThatThrownBy(() -> start(options("orders"), operator))

@@ -8,13 +8,17 @@ import static org.awaitility.Awaitility.await;
 import dev.firn.core.settings.PoolSettings;
 import dev.firn.sidecar.testing.Connection;
 import dev.firn.sidecar.testing.Ids;
+import dev.firn.sidecar.testing.RedisCaller;
 import dev.firn.sidecar.testing.TestOperator;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LimitsTest extends EmbeddedSidecarFixture {
     @Test
@@ -35,7 +39,7 @@ class LimitsTest extends EmbeddedSidecarFixture {
     }
 
     @Test
-    void doesNotMistakeManyPromptReadersOfSmallBatchesForSlowOnes() {
+    void servesBatchesToHundredsOfCallersAtOnce() {
         startStocked("orders");
         List<Connection> callers = Stream.generate(this::connect).limit(500).toList();
 
@@ -68,21 +72,40 @@ class LimitsTest extends EmbeddedSidecarFixture {
     @Test
     void closesConnectionsOverTheLimitAndStillAnswersProbes() {
         startStocked("orders");
-        List<Connection> admitted = Stream.generate(this::connect).limit(2_048).toList();
-        await().until(() -> metrics().contains("firn_connections 2048\n"));
+        List<Connection> admitted = Stream.generate(this::connect).limit(1_024).toList();
+        await().until(() -> metrics().contains("firn_connections 1024\n"));
 
         assertThatThrownBy(() -> get("/v1/ids/orders")).isInstanceOf(UncheckedIOException.class);
         assertThatThrownBy(() -> Connection.get(port, "/v1/ids/orders")).isInstanceOf(UncheckedIOException.class);
-        assertThat(metrics()).contains("firn_connections_refused_total 2\n");
+        assertThat(connectRedis().read()).asString().startsWith("-Overloaded 1024 connections");
+        assertThat(metrics()).contains("firn_connections_refused_total 3\n");
         assertThat(admitted.get(0).get("/v1/ids/orders").id()).isPositive();
 
         admitted.get(0).close();
-        await().until(() -> metrics().contains("firn_connections 2047\n"));
+        await().until(() -> metrics().contains("firn_connections 1023\n"));
         assertThat(get("/v1/ids/orders").id()).isPositive();
     }
 
     @Test
-    void limitsSlowReadersOfLargeBatchesWithoutHoldingUpOthers() {
+    void closesLargeRequestsThatTogetherWouldFillTheHeapAndStillServesUsualOnes() {
+        startStocked("orders");
+        String unfinished = "GET /v1/ids/orders HTTP/1.1\r\n" + "a:b\r\n".repeat(1_500);
+        List<Connection> large = new ArrayList<>();
+        for (int i = 0; i < 40; i++) {
+            large.add(connect().send(unfinished));
+        }
+
+        await().until(() -> metrics()
+                .matches("(?s).*\nfirn_connections (1[0-9]|20)\n.*firn_connections_refused_total [23][0-9]\n"));
+        assertThat(get("/v1/ids/orders").id()).isPositive();
+
+        large.forEach(Connection::close);
+        await().until(() -> metrics().contains("firn_connections 0\n"));
+        assertThat(connect().send(unfinished + "\r\n").read().id()).isPositive();
+    }
+
+    @Test
+    void slowReadersOfLargeBatchesHoldUpNoOthers() {
         startStocked("tickets");
         List<Connection> slow = Stream.generate(
                         () -> connect().send(Connection.request("GET", "/v1/ids/tickets?count=100000")))
@@ -91,18 +114,38 @@ class LimitsTest extends EmbeddedSidecarFixture {
         await().atMost(Duration.ofSeconds(25))
                 .until(() -> metrics().contains("firn_ids_issued_total{resource=\"shop/tickets\"} 12800000\n"));
 
-        get("/v1/ids/tickets?count=100000").assertProblem(503, "Overloaded", "128 large batches");
-        assertThat(get("/v1/ids/tickets").id()).isPositive();
+        assertThat(get("/v1/ids/tickets?count=100000").ids()).hasSize(100_000);
         assertThat(slow.get(0).read().ids()).hasSize(100_000);
 
         slow.forEach(Connection::close);
         await().until(() -> metrics().contains("firn_connections 0\n"));
-        List<Connection> next = Stream.generate(
-                        () -> connect().send(Connection.request("GET", "/v1/ids/tickets?count=100000")))
-                .limit(3)
-                .toList();
-        next.forEach(reader -> assertThat(reader.read().ids()).hasSize(100_000));
         assertThat(logLines).noneMatch(line -> line.contains("Unexpected"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void refusesBatchesOfManyRunsWhileTooManyAreUnread(boolean byRedis) {
+        operator.declare(TICKETS, TestOperator.poolWithGaps());
+        startStocked("tickets");
+        String httpBatch = Connection.request("GET", "/v1/ids/tickets?count=100000");
+        List<Connection> slow = Stream.generate(() -> byRedis
+                        ? connectRedis()
+                                .send(RedisCaller.encode("IDS tickets 100000"))
+                                .connection()
+                        : connect().send(httpBatch))
+                .limit(30)
+                .toList();
+        await().atMost(Duration.ofSeconds(25))
+                .until(() -> metrics().contains("firn_ids_issued_total{resource=\"shop/tickets\"} 3000000\n"));
+
+        get("/v1/ids/tickets?count=100000").assertProblem(503, "Overloaded", "large batches");
+        RedisCaller redis = connectRedis();
+        assertThat(redis.call("IDS tickets 100000")).asString().startsWith("-Overloaded Too many large batches");
+        assertThat(redis.ids("tickets", 100)).hasSize(100);
+
+        slow.forEach(Connection::close);
+        await().until(() -> metrics().contains("firn_connections 1\n"));
+        assertThat(redis.ids("tickets", 100_000)).hasSize(100_000);
     }
 
     @Test

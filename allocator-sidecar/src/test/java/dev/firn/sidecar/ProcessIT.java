@@ -3,7 +3,6 @@ package dev.firn.sidecar;
 import static dev.firn.sidecar.testing.TestOperator.ORDERS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import dev.firn.core.protocol.Request;
 import dev.firn.sidecar.testing.Connection;
@@ -13,8 +12,6 @@ import dev.firn.sidecar.testing.MainProcess;
 import dev.firn.sidecar.testing.Pod;
 import java.io.IOException;
 import java.net.ConnectException;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
@@ -22,13 +19,19 @@ import org.junit.jupiter.api.Test;
 
 class ProcessIT extends ProcessFixture {
     @Test
-    void servesAloneOnItsFolderAndReleasesOnSigterm() throws IOException {
+    void servesAloneOnItsFolderReadsTheKernelsClockAndReleasesOnSigterm() throws IOException {
         Pod pod = new Pod(folder, "orders, tickets", https).with(Map.of("FIRN_SOCKETS_ONLY", "true"));
         try (MainProcess sidecar = pod.start();
                 MainProcess second = pod.launch()) {
             assertThat(second.awaitExit()).isEqualTo(1);
             assertThat(second.log()).contains("locked by another sidecar");
-            assertThatThrownBy(() -> Connection.to(pod.port())).hasCauseInstanceOf(ConnectException.class);
+            for (int port : List.of(pod.port(), pod.port() + 2)) {
+                assertThatThrownBy(() -> Connection.to(port)).hasCauseInstanceOf(ConnectException.class);
+            }
+            assertThat(pod.get("/v1/status").json().getJsonObject("clock").getString("health"))
+                    .as("adjtimex")
+                    .isIn("Synchronized", "Unsynchronized");
+            assertThat(sidecar.log()).containsPattern("Clock health is .*the kernel");
             assertThat(operator.heldWorkers(ORDERS)).hasSize(1);
             Load load = new Load(pod.socket(), "/v1/ids/orders?count=1000");
             load.awaitMoreReplies(200);
@@ -60,55 +63,8 @@ class ProcessIT extends ProcessFixture {
                 .launch()) {
             assertThat(sidecar.awaitExit()).isEqualTo(1);
             assertThat(sidecar.log())
-                    .contains("FIRN_PORT", "a port from 1 to 65534")
+                    .contains("FIRN_PORT", "a port from 1 to 65533")
                     .hasLineCount(1);
-        }
-    }
-
-    @Test
-    void readsClockHealthFromTheKernel() throws IOException {
-        Pod pod = new Pod(folder, "orders", https);
-        try (MainProcess sidecar = pod.start()) {
-            assertThat(pod.get("/v1/status").json().getJsonObject("clock").getString("health"))
-                    .isIn("Synchronized", "Unsynchronized");
-            assertThat(sidecar.log()).containsPattern("Clock health is .*the kernel");
-        }
-    }
-
-    @Test
-    void staysWithinItsMemoryUnderOverloadAndRecovers() throws IOException {
-        Pod pod = new Pod(folder, "orders, tickets", https);
-        List<Connection> flood = new ArrayList<>();
-        try (MainProcess sidecar = pod.start()) {
-            Load load = new Load(pod.socket(), "/v1/ids/orders?count=100000");
-            load.awaitMoreReplies(20);
-            Ids.assertRisingAndUnique(load.stop());
-            assertThat(load.errors()).isEmpty();
-
-            // None of these reads its replies.
-            for (int i = 0; i < 1_800; i++) {
-                flood.add(Connection.to(pod.socket()).send(Connection.request("GET", "/v1/ids/tickets?count=100000")));
-            }
-            for (int i = 0; i < 200; i++) {
-                flood.add(Connection.to(pod.socket())
-                        .offer(Connection.request("GET", "/v1/ids/orders?count=10")
-                                .repeat(5_000)));
-            }
-            await().atMost(Duration.ofSeconds(60))
-                    .until(() -> Connection.get(pod.port() + 1, "/metrics")
-                            .body()
-                            .contains("firn_waiting_callers{resource=\"shop/tickets\"} 0\n"));
-            assertThat(pod.get("/v1/ids/orders").id()).isPositive();
-            flood.forEach(Connection::close);
-
-            await().atMost(Duration.ofSeconds(60))
-                    .untilAsserted(() -> assertThat(
-                                    pod.get("/v1/ids/tickets?count=100000").ids())
-                            .hasSize(100_000));
-            assertThat(sidecar.peakResidentMiB()).isLessThan(128);
-            assertThat(sidecar.log()).doesNotContain("Unexpected", "Exception", "Error");
-        } finally {
-            flood.forEach(Connection::close);
         }
     }
 }

@@ -32,7 +32,8 @@ public final class RelaySource implements HealthSource {
                         .setConnectTimeout(TIMEOUT_MS)
                         .setIdleTimeout(TIMEOUT_MS)
                         .setIdleTimeoutUnit(TimeUnit.MILLISECONDS),
-                new PoolOptions().setMaxWaitQueueSize(1));
+                // No connection is kept, so none needs a timer to expire it.
+                new PoolOptions().setMaxWaitQueueSize(1).setCleanerPeriod(0));
         this.relay = relay;
         this.clock = clock;
     }

@@ -6,6 +6,7 @@ import dev.firn.core.protocol.Reason;
 import dev.firn.core.protocol.Refusal;
 import dev.firn.core.protocol.RefusedException;
 import io.vertx.core.Future;
+import io.vertx.core.Vertx;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -13,10 +14,16 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A pod's dispensers. Names of one resource share a dispenser, so that their IDs rise together. */
 public final class Dispensary {
+    private static final long UPKEEP_PERIOD_MS = 1_000;
+
+    /** Keeps the error short, since every connection may hold one unsent. */
+    private static final int MAX_NAMES_LISTED = 16;
+
     private final Map<String, Dispenser> byName = new LinkedHashMap<>();
     private final Map<ResourceKey, Dispenser> byResource = new LinkedHashMap<>();
 
@@ -30,7 +37,7 @@ public final class Dispensary {
         if (dispenser == null) {
             throw new RefusedException(Reason.UnknownName.because(
                     "This pod has no name \"%s\". Use one of %s, or add it to the pod's %s annotation."
-                            .formatted(name, String.join(", ", byName.keySet()), Bindings.ANNOTATION)));
+                            .formatted(name, someNames(), Bindings.ANNOTATION)));
         }
         return dispenser;
     }
@@ -53,12 +60,20 @@ public final class Dispensary {
         return firstShortage(dispensers().stream().filter(dispenser -> !dispenser.hasStarted()));
     }
 
-    public void start() {
-        dispensers().forEach(Dispenser::start);
+    /** One timer serves them all, so that an idle sidecar wakes once a second however many names it has. */
+    public void start(Vertx vertx) {
+        dispensers().forEach(Dispenser::upkeep);
+        vertx.setPeriodic(UPKEEP_PERIOD_MS, timer -> dispensers().forEach(Dispenser::upkeep));
     }
 
     public Future<?> stop() {
         return Future.join(dispensers().stream().map(Dispenser::stop).toList());
+    }
+
+    private String someNames() {
+        return byName.keySet().stream()
+                .limit(MAX_NAMES_LISTED)
+                .collect(Collectors.joining(", ", "", byName.size() > MAX_NAMES_LISTED ? ", ..." : ""));
     }
 
     /** Prefers the operator's word to a request that is merely still on its way. */

@@ -15,6 +15,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Serves one resource's callers, first come first served, and keeps its {@link Supply} stocked. */
 public final class Dispenser {
@@ -25,8 +26,6 @@ public final class Dispenser {
 
     /** After this many draws, other work gets a turn on the loop. */
     private static final int MAX_DRAWS_PER_TURN = 256;
-
-    private static final long UPKEEP_PERIOD_MS = 1_000;
 
     /** How long a stop waits for a grant that is on its way, which the release would otherwise overtake. */
     private static final long IN_FLIGHT_GRACE_MS = 1_000;
@@ -42,7 +41,6 @@ public final class Dispenser {
 
     private final Supply supply;
     private final OperatorCalls operator;
-    private final Vertx vertx;
     private final Clock clock;
     private final ResourceKey resource;
     private final ChangeLog changes;
@@ -59,12 +57,21 @@ public final class Dispenser {
     public Dispenser(Supply supply, OperatorCalls operator, Vertx vertx, Clock clock, Log log) {
         this.supply = supply;
         this.operator = operator;
-        this.vertx = vertx;
         this.clock = clock;
         this.resource = supply.status().resource();
         this.changes = new ChangeLog(resource, log);
         this.alarm = new Alarm(vertx, clock, this::serve);
         this.hasStarted = supply.status().stock().isPresent();
+    }
+
+    /** Up to {@code count} IDs, if some are at hand and nobody is waiting. On null, {@link #order} them. */
+    public Draw.@Nullable Run drawAtOnce(int count) {
+        if (stopping || !queue.isEmpty() || !(supply.draw(count) instanceof Draw.Run run)) {
+            return null;
+        }
+        tally.issued(run.count());
+        fetch();
+        return run;
     }
 
     /** Answers before it returns, unless the caller has to wait. */
@@ -116,15 +123,13 @@ public final class Dispenser {
         return hasStarted;
     }
 
-    void start() {
-        vertx.setPeriodic(UPKEEP_PERIOD_MS, timer -> {
-            if (!stopping) {
-                fetch();
-                changes.noteSupply(supply.status());
-                changes.noteCallers(tally);
-            }
-        });
-        fetch();
+    /** Call it at least once a second. */
+    void upkeep() {
+        if (!stopping) {
+            fetch();
+            changes.noteSupply(supply.status());
+            changes.noteCallers(tally);
+        }
     }
 
     /** Issues nothing from now on. Completes when the release, if there is one, is answered or given up. */
@@ -173,11 +178,19 @@ public final class Dispenser {
             } else if (draw instanceof Draw.Wait wait) {
                 long leftMs = order.deadlineMonotonicMs - clock.monotonicMs();
                 if (leftMs > 0) {
+                    dropCallersThatLeft();
                     alarm.ringWithin(Math.min(wait.forMs(), leftMs));
                     return;
                 }
                 refuse(dequeue().caller, wait.ifLate());
             }
+        }
+    }
+
+    /** Each would keep its closed connection in memory until it came to the front. */
+    private void dropCallersThatLeft() {
+        if (queue.removeIf(order -> order.caller.isGone())) {
+            missingIds = queue.stream().mapToLong(Order::missing).sum();
         }
     }
 

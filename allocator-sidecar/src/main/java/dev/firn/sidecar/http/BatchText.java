@@ -1,11 +1,13 @@
 package dev.firn.sidecar.http;
 
 import dev.firn.core.issue.Draw;
+import dev.firn.sidecar.dispense.Batch;
 import java.util.List;
 
 /** A batch's text, made one piece at a time so that it is never whole in memory. */
 final class BatchText {
-    private static final int PIECE_CHARS = 8_000;
+    /** Every connection may hold one piece unsent. */
+    private static final int PIECE_CHARS = 4_000;
 
     private final List<Draw.Run> runs;
     private final BatchFormat format;
@@ -19,6 +21,10 @@ final class BatchText {
 
     CharSequence contentType() {
         return format.contentType();
+    }
+
+    int heapBytes() {
+        return Batch.heapBytes(runs);
     }
 
     boolean isDone() {

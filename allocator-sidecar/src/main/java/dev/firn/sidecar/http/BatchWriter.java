@@ -1,57 +1,53 @@
 package dev.firn.sidecar.http;
 
-import dev.firn.core.protocol.Reason;
+import dev.firn.sidecar.dispense.Batch;
+import dev.firn.sidecar.net.ConnectionLimit;
+import dev.firn.sidecar.net.HeapClaim;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 
 /** Writes batches. A long one is streamed as fast as it is read, and shares the loop with other work. */
 public final class BatchWriter {
-    /** Each stream may hold a full send buffer. */
-    private static final int MAX_STREAMS = 128;
-
-    private static final long MAX_STREAM_MS = 30_000;
     private static final int MAX_PIECES_PER_TURN = 8;
 
     private final Vertx vertx;
+    private final ConnectionLimit limit;
     private final long maxStreamMs;
-    private int streams;
 
-    public BatchWriter(Vertx vertx) {
-        this(vertx, MAX_STREAM_MS);
-    }
-
-    BatchWriter(Vertx vertx, long maxStreamMs) {
+    /** It cuts off a client that takes longer than {@code maxStreamMs} to read a batch. */
+    public BatchWriter(Vertx vertx, ConnectionLimit limit, long maxStreamMs) {
         this.vertx = vertx;
+        this.limit = limit;
         this.maxStreamMs = maxStreamMs;
     }
 
     void write(HttpServerRequest request, BatchText text) {
         HttpServerResponse response = request.response();
         String first = text.nextPiece();
+        HeapClaim claim = limit.claimForBatch();
         if (text.isDone()) {
             Replies.begin(response, text.contentType()).end(first);
-        } else if (streams == MAX_STREAMS) {
-            Replies.problem(
-                    response,
-                    Reason.Overloaded.because(
-                            "%d large batches are still being read. Retry, or ask for /runs.".formatted(streams)));
-        } else {
+        } else if (claim.growTo(text.heapBytes())) {
             Replies.begin(response, text.contentType()).setChunked(true);
-            new Transfer(request, text).begin(first);
+            new Transfer(request, text, claim).begin(first);
+        } else {
+            Replies.problem(response, Batch.NO_ROOM);
         }
     }
 
     private final class Transfer {
         private final HttpServerResponse response;
         private final BatchText text;
+        private final HeapClaim claim;
         private final long deadlineTimer;
         private int piecesSent;
         private boolean finished;
 
-        Transfer(HttpServerRequest request, BatchText text) {
+        Transfer(HttpServerRequest request, BatchText text, HeapClaim claim) {
             this.response = request.response();
             this.text = text;
+            this.claim = claim;
             this.deadlineTimer = vertx.setTimer(maxStreamMs, late -> {
                 finish();
                 Sockets.abort(request.connection());
@@ -59,7 +55,6 @@ public final class BatchWriter {
         }
 
         void begin(String firstPiece) {
-            streams++;
             response.closeHandler(closed -> finish());
             write(firstPiece);
         }
@@ -89,11 +84,9 @@ public final class BatchWriter {
         }
 
         private void finish() {
-            if (!finished) {
-                finished = true;
-                streams--;
-                vertx.cancelTimer(deadlineTimer);
-            }
+            finished = true;
+            claim.release();
+            vertx.cancelTimer(deadlineTimer);
         }
     }
 }

@@ -2,13 +2,17 @@ package dev.firn.sidecar.http;
 
 import dev.firn.core.protocol.Reason;
 import dev.firn.core.protocol.RefusedException;
+import dev.firn.sidecar.net.ConnectionLimit;
+import dev.firn.sidecar.net.Server;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
+import java.util.concurrent.TimeUnit;
 
 /** An HTTP/1 server that limits what a client can make it hold. The API behind it refuses by throwing {@link RefusedException}. */
 public final class BoundedServer {
@@ -18,12 +22,19 @@ public final class BoundedServer {
     /** Bodies mean nothing here, but some clients cannot POST without one. */
     private static final int MAX_BODY_BYTES = 8_192;
 
-    private static final int ACCEPT_BACKLOG = 2_048;
+    /** How long replies that are being written get to finish. */
+    private static final long SHUTDOWN_GRACE_MS = 1_000;
 
     private final Handler<HttpServerRequest> api;
 
     private BoundedServer(Handler<HttpServerRequest> api) {
         this.api = api;
+    }
+
+    public static Server.Starter starter(ConnectionLimit limit, Handler<HttpServerRequest> api) {
+        return (vertx, address) -> create(vertx, limit, api)
+                .listen(address)
+                .map(server -> () -> server.shutdown(SHUTDOWN_GRACE_MS, TimeUnit.MILLISECONDS));
     }
 
     public static HttpServer create(Vertx vertx, ConnectionLimit limit, Handler<HttpServerRequest> api) {
@@ -34,16 +45,22 @@ public final class BoundedServer {
                 .setHandle100ContinueAutomatically(true)
                 .setMaxInitialLineLength(MAX_REQUEST_LINE_BYTES)
                 .setMaxHeaderSize(MAX_HEADER_BYTES)
-                .setAcceptBacklog(ACCEPT_BACKLOG)
-                .setIdleTimeout(limit.idleTimeoutS());
+                .setAcceptBacklog(ConnectionLimit.ACCEPT_BACKLOG)
+                .setIdleTimeout(limit.httpIdleTimeoutS());
         return vertx.createHttpServer(options)
-                .connectionHandler(connection -> {
-                    Sockets.boundBuffers(connection);
-                    connection.exceptionHandler(broken -> Sockets.abort(connection));
-                    limit.admit(connection);
-                })
+                .connectionHandler(connection -> admit(connection, limit))
                 .invalidRequestHandler(BoundedServer::refuseMalformed)
                 .requestHandler(new BoundedServer(api)::skipBody);
+    }
+
+    private static void admit(HttpConnection connection, ConnectionLimit limit) {
+        connection.exceptionHandler(broken -> Sockets.abort(connection));
+        if (limit.admit()) {
+            connection.closeHandler(closed -> limit.release());
+            Sockets.boundBuffers(connection, limit);
+        } else {
+            Sockets.abort(connection);
+        }
     }
 
     private void skipBody(HttpServerRequest request) {

@@ -3,6 +3,7 @@ package dev.firn.sidecar.http;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.firn.core.issue.ClockHealth;
+import dev.firn.core.issue.Draw;
 import dev.firn.core.issue.SupplyStatus;
 import dev.firn.core.protocol.Reason;
 import dev.firn.core.protocol.RefusedException;
@@ -17,7 +18,6 @@ import io.vertx.core.json.JsonObject;
 import java.util.Locale;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The API that applications call. */
@@ -25,7 +25,7 @@ public final class IdApi implements Handler<HttpServerRequest> {
     private static final String IDS = "/v1/ids/";
     private static final String DECODE = "/decode/";
     private static final String PATHS = "/v1/ids/{name}, /v1/ids/{name}/runs, /v1/ids/{name}/decode/{id} or /v1/status";
-    private static final Pattern COUNT = Pattern.compile("count=([0-9]{1,9})");
+    private static final String COUNT = "count=";
     private static final Pattern DIGITS = Pattern.compile("[0-9]{1,19}");
 
     private final Dispensary dispensary;
@@ -67,7 +67,12 @@ public final class IdApi implements Handler<HttpServerRequest> {
     }
 
     private void order(HttpServerRequest request, Dispenser dispenser, int count, BatchFormat format) {
-        dispenser.order(count, new HttpCaller(request, format, writer));
+        Draw.Run one = format == BatchFormat.BARE ? dispenser.drawAtOnce(1) : null;
+        if (one != null) {
+            Replies.text(request.response(), Long.toString(one.first()));
+        } else {
+            dispenser.order(count, new HttpCaller(request, format, writer));
+        }
     }
 
     /** Any other parameter is refused, since a misspelt {@code count} would otherwise pass for a batch of one. */
@@ -76,13 +81,13 @@ public final class IdApi implements Handler<HttpServerRequest> {
         if (query == null || query.isEmpty()) {
             return OptionalInt.empty();
         }
-        Matcher matcher = COUNT.matcher(query);
-        int count = matcher.matches() ? Integer.parseInt(matcher.group(1)) : 0;
-        if (count < 1 || count > Batch.MAX_IDS) {
+        OptionalInt count =
+                query.startsWith(COUNT) ? Batch.parseCount(query.substring(COUNT.length())) : OptionalInt.empty();
+        if (count.isEmpty()) {
             throw badRequest("The query is \"%s\". Give only count, a whole number from 1 to %d."
                     .formatted(query, Batch.MAX_IDS));
         }
-        return OptionalInt.of(count);
+        return count;
     }
 
     private static boolean acceptsJson(HttpServerRequest request) {

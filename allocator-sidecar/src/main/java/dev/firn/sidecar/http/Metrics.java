@@ -5,6 +5,7 @@ import dev.firn.core.issue.SupplyStatus;
 import dev.firn.sidecar.dispense.Dispensary;
 import dev.firn.sidecar.dispense.Dispenser;
 import dev.firn.sidecar.dispense.Tally;
+import dev.firn.sidecar.net.ConnectionLimit;
 import java.util.function.Supplier;
 
 /** The sidecar's metrics. */
@@ -39,8 +40,7 @@ public final class Metrics {
                         "How far the node's clock may be from true time.",
                         boundMs / 1e3));
         out.gauge("firn_connections", "Open connections from callers.", callers.open());
-        out.counter(
-                "firn_connections_refused_total", "Connections closed for being over the limit.", callers.refused());
+        out.counter("firn_connections_refused_total", "Connections closed for being over a limit.", callers.refused());
         return out.text();
     }
 

@@ -11,7 +11,7 @@ import dev.firn.core.issue.ClockHealth.State;
 import dev.firn.core.settings.ClockSettings;
 import dev.firn.core.settings.Layout;
 import dev.firn.sidecar.http.BoundedServer;
-import dev.firn.sidecar.http.ConnectionLimit;
+import dev.firn.sidecar.net.ConnectionLimit;
 import dev.firn.sidecar.testing.Connection;
 import dev.firn.sidecar.testing.HttpsOperator;
 import dev.firn.sidecar.testing.MainProcess;
@@ -111,7 +111,7 @@ class ChronyIT {
     void requireSyncFollowsTheRelaysProcess() throws Exception {
         Chronyd chronyd = following("");
         chronyd.awaitReport(report -> report.leapStatus().equals("Normal"));
-        int relayPort = Ports.freePair();
+        int relayPort = Ports.free();
         Map<String, String> relaySettings = Map.of(
                 "FIRN_RELAY_ADDRESS",
                 "127.0.0.1",
@@ -181,7 +181,7 @@ class ChronyIT {
 
     /** A daemon at stratum 9, whose one source is another daemon on loopback. */
     private Chronyd following(String sourceOptions) throws IOException {
-        int ntpPort = Ports.freePair();
+        int ntpPort = Ports.free();
         start("port " + ntpPort, "bindaddress 127.0.0.1", "allow 127.0.0.1", "local stratum 8")
                 .awaitReport(report -> true);
         Chronyd follower =

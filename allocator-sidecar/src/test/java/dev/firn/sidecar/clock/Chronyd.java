@@ -27,7 +27,7 @@ final class Chronyd implements AutoCloseable {
             double errorBoundMs,
             String leapStatus) {}
 
-    private final int commandPort = Ports.freePair();
+    private final int commandPort = Ports.free();
     private final Process process;
 
     Chronyd(Path folder, String... directives) throws IOException {

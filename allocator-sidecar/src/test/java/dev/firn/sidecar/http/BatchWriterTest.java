@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.firn.core.issue.Draw;
 import dev.firn.sidecar.dispense.Batch;
+import dev.firn.sidecar.net.ConnectionLimit;
 import dev.firn.sidecar.testing.Connection;
 import io.vertx.core.Vertx;
 import java.util.List;
@@ -22,7 +23,7 @@ class BatchWriterTest {
 
     @Test
     void cutsOffAReaderAtTheDeadlineSoThatItCannotTakeAPartForTheWhole() {
-        BatchWriter writer = new BatchWriter(vertx, 100);
+        BatchWriter writer = new BatchWriter(vertx, ConnectionLimit.forCallers(), 100);
         List<Draw.Run> runs = List.of(new Draw.Run(1L << 62, Batch.MAX_IDS, 1));
         AtomicBoolean cutOff = new AtomicBoolean();
         int port = BoundedServer.create(vertx, ConnectionLimit.forCallers(), request -> {

@@ -22,7 +22,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A bare HTTP/1.1 connection, which can also misbehave: send anything, pipeline, or not read. */
+/** A bare connection that speaks HTTP/1.1, and can also misbehave: send anything, pipeline, or not read. */
 public final class Connection implements AutoCloseable {
     private final SocketChannel channel;
     private final InputStream in;
@@ -118,7 +118,11 @@ public final class Connection implements AutoCloseable {
         return body.toByteArray();
     }
 
-    private String line() throws IOException {
+    String text(int bytes) throws IOException {
+        return new String(in.readNBytes(bytes), UTF_8);
+    }
+
+    String line() throws IOException {
         StringBuilder line = new StringBuilder();
         for (int next = in.read(); next != '\n'; next = in.read()) {
             if (next < 0) {

@@ -22,24 +22,35 @@ public final class MainProcess implements AutoCloseable {
     private final Path logFile;
 
     public MainProcess(Path folder, Map<String, String> environment, String... args) throws IOException {
-        String jdk = System.getenv("FIRN_JDK25_HOME");
-        assertThat(jdk).as("FIRN_JDK25_HOME, which must name a JDK 25").isNotBlank();
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(jdk, "bin", "java").toString(),
-                // As in the image, the default neither exists nor can be created.
-                "-Djava.io.tmpdir=/proc/none",
-                "@jvm.options",
-                "--limit-modules=" + Files.readString(Path.of("jdk.modules")).strip(),
-                "-cp",
-                "target/firn-allocator-sidecar.jar:target/lib/*",
-                Main.class.getName()));
-        command.addAll(List.of(args));
+        this(
+                folder,
+                environment,
+                command(
+                        List.of("--limit-modules="
+                                + Files.readString(Path.of("jdk.modules")).strip()),
+                        args));
+    }
+
+    MainProcess(Path folder, Map<String, String> environment, List<String> command) throws IOException {
         this.logFile = Files.createTempFile(folder, "process", ".log");
         ProcessBuilder builder =
                 new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(logFile.toFile());
         builder.environment().clear();
         builder.environment().putAll(environment);
         this.process = builder.start();
+    }
+
+    /** The image's command line, with more options for the JVM. */
+    public static List<String> command(List<String> options, String... args) {
+        String jdk = System.getenv("FIRN_JDK25_HOME");
+        assertThat(jdk).as("FIRN_JDK25_HOME, which must name a JDK 25").isNotBlank();
+        // As in the image, the default folder for temporary files neither exists nor can be created.
+        List<String> command = new ArrayList<>(
+                List.of(Path.of(jdk, "bin", "java").toString(), "-Djava.io.tmpdir=/proc/none", "@jvm.options"));
+        command.addAll(options);
+        command.addAll(List.of("-cp", "target/firn-allocator-sidecar.jar:target/lib/*", Main.class.getName()));
+        command.addAll(List.of(args));
+        return command;
     }
 
     /** Waits for a probe to pass, as the kubelet does. Kills the process if it never does. */
@@ -66,14 +77,23 @@ public final class MainProcess implements AutoCloseable {
     }
 
     public long peakResidentMiB() throws IOException {
-        Matcher peak = Pattern.compile("VmHWM:\\s+(\\d+) kB")
+        return statusMiB("VmHWM");
+    }
+
+    /** The resident pages of files, which the kernel can take back. */
+    public long mappedFilesMiB() throws IOException {
+        return statusMiB("RssFile");
+    }
+
+    private long statusMiB(String field) throws IOException {
+        Matcher size = Pattern.compile(field + ":\\s+(\\d+) kB")
                 .matcher(Files.readString(Path.of("/proc/" + process.pid() + "/status")));
-        assertThat(peak.find()).isTrue();
-        return Long.parseLong(peak.group(1)) / 1024;
+        assertThat(size.find()).isTrue();
+        return Long.parseLong(size.group(1)) / 1024;
     }
 
     public int awaitExit() {
-        return process.onExit().orTimeout(60, TimeUnit.SECONDS).join().exitValue();
+        return process.onExit().orTimeout(120, TimeUnit.SECONDS).join().exitValue();
     }
 
     /** Sends SIGTERM, and returns the exit code. */

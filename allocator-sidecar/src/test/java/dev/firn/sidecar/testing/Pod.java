@@ -5,12 +5,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** What outlives a sidecar's process: its folders, ports and settings. */
 public final class Pod {
     private final Path folder;
-    private final int port = Ports.freePair();
+    private final int port = Ports.free();
     private final Map<String, String> environment = new HashMap<>();
 
     public Pod(Path folder, String ids, HttpsOperator operator) throws IOException {
@@ -32,6 +33,11 @@ public final class Pod {
         return new MainProcess(folder, environment);
     }
 
+    /** As {@link #start()}, by another command line. */
+    public MainProcess start(List<String> command) throws IOException {
+        return new MainProcess(folder, environment, command).awaitProbe(port + 1, "/startupz");
+    }
+
     /** Returns once the application would be allowed to start. */
     public MainProcess start() throws IOException {
         return launch().awaitProbe(port + 1, "/startupz");
@@ -43,6 +49,10 @@ public final class Pod {
 
     public Path socket() {
         return folder.resolve("firn.sock");
+    }
+
+    public Path redisSocket() {
+        return folder.resolve("redis.sock");
     }
 
     public Answer get(String target) {

@@ -9,15 +9,15 @@ import java.util.stream.IntStream;
 
 /** Free ports, from below the range in which the kernel picks ports for outgoing connections. */
 public final class Ports {
-    private static final AtomicInteger NEXT = new AtomicInteger(20_000 + 2 * new Random().nextInt(4_000));
+    private static final AtomicInteger NEXT = new AtomicInteger(20_000 + 3 * new Random().nextInt(3_000));
 
     private Ports() {}
 
-    /** A port that is free for TCP and UDP, as is the one after it. */
-    public static int freePair() {
-        return IntStream.generate(() -> NEXT.getAndAdd(2))
+    /** A port that is free for TCP and UDP, as are the two after it. */
+    public static int free() {
+        return IntStream.generate(() -> NEXT.getAndAdd(3))
                 .limit(500)
-                .filter(port -> isFree(port) && isFree(port + 1))
+                .filter(port -> isFree(port) && isFree(port + 1) && isFree(port + 2))
                 .findFirst()
                 .orElseThrow();
     }

@@ -79,6 +79,14 @@ public final class TestOperator implements OperatorLink, AutoCloseable {
 
     /** Counts from 1. */
     public static PoolSettings pool(long max, long stepMin, long stepMax) {
+        return pool(max, stepMin, stepMax, 0);
+    }
+
+    public static PoolSettings poolWithGaps() {
+        return pool(Long.MAX_VALUE, 10_000_000, 10_000_000, 3);
+    }
+
+    private static PoolSettings pool(long max, long stepMin, long stepMax, int randomGaps) {
         return new PoolSettings(
                 OptionalLong.of(1),
                 max,
@@ -86,7 +94,7 @@ public final class TestOperator implements OperatorLink, AutoCloseable {
                 stepMin,
                 stepMax,
                 600_000,
-                0,
+                randomGaps,
                 Optional.empty(),
                 CommonSettings.DEFAULT);
     }

@@ -32,13 +32,14 @@ public final class DevCommand implements Callable<Integer> {
             names = "--dir",
             paramLabel = "DIR",
             description =
-                    "Keeps the record of what was issued, and the socket. Never copy it. Default: ${DEFAULT-VALUE}.")
+                    "Keeps the record of what was issued, and the sockets. Never copy it. Default: ${DEFAULT-VALUE}.")
     private Path dir = Path.of(".firn");
 
     @Option(
             names = "--port",
             paramLabel = "N",
-            description = "Serves IDs on N, and probes and metrics on N+1. Default: ${DEFAULT-VALUE}.")
+            description =
+                    "Serves HTTP on N, probes and metrics on N+1, and the Redis protocol on N+2. Default: ${DEFAULT-VALUE}.")
     private int port = 7410;
 
     @Option(
@@ -55,8 +56,8 @@ public final class DevCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        if (port < 1 || port > 65_533) {
-            throw new UserException("--port is " + port + ": use 1 to 65533");
+        if (port < 1 || port > SidecarOptions.MAX_PORT) {
+            throw new UserException("--port is " + port + ": use 1 to " + SidecarOptions.MAX_PORT);
         }
         Catalog catalog = Manifests.load(files);
         Bindings bindings = catalog.bindings();

@@ -1,0 +1,51 @@
+package dev.firn.sidecar.redis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.firn.core.protocol.Reason;
+import dev.firn.core.protocol.RefusedException;
+import java.util.List;
+import java.util.Locale;
+
+/** One or more words, and the bytes that they came as. */
+final class Command {
+    private final List<byte[]> words;
+    private final byte[] encoded;
+
+    Command(List<byte[]> words, byte[] encoded) {
+        this.words = words;
+        this.encoded = encoded;
+    }
+
+    byte[] encoded() {
+        return encoded;
+    }
+
+    int size() {
+        return words.size();
+    }
+
+    byte[] bytes(int index) {
+        return words.get(index);
+    }
+
+    String text(int index) {
+        return new String(words.get(index), UTF_8);
+    }
+
+    /** In upper case, and empty if the command is shorter. */
+    String keyword(int index) {
+        return index < size() ? text(index).toUpperCase(Locale.ROOT) : "";
+    }
+
+    /** Throws {@link RefusedException} unless it has as many words as the usage. */
+    void requireForm(String usage) {
+        if (size() != usage.chars().filter(letter -> letter == ' ').count() + 1) {
+            throw badRequest("%s has the wrong number of arguments. Use %s.".formatted(keyword(0), usage));
+        }
+    }
+
+    static RefusedException badRequest(String detail) {
+        return new RefusedException(Reason.BadRequest.because(detail));
+    }
+}

@@ -1,0 +1,137 @@
+package dev.firn.sidecar.redis;
+
+import static java.nio.channels.SelectionKey.OP_ACCEPT;
+
+import dev.firn.core.protocol.Reason;
+import dev.firn.sidecar.dispense.Dispensary;
+import dev.firn.sidecar.net.ConnectionLimit;
+import dev.firn.sidecar.net.Server;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.net.SocketAddress;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.StandardProtocolFamily;
+import java.net.StandardSocketOptions;
+import java.net.UnixDomainSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Accepts Redis clients at one address. */
+public final class RedisServer implements Server {
+    private static final int MAX_ACCEPTS_PER_TURN = 16;
+    private static final long ACCEPT_RETRY_MS = 1_000;
+
+    private final Context context;
+    private final ConnectionLimit limit;
+    private final Shared shared;
+    private final ServerSocketChannel listener;
+    private final LoopChannel channel;
+    private final Set<RedisConnection> connections = new HashSet<>();
+
+    private RedisServer(Context context, Shared shared, ServerSocketChannel listener) {
+        this.context = context;
+        this.limit = shared.limit();
+        this.shared = shared;
+        this.listener = listener;
+        this.channel = new LoopChannel(context, listener, new LoopChannel.Owner() {
+            @Override
+            public void onReady(int readyOps) {
+                acceptSome();
+            }
+
+            @Override
+            public void onClosed() {
+                List.copyOf(connections).forEach(RedisConnection::close);
+            }
+        });
+        channel.await(OP_ACCEPT);
+    }
+
+    /** It cuts off a client that leaves its replies unread for {@code maxUnreadMs}. */
+    public static Server.Starter starter(ConnectionLimit limit, Dispensary dispensary, long maxUnreadMs) {
+        Shared shared = new Shared(dispensary, new KnownDraws(), limit, maxUnreadMs);
+        return (vertx, address) -> {
+            try {
+                return Future.succeededFuture(new RedisServer(vertx.getOrCreateContext(), shared, bind(address)));
+            } catch (IOException failure) {
+                return Future.failedFuture(failure);
+            }
+        };
+    }
+
+    @Override
+    public Future<?> stop() {
+        channel.close();
+        return Future.succeededFuture();
+    }
+
+    private static ServerSocketChannel bind(SocketAddress address) throws IOException {
+        ServerSocketChannel listener = address.isDomainSocket()
+                ? ServerSocketChannel.open(StandardProtocolFamily.UNIX)
+                : ServerSocketChannel.open();
+        try {
+            listener.setOption(StandardSocketOptions.SO_RCVBUF, ConnectionLimit.RECEIVE_BUFFER_BYTES);
+            listener.configureBlocking(false);
+            return listener.bind(
+                    address.isDomainSocket()
+                            ? UnixDomainSocketAddress.of(address.path())
+                            : new InetSocketAddress(address.host(), address.port()),
+                    ConnectionLimit.ACCEPT_BACKLOG);
+        } catch (IOException failure) {
+            listener.close();
+            throw failure;
+        }
+    }
+
+    private void acceptSome() {
+        try {
+            for (int i = 0; i < MAX_ACCEPTS_PER_TURN; i++) {
+                SocketChannel socket = listener.accept();
+                if (socket == null) {
+                    return;
+                }
+                admit(socket);
+            }
+        } catch (IOException outOfDescriptors) {
+            // The listener stays ready, so the loop would spin.
+            channel.await(0);
+            context.owner().setTimer(ACCEPT_RETRY_MS, later -> channel.await(OP_ACCEPT));
+        }
+    }
+
+    private void admit(SocketChannel socket) {
+        if (!limit.admit()) {
+            turnAway(socket);
+            return;
+        }
+        try {
+            socket.configureBlocking(false);
+            socket.setOption(StandardSocketOptions.SO_SNDBUF, limit.sendBufferBytes());
+            if (socket.supportedOptions().contains(StandardSocketOptions.TCP_NODELAY)) {
+                socket.setOption(StandardSocketOptions.TCP_NODELAY, true);
+            }
+            connections.add(new RedisConnection(context, socket, shared, closed -> {
+                connections.remove(closed);
+                limit.release();
+            }));
+        } catch (IOException gone) {
+            limit.release();
+            LoopChannel.close(socket);
+        }
+    }
+
+    private void turnAway(SocketChannel socket) {
+        try (socket) {
+            socket.configureBlocking(false);
+            socket.write(ByteBuffer.wrap(Resp.error(Reason.Overloaded.because(
+                    "%d connections are already open. Retry, or use a smaller pool.".formatted(limit.open())))));
+        } catch (IOException ignored) {
+            // The client has gone already.
+        }
+    }
+}

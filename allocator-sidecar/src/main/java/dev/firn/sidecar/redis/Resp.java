@@ -1,0 +1,32 @@
+package dev.firn.sidecar.redis;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.firn.core.protocol.Refusal;
+
+/** Replies in the forms that versions 2 and 3 of the protocol share. */
+final class Resp {
+    private Resp() {}
+
+    static byte[] status(String word) {
+        return line("+" + word);
+    }
+
+    /** The first word of an error is its code. The detail may quote the client, so it must not end the line. */
+    static byte[] error(Refusal refusal) {
+        return line("-" + (refusal.reason() + " " + refusal.detail()).replaceAll("\\p{Cc}", " "));
+    }
+
+    static byte[] arrayHeader(int size) {
+        return line("*" + size);
+    }
+
+    static byte[] string(byte[] value) {
+        return ("$" + value.length + "\r\n" + new String(value, ISO_8859_1) + "\r\n").getBytes(ISO_8859_1);
+    }
+
+    static byte[] line(String text) {
+        return (text + "\r\n").getBytes(UTF_8);
+    }
+}

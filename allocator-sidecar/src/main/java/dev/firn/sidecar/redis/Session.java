@@ -1,0 +1,180 @@
+package dev.firn.sidecar.redis;
+
+import static dev.firn.sidecar.redis.Command.badRequest;
+
+import dev.firn.core.issue.Draw;
+import dev.firn.core.protocol.Reason;
+import dev.firn.core.protocol.Refusal;
+import dev.firn.core.protocol.RefusedException;
+import dev.firn.sidecar.dispense.Batch;
+import dev.firn.sidecar.dispense.Caller;
+import dev.firn.sidecar.dispense.Dispensary;
+import dev.firn.sidecar.dispense.Dispenser;
+import dev.firn.sidecar.net.HeapClaim;
+import java.net.ProtocolException;
+import java.util.function.Consumer;
+
+/** Turns one client's commands into replies, in order. */
+final class Session {
+    static final String BATCH = "IDS name count";
+
+    private final Dispensary dispensary;
+    private final KnownDraws knownDraws;
+    private final HeapClaim batchHeap;
+    private final CommandBuffer commands;
+    private final ReplyBuffer replies;
+    private final Runnable onReply;
+    private final Handshake handshake = new Handshake();
+    private boolean waiting;
+    private boolean ended;
+
+    /** {@code onReply} runs when an order has been answered, which may be after {@link #answer} has returned. */
+    Session(Shared shared, CommandBuffer commands, ReplyBuffer replies, Runnable onReply) {
+        this.dispensary = shared.dispensary();
+        this.knownDraws = shared.knownDraws();
+        this.batchHeap = shared.limit().claimForBatch();
+        this.commands = commands;
+        this.replies = replies;
+        this.onReply = onReply;
+    }
+
+    /** Answers all that it can. Returns true if it stopped for want of room for replies. */
+    boolean answer() {
+        while (replies.roomInIds() > 0) {
+            batchHeap.release();
+            if (waiting || ended) {
+                return false;
+            }
+            KnownDraws.Known draw = knownDraws.nextIn(commands);
+            if (draw != null) {
+                drawForRepeats(draw.command(), draw.dispenser());
+            } else if (!answerParsed()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** It answers no further command. */
+    void end() {
+        ended = true;
+        batchHeap.release();
+    }
+
+    boolean hasEnded() {
+        return ended;
+    }
+
+    /** A pipeline of like commands shares one draw. */
+    private void drawForRepeats(Command command, Dispenser dispenser) {
+        Draw.Run run = dispenser.drawAtOnce(commands.repeatsOf(command, replies.roomInIds()));
+        if (run == null) {
+            commands.skip(command, 1);
+            order(dispenser, 1, batch -> addId(batch.ids().nextLong()));
+            return;
+        }
+        commands.skip(command, run.count());
+        for (int i = 0; i < run.count(); i++) {
+            addId(run.first() + i * run.stride());
+        }
+    }
+
+    /** False if no whole command has arrived. */
+    private boolean answerParsed() {
+        try {
+            Command command = commands.peek();
+            if (command != null) {
+                execute(command);
+            }
+            return command != null;
+        } catch (ProtocolException malformed) {
+            // There is no telling where the next command starts.
+            replies.add(Resp.error(Reason.BadRequest.because(String.valueOf(malformed.getMessage()))));
+            end();
+            return true;
+        }
+    }
+
+    private void execute(Command command) {
+        try {
+            switch (command.keyword(0)) {
+                case "INCR", "INCRBY" -> {
+                    // It stays in the buffer, to be answered as a known draw.
+                    knownDraws.add(command, dispenserOfOne(command));
+                    return;
+                }
+                case "IDS" -> {
+                    command.requireForm(BATCH);
+                    order(dispensary.named(command.text(1)), count(command.text(2)), this::addBatch);
+                }
+                case "QUIT" -> {
+                    replies.add(Resp.status("OK"));
+                    end();
+                }
+                default -> replies.add(handshake.answer(command));
+            }
+        } catch (RefusedException refused) {
+            replies.add(Resp.error(refused.refusal()));
+        }
+        commands.skip(command, 1);
+    }
+
+    /** Some clients' own incr() sends INCRBY with 1. */
+    private Dispenser dispenserOfOne(Command command) {
+        command.requireForm(command.keyword(0).equals("INCR") ? "INCR name" : "INCRBY name 1");
+        if (command.size() == 3 && !command.text(2).equals("1")) {
+            throw badRequest("INCRBY takes only 1, since IDs are not consecutive. For several, use " + BATCH + ".");
+        }
+        return dispensary.named(command.text(1));
+    }
+
+    private static int count(String text) {
+        return Batch.parseCount(text)
+                .orElseThrow(() -> badRequest(
+                        "The count is \"%s\". Give a whole number from 1 to %d.".formatted(text, Batch.MAX_IDS)));
+    }
+
+    /** The claim lasts until there is room for replies again, which is when the batch has been written out. */
+    private void addBatch(Batch batch) {
+        if (batchHeap.growTo(Batch.heapBytes(batch.runs()))) {
+            replies.add(batch);
+        } else {
+            replies.add(Resp.error(Batch.NO_ROOM));
+        }
+    }
+
+    private void addId(long id) {
+        if (handshake.roundsIntegers()) {
+            replies.addString(id);
+        } else {
+            replies.addInteger(id);
+        }
+    }
+
+    private void order(Dispenser dispenser, int count, Consumer<Batch> reply) {
+        waiting = true;
+        dispenser.order(count, new Caller() {
+            @Override
+            public void receive(Batch batch) {
+                reply.accept(batch);
+                resume();
+            }
+
+            @Override
+            public void refuse(Refusal refusal) {
+                replies.add(Resp.error(refusal));
+                resume();
+            }
+
+            @Override
+            public boolean isGone() {
+                return ended;
+            }
+        });
+    }
+
+    private void resume() {
+        waiting = false;
+        onReply.run();
+    }
+}
