@@ -33,6 +33,13 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Each mutant loads the core anew and runs it briefly, so optimizing it costs more than it saves. -->
+          <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+        </configuration>
+      </plugin>
+      <plugin>
         <!-- Shares the Store contract with the modules that implement a Store. -->
         <artifactId>maven-jar-plugin</artifactId>
         <executions>

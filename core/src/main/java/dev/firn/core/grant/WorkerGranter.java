@@ -54,7 +54,7 @@ final class WorkerGranter {
     void serve(ResourceKey resource, LedgerKeeper.Open first, PublicForm form, List<Claim> claims) {
         WorkerAllocation allocation = allocation(first);
         refuseIfClosed(resource, new WorkerRules(allocation, first.nowMs()));
-        Optional<Map<Integer, Stored<WorkerLease>>> extended = readExtended(resource, allocation, claims);
+        Optional<Map<Integer, Stored<WorkerLease>>> extended = readExtended(allocation, claims);
         Map<Integer, Stored<WorkerLease>> leases = extended.orElseGet(() -> byWorkerId(store.leases(resource)));
 
         WorkerChoice choice = new WorkerChoice(resource, allocation, leases, first.nowMs(), claims.size(), random);
@@ -105,8 +105,7 @@ final class WorkerGranter {
     }
 
     /** The usual case needs no list: each claim names a Lease that is still its own. */
-    private Optional<Map<Integer, Stored<WorkerLease>>> readExtended(
-            ResourceKey resource, WorkerAllocation allocation, List<Claim> claims) {
+    private Optional<Map<Integer, Stored<WorkerLease>>> readExtended(WorkerAllocation allocation, List<Claim> claims) {
         WorkerRange range = allocation.settings().ownWorkers();
         if (!claims.stream()
                 .allMatch(claim -> range.contains(claim.request().workerId().orElse(-1)))) {

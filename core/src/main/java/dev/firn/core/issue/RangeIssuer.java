@@ -18,8 +18,11 @@ import java.util.random.RandomGenerator;
 
 /** Issues rising IDs from a pool's ranges, and sizes the next range by demand. */
 final class RangeIssuer implements Issuer {
-    /** Usually it holds the current range and the next. More come when demand outgrows those. */
-    static final int MAX_RANGES = 4;
+    /** Usually it holds two. A short buffer gains one per period of {@link Demand}, and there is room for all those. */
+    private static final int MAX_RANGES = 16;
+
+    /** Replies to requests long given up may be tiny, so they must not crowd out the rest. */
+    private static final int MAX_RANGES_UNASKED = 4;
 
     private static final int MAX_GROWTH = 8;
 
@@ -55,6 +58,7 @@ final class RangeIssuer implements Issuer {
     private long bufferDurationMs;
     private int randomGaps;
     private long lastRangeSize;
+    private boolean asked;
 
     RangeIssuer(ResourceKey resource, Node node, Consumer<Progress> checkpoint, Saved saved) {
         this.resource = resource;
@@ -114,9 +118,10 @@ final class RangeIssuer implements Issuer {
                     "%s offered IDs from %d, but this pod has had IDs up to %d. If this lasts, the pool's counter went back: raise spec.start above every ID in use."
                             .formatted(resource, grant.range().first(), highestAccepted)));
         }
-        if (ranges.size() < MAX_RANGES) {
+        if (ranges.size() < (asked ? MAX_RANGES : MAX_RANGES_UNASKED)) {
             ranges.add(grant.range());
         }
+        asked = false;
         bufferDurationMs = grant.bufferDurationMs();
         randomGaps = grant.randomGaps();
         lastRangeSize = grant.range().size();
@@ -135,6 +140,7 @@ final class RangeIssuer implements Issuer {
 
     @Override
     public Request.Grant request(String token, long waiting) {
+        asked = true;
         double grown = (double) Math.max(lastRangeSize, buffered()) * MAX_GROWTH;
         long wanted = (long) Math.min(demand.over(bufferDurationMs), grown);
         long needed = waiting + waiting * randomGaps / 2 - buffered();

@@ -47,6 +47,10 @@ final class Adoption {
             limit = fullLimit;
         } else if (pool.maxRate() < ranges.settings().maxRate()) {
             limit = Math.min(limit, fullLimit);
+        } else if (pool.maxRate() > ranges.settings().maxRate()
+                && counter < ranges.settings().start().orElse(0)) {
+            // An unused pool begins anew with its new settings, and a recovery must allow for that.
+            limit = Math.max(limit, fullLimit);
         }
         return new RangeAllocation(pool, counter, limit, ranges.limitAtMs());
     }

@@ -73,6 +73,11 @@ public record Recovery(Ledger ledger, Settings declared, long nowMs, History his
                                 && objection(request.floor().getAsLong()).isEmpty()));
     }
 
+    /** The ledger with the spec's settings if they reach further, since the spec may change again while it is held. */
+    Ledger remembering() {
+        return bound(adopted()) > bound(ledger.allocation()) ? ledger.withAllocation(adopted()) : ledger;
+    }
+
     /** The recovered ledger. A chosen floor replaces the safe one for a pool, and can only raise a generator's. */
     Ledger apply(OptionalLong chosenFloor) {
         Allocation recovered;

@@ -124,6 +124,7 @@ public record Situation(
         }
         // In this order: a doubt is written down before the stamp that showed it is replaced.
         return update(current, doubt(current, uid))
+                .or(() -> update(current, remember(current)))
                 .or(() -> stamp(uid))
                 .or(() -> update(current, recover(current, uid)))
                 .or(this::dismissRequest)
@@ -167,6 +168,12 @@ public record Situation(
         return current;
     }
 
+    private Ledger remember(Ledger current) {
+        return current.doubt() == Ledger.Doubt.None
+                ? current
+                : recovery(current).remembering();
+    }
+
     private Optional<Step> stamp(String uid) {
         return owner().filter(owner -> !owner.stamp().equals(Optional.of(uid))).map(Stamp::new);
     }
@@ -206,7 +213,7 @@ public record Situation(
         }
         Settings wanted = settings().filter(it -> conflict.isEmpty()).orElse(own);
         if (!current.frozen() && (current.isBlank() || !wanted.equals(own))) {
-            next = next.withAllocation(Adoption.initial(wanted, nowMs, history));
+            next = next.withAllocation(Adoption.initial(wanted, Math.max(nowMs, current.heartbeatMs()), history));
         } else if (!wanted.equals(own) || history.isHeartbeatDue(current, nowMs)) {
             next = next.withAllocation(Adoption.adopt(current.allocation().accrue(nowMs), wanted));
         } else if (next.equals(current)) {

@@ -5,6 +5,8 @@ import static dev.firn.core.testing.TestCluster.ORDERS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.core.protocol.Reason;
+import dev.firn.core.protocol.Request;
+import dev.firn.core.settings.CommonSettings;
 import dev.firn.core.settings.Durations;
 import dev.firn.core.settings.GeneratorSettings;
 import dev.firn.core.settings.PoolSettings;
@@ -14,6 +16,9 @@ import dev.firn.core.testing.Specs;
 import dev.firn.core.testing.TestCluster;
 import dev.firn.core.testing.TestPod;
 import java.util.HashSet;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -56,6 +61,32 @@ class OutageTest {
         drawSteadily(cluster, pod, 900);
         cluster.pass(Durations.HOUR_MS);
         long last = drawSteadily(cluster, pod, busySeconds);
+
+        cluster.stopOperator();
+        assertThat(drawSteadily(cluster, pod, 8 * 60)).isGreaterThan(last);
+    }
+
+    @Test
+    void aBurstOfTinyLateRangesDoesNotKeepTheBufferShort() {
+        TestCluster cluster = TestCluster.with(new PoolSettings(
+                OptionalLong.of(1),
+                Long.MAX_VALUE,
+                1_000_000,
+                1,
+                100_000_000,
+                600_000,
+                0,
+                Optional.empty(),
+                CommonSettings.DEFAULT));
+        TestPod pod = cluster.newPod();
+        Supply.Exchange first = pod.supply().poll(20 * 60 * IDS_PER_SECOND).orElseThrow();
+        pod.supply().accept(first, pod.send(first.request()));
+        Request.Grant tiny =
+                new Request.Grant(TestCluster.ORDERS, first.request().token(), OptionalInt.empty(), 1, 0);
+        for (int late = 0; late < 50; late++) {
+            pod.supply().accept(first, pod.send(tiny));
+        }
+        long last = drawSteadily(cluster, pod, 19 * 60);
 
         cluster.stopOperator();
         assertThat(drawSteadily(cluster, pod, 8 * 60)).isGreaterThan(last);

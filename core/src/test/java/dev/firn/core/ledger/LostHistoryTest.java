@@ -240,6 +240,53 @@ class LostHistoryTest {
         assertRefused(Reason.LedgerReplaced, cluster.newPod()::next);
     }
 
+    @Test
+    void aRateRaisedBeforeTheFirstGrantIsCoveredByASnapshotOfTheUnusedLedger() {
+        declare(Specs.pool(1, Long.MAX_VALUE, 1));
+        cluster.store.declare(ORDERS, POOL);
+        MemoryStore.Snapshot snapshot = cluster.snapshot();
+        cluster.pass(3 * MINUTE_MS);
+        drawAll();
+        cluster.restore(snapshot);
+        assertRecovers();
+    }
+
+    @Test
+    void aLeaseShortenedWhileHeldDoesNotHideTheOneThatTheBackupDeclared() {
+        TestPod earlier = restoreBackupAheadOfItsLedger(Specs.generator(1, 10_000), Specs.workers(1));
+        for (int minute = 0; minute < 10; minute++) {
+            cluster.pass(MINUTE_MS);
+            earlier.drain();
+            drawAll();
+        }
+        assertThat(cluster.recoveries).hasSize(1);
+    }
+
+    @Test
+    void aRateLoweredWhileHeldDoesNotHideTheOneThatTheBackupDeclared() {
+        restoreBackupAheadOfItsLedger(Specs.pool(1, Long.MAX_VALUE, 1), POOL).drain();
+        assertRecovers();
+    }
+
+    /** The backup has the new spec and a ledger with the old. The old is back before recovery. Returns a pod from before. */
+    private TestPod restoreBackupAheadOfItsLedger(Settings old, Settings edited) {
+        Ledger copy = declare(old).ledger().orElseThrow().value();
+        cluster.store.declare(ORDERS, edited);
+        MemoryStore.Snapshot backup = cluster.snapshot();
+        cluster.pass(MINUTE_MS);
+        TestPod earlier = cluster.newPod();
+        earlier.freeze();
+        earlier.ask(cluster.operator());
+
+        cluster.store.deleteAll(ORDERS);
+        cluster.store.createLedger(ORDERS, copy);
+        cluster.store.put(ORDERS, backup.declaration().orElseThrow());
+        cluster.pass(MINUTE_MS);
+        declare(old);
+        cluster.recover(OptionalLong.empty());
+        return earlier;
+    }
+
     private MemoryStore.Snapshot declare(Settings settings) {
         cluster.declare(settings);
         return cluster.snapshot();

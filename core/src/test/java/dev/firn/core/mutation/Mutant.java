@@ -3,6 +3,7 @@ package dev.firn.core.mutation;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -13,38 +14,53 @@ import java.util.stream.Stream;
  *
  * @param className relative to {@code dev.firn.core}
  * @param edits from text that occurs exactly once in the class's source, white space aside, to its replacement
- * @param breach how the failure's message must begin
- * @param simulated whether the simulation must catch it
- * @param scenario a test that must catch it, as {@code Class#method}
+ * @param breach how the simulation's failure must begin; empty if the simulation need not catch it
+ * @param scenario a test that must catch it
  */
 record Mutant(
         String name,
         String className,
         Map<String, String> edits,
-        String breach,
-        boolean simulated,
-        Optional<String> scenario) {
+        Optional<String> breach,
+        Optional<Scenario> scenario) {
+    private static final String DUPLICATE = "Duplicate";
+
+    /** A test, as {@code Class#method}, and what its failure must say. */
+    record Scenario(String test, String failure) {}
+
     static Mutant of(String name, String className, String original, String replacement) {
-        return new Mutant(name, className, Map.of(original, replacement), "Duplicate", true, Optional.empty());
+        return new Mutant(name, className, Map.of(original, replacement), Optional.of(DUPLICATE), Optional.empty());
     }
 
     Mutant and(String original, String replacement) {
         Map<String, String> all = new LinkedHashMap<>(edits);
         all.put(original, replacement);
-        return new Mutant(name, className, all, breach, simulated, scenario);
+        return new Mutant(name, className, all, breach, scenario);
     }
 
     /** For a rule whose breach is not, or not first, a duplicate. */
     Mutant failingWith(String otherBreach) {
-        return new Mutant(name, className, edits, otherBreach, simulated, scenario);
+        return new Mutant(name, className, edits, Optional.of(otherBreach), scenario);
     }
 
     Mutant alsoCaughtBy(String test) {
-        return new Mutant(name, className, edits, breach, true, Optional.of(test));
+        return new Mutant(name, className, edits, breach, Optional.of(new Scenario(test, DUPLICATE)));
     }
 
     Mutant onlyCaughtBy(String test) {
-        return new Mutant(name, className, edits, breach, false, Optional.of(test));
+        return onlyCaughtBy(test, DUPLICATE);
+    }
+
+    Mutant onlyCaughtBy(String test, String failure) {
+        return new Mutant(name, className, edits, Optional.empty(), Optional.of(new Scenario(test, failure)));
+    }
+
+    boolean simulated() {
+        return breach.isPresent();
+    }
+
+    boolean showsAfterHealing() {
+        return breach.filter(Set.of("Progress", "Outage")::contains).isPresent();
     }
 
     String applyTo(String source) {

@@ -28,8 +28,8 @@ class MutantTest {
         assertThat(seed).as(remedy).isNotNull();
         assertThat(new MutatedCore(mutant).simulate(seed).orElse("no breach"))
                 .as(remedy)
-                .startsWith(mutant.breach());
-        assertThat(Simulation.breachUnderFaults(seed))
+                .startsWith(mutant.breach().orElseThrow());
+        assertThat(Simulation.breach(seed, mutant.showsAfterHealing()))
                 .as("the same seed with the rule intact")
                 .isEmpty();
     }
@@ -37,10 +37,9 @@ class MutantTest {
     @ParameterizedTest
     @MethodSource("directed")
     void aDirectedScenarioCatches(Mutant mutant) throws IOException, ReflectiveOperationException {
-        assertThat(new MutatedCore(mutant)
-                        .runTest(mutant.scenario().orElseThrow())
-                        .orElse("no breach"))
-                .startsWith(mutant.breach());
+        Mutant.Scenario scenario = mutant.scenario().orElseThrow();
+        assertThat(new MutatedCore(mutant).runTest(scenario.test()).orElse("no failure"))
+                .contains(scenario.failure());
     }
 
     @Test

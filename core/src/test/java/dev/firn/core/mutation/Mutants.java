@@ -17,12 +17,20 @@ final class Mutants {
                     : read.equals(current) || value instanceof Ledger, key);
             """;
 
+    private static final String CREATE_AFTER_DECIDING = """
+            Stored<WorkerLease> read =
+                    write.read.uid().equals("absent") ? store.createLease(resource, write.read.value()) : write.read;
+            WorkerLease next =
+                    new WorkerLease(read.uid(), write.next.holder(), write.next.window(), write.next.writtenAtMs());
+            return Optional.of(store.updateLease(resource, read, next).value());
+            """;
+
     private static final List<Mutant> WORKER_RULES = List.of(
             Mutant.of(
                     "sends-unwritten-grant",
                     "grant.WorkerGranter",
-                    "// Its claim stays open.",
-                    "written.add(write.next);"),
+                    "return Optional.empty(); // Its claim stays open.",
+                    "return Optional.of(write.next);"),
             Mutant.of(
                     "starts-below-ceiling",
                     "grant.WorkerRules",
@@ -73,6 +81,39 @@ final class Mutants {
                     ""),
             Mutant.of("reopens-closed-token", "issue.Supply", "saved.filter(it -> !it.closed())", "saved")
                     .alsoCaughtBy("issue.RestartTest#aReplyToAnEarlierAcquisitionIsRejected"),
+            Mutant.of(
+                            "forgets-last-tick-on-close",
+                            "issue.SnowflakeIssuer",
+                            "grant = withoutTicks(grant);",
+                            "grant = withoutTicks(grant); long last = lastTick; lastTick = 0;")
+                    .and("layout.startMs(lastTick + 1)", "layout.startMs(last + 1)")
+                    .failingWith("Order"),
+            Mutant.of(
+                            "reads-other-checkpoint-version",
+                            "issue.Checkpoint",
+                            "in.readInt() != VERSION",
+                            "in.readInt() < VERSION")
+                    .onlyCaughtBy("issue.CheckpointTest#anotherVersionIsNotRead", "Expecting an empty Optional"),
+            Mutant.of(
+                            "grants-by-creating-lease",
+                            "grant.WorkerGranter",
+                            "store.createLease(resource, WorkerLease.blank(workerId, nowMs))",
+                            "new Stored<>(\"absent\", \"\", WorkerLease.blank(workerId, nowMs))")
+                    .and(
+                            "return Optional.of( store.updateLease(resource, write.read, write.next).value());",
+                            CREATE_AFTER_DECIDING),
+            Mutant.of(
+                            "never-settles-lost-lease",
+                            "grant.WorkerGranter",
+                            "extended.isPresent() ? List.of() : choice.lost()",
+                            "List.of()")
+                    .failingWith("Progress"),
+            Mutant.of(
+                            "extends-late",
+                            "issue.SnowflakeIssuer",
+                            "grant.leaseDurationMs() / 10",
+                            "grant.leaseDurationMs() / 2")
+                    .failingWith("Outage"),
             Mutant.of("starts-deleted-lease-afresh", "grant.WorkerRules", "? allocation.horizonMs() : 0", "? 0 : 0"),
             Mutant.of(
                     "never-raises-horizon",
@@ -88,20 +129,15 @@ final class Mutants {
             Mutant.of(
                             "reads-ledger-before-lease",
                             "grant.WorkerGranter",
-                            "private final Store store;",
-                            "private final Store store; private LedgerKeeper.Open early;")
-                    .and(
-                            "WorkerAllocation allocation = allocation(first);",
-                            "WorkerAllocation allocation = allocation(first); early = first;")
-                    .and(
-                            "reopen(resource, ledgerUid); WorkerRules rules",
-                            "attempt == 1 ? early : reopen(resource, ledgerUid); WorkerRules rules")
+                            "reopen(resource, first); WorkerRules rules",
+                            "attempt == 1 ? first : reopen(resource, first); WorkerRules rules")
                     .alsoCaughtBy("grant.WorkerGrantTest#aLeaseThatCameAndWentDuringARoundIsAccountedFor"),
             Mutant.of(
-                    "knows-holder-by-pod-alone",
-                    "grant.WorkerRules",
-                    "lease.value().holder().equals(Optional.of(holder))",
-                    "lease.value().holder().map(Holder::pod).equals(Optional.of(holder.pod()))"),
+                            "knows-holder-by-pod-alone",
+                            "grant.WorkerRules",
+                            "lease.value().holder().equals(Optional.of(holder))",
+                            "lease.value().holder().map(Holder::pod).equals(Optional.of(holder.pod()))")
+                    .failingWith("Eviction"),
             Mutant.of(
                     "ignores-ceiling",
                     "issue.SnowflakeIssuer",
@@ -112,13 +148,13 @@ final class Mutants {
                             "store.WorkerLease",
                             "|| lease.value().window().ceilingMs() <= nowMs",
                             "|| true")
-                    .failingWith("Expecting")
-                    .onlyCaughtBy("grant.WorkerGrantTest#anUnreleasedWorkerIdIsReusedOnlyFromItsCeiling"),
+                    .failingWith("Eviction"),
             Mutant.of(
-                    "grants-past-lease-duration",
-                    "grant.WorkerRules",
-                    "nowMs + settings.leaseDurationMs()",
-                    "nowMs + 2 * settings.leaseDurationMs()"),
+                            "grants-past-lease-duration",
+                            "grant.WorkerRules",
+                            "nowMs + settings.leaseDurationMs()",
+                            "nowMs + 2 * settings.leaseDurationMs()")
+                    .failingWith("Future"),
             Mutant.of(
                     "lowers-ceiling-on-extension",
                     "grant.WorkerRules",
@@ -129,9 +165,25 @@ final class Mutants {
     private static final List<Mutant> POOL_RULES = List.of(
             Mutant.of(
                     "serves-range-in-doubt",
-                    "grant.Granter",
+                    "grant.RangeGranter",
                     "ledgers.reserve(resource, open, plan.after());",
-                    "try { ledgers.reserve(resource, open, plan.after()); } catch (StoreException inDoubt) {}"),
+                    "try { ledgers.reserve(resource, open, plan.after()); } catch (dev.firn.core.store.StoreException inDoubt) {}"),
+            Mutant.of(
+                            "fetches-only-when-empty",
+                            "issue.RangeIssuer",
+                            "return (demand.outruns(buffered(), bufferDurationMs)",
+                            "return range == null || false && (demand.outruns(buffered(), bufferDurationMs)")
+                    .and("(ranges.size() == 1 &&", "(false &&")
+                    .failingWith("Outage"),
+            Mutant.of(
+                            "fills-up-with-late-ranges",
+                            "issue.RangeIssuer",
+                            "(asked ? MAX_RANGES : MAX_RANGES_UNASKED)",
+                            "MAX_RANGES")
+                    .onlyCaughtBy(
+                            "issue.OutageTest#aBurstOfTinyLateRangesDoesNotKeepTheBufferShort", "OperatorUnavailable"),
+            Mutant.of("grants-past-max", "grant.RangePlan", "Math.min(evenCredit, room.left)", "evenCredit")
+                    .failingWith("Bounds"),
             Mutant.of(
                             "accepts-lower-range",
                             "issue.RangeIssuer",
@@ -150,16 +202,50 @@ final class Mutants {
                     "ledger.Adoption",
                     "long line = RangeAllocation.dateLineAt(pool, atMs);",
                     "long line = 0;"),
-            Mutant.of("lets-date-line-slow", "ledger.Adoption", "&& is.maxRate() < was.maxRate()", "&& false")
+            Mutant.of("lets-date-line-slow", "ledger.FrozenSettings", "&& is.maxRate() < was.maxRate()", "&& false")
+                    .failingWith("Frozen")
                     .alsoCaughtBy("ledger.LostHistoryTest#aPoolWithoutAStartKeepsItsDateLineWhenItsMaxRateIsLowered"));
 
     private static final List<Mutant> LEDGER_RULES = List.of(
             Mutant.of(
                             "adopts-changed-layout",
-                            "ledger.Adoption",
-                            "return layoutConflict(was.layout(), is.layout());",
-                            "return Optional.empty();")
+                            "ledger.FrozenSettings",
+                            "layoutConflict(was.layout(), is.layout())",
+                            "Optional.<String>empty()")
+                    .failingWith("Frozen")
                     .alsoCaughtBy("ledger.HeldStateTest#aLaterEpochCannotBringUsedTicksRoundAgain"),
+            Mutant.of("grants-while-held", "ledger.LedgerKeeper", "&& ledger.doubt() == Ledger.Doubt.None", ""),
+            Mutant.of(
+                            "grants-from-blank-ledger",
+                            "ledger.LedgerKeeper",
+                            "return ledger.recordedUid().equals(stored.uid())",
+                            "return ledger.isBlank() || ledger.recordedUid().equals(stored.uid())")
+                    .failingWith("Schema"),
+            Mutant.of(
+                    "recovers-lost-ledger-as-new",
+                    "ledger.Situation",
+                    "current.withAllocation(worstCase(settings))",
+                    "current"),
+            Mutant.of(
+                            "forgets-lease-of-restored-spec",
+                            "ledger.Recovery",
+                            "bound(adopted()) > bound(ledger.allocation())",
+                            "false")
+                    .onlyCaughtBy(
+                            "ledger.LostHistoryTest#aLeaseShortenedWhileHeldDoesNotHideTheOneThatTheBackupDeclared"),
+            Mutant.of(
+                            "forgets-rate-of-restored-spec",
+                            "ledger.Recovery",
+                            "bound(adopted()) > bound(ledger.allocation())",
+                            "declared instanceof GeneratorSettings && bound(adopted()) > bound(ledger.allocation())")
+                    .onlyCaughtBy("ledger.LostHistoryTest#aRateLoweredWhileHeldDoesNotHideTheOneThatTheBackupDeclared"),
+            Mutant.of("forgets-credit-of-unused-pool", "ledger.Adoption", "limit = Math.max(limit, fullLimit);", "")
+                    .onlyCaughtBy(
+                            "ledger.LostHistoryTest#aRateRaisedBeforeTheFirstGrantIsCoveredByASnapshotOfTheUnusedLedger"),
+            Mutant.of("spends-pool-unasked", "ledger.Recovery", "&& ranges.left() > 0", "&& false")
+                    .onlyCaughtBy(
+                            "ledger.HeldStateTest#aRecoveryThatWouldSpendMuchOfAPoolWaitsForAChosenFloor",
+                            "RecoveryTooCostly"),
             Mutant.of(
                     "ignores-stamp",
                     "ledger.Situation",
@@ -204,12 +290,14 @@ final class Mutants {
                             "ledger.History",
                             "STALE_AFTER_MS = 135_000",
                             "STALE_AFTER_MS = 180_000")
+                    .failingWith("Overlap")
                     .alsoCaughtBy("ledger.LostHistoryTest#aSnapshotOfThreeMinutesIsNoticed"),
             Mutant.of(
                             "beats-in-one-step",
                             "ledger.History",
                             "isWithinStep(ledger, nowMs) ? nowMs : ledger.heartbeatMs() + HEARTBEAT_STEP_MS",
                             "nowMs")
+                    .failingWith("Overlap")
                     .alsoCaughtBy("ledger.LostHistoryTest#aLateHeartbeatDoesNotMakeASnapshotLookCurrent"),
             Mutant.of(
                             "recovers-in-one-write",
@@ -222,7 +310,7 @@ final class Mutants {
                             "ledger.Situation",
                             "return history.isWithinStep(current, nowMs)",
                             "return true")
-                    .alsoCaughtBy("ledger.LostHistoryTest#aLateRecoveryDoesNotMakeASnapshotInDoubtLookCurrent"),
+                    .onlyCaughtBy("ledger.LostHistoryTest#aLateRecoveryDoesNotMakeASnapshotInDoubtLookCurrent"),
             Mutant.of(
                             "sends-grant-unconfirmed",
                             "grant.WorkerGranter",
@@ -234,6 +322,7 @@ final class Mutants {
                             "ledger.LedgerKeeper",
                             "if (history.isStale(written.value(), clock.nowMs())) {",
                             "if (false) {")
+                    .failingWith("Overlap")
                     .alsoCaughtBy("ledger.LostHistoryTest#aRangeWrittenOntoASnapshotIsNotSent"),
             Mutant.of(
                             "swaps-lease-by-version-alone",
@@ -246,7 +335,7 @@ final class Mutants {
                             "store.MemoryStore",
                             "require(read.equals(objects.get(key)), key);",
                             SAME_VERSION + SCHEMA_RULES_ONLY)
-                    .alsoCaughtBy("ledger.LostHistoryTest#twoLateLedgerWritesDoNotChainOnAVersionThatIsUsedAgain"),
+                    .onlyCaughtBy("ledger.LostHistoryTest#twoLateLedgerWritesDoNotChainOnAVersionThatIsUsedAgain"),
             Mutant.of(
                             "dates-recovered-limit-now",
                             "ledger.Recovery",
@@ -255,15 +344,16 @@ final class Mutants {
                     .alsoCaughtBy(
                             "ledger.LostHistoryTest#aSecondRestoreOfOneSnapshotCoversWhatTheFirstRecoveryAllowed"),
             Mutant.of("keeps-excess-credit", "ledger.Recovery", "counter - ranges.excessCredit()", "counter")
-                    .alsoCaughtBy(
+                    .onlyCaughtBy(
                             "ledger.LostHistoryTest#aLateWriteThatDropsCreditDoesNotHideWhatAnEarlierRecoveryAllowed"),
             Mutant.of(
                             "starts-pool-without-margin",
                             "ledger.Adoption",
                             "long atMs = nowMs + history.marginMs();",
                             "long atMs = nowMs;")
-                    .alsoCaughtBy("ledger.LostHistoryTest#aRebuiltPoolStartsAboveWhatAFasterClockAllowed"),
+                    .onlyCaughtBy("ledger.LostHistoryTest#aRebuiltPoolStartsAboveWhatAFasterClockAllowed"),
             Mutant.of("fences-below-horizon", "ledger.Recovery", "workers.horizonMs(), boundAtMs()", "0, boundAtMs()")
+                    .failingWith("Schema")
                     .alsoCaughtBy("ledger.LostHistoryTest#theFenceCoversALeaseGrantedBeforeTheDurationWasShortened"),
             Mutant.of(
                             "ignores-orphan-leases",

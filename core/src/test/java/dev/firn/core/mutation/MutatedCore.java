@@ -33,10 +33,12 @@ final class MutatedCore extends ClassLoader {
     private static final JavaCompiler COMPILER = ToolProvider.getSystemJavaCompiler();
     private static final StandardJavaFileManager FILES = COMPILER.getStandardFileManager(null, null, UTF_8);
 
+    private final Mutant mutant;
     private final Map<String, ByteArrayOutputStream> mutated = new HashMap<>();
 
     MutatedCore(Mutant mutant) throws IOException {
         super(MutatedCore.class.getClassLoader());
+        this.mutant = mutant;
         String file = (ROOT + mutant.className()).replace('.', '/') + ".java";
         Path main = Path.of("src/main/java", file);
         Path path = Files.exists(main) ? main : Path.of("src/test/java", file);
@@ -45,11 +47,11 @@ final class MutatedCore extends ClassLoader {
 
     /** The message of the breach that the simulation finds with this seed. */
     Optional<String> simulate(long seed) throws ReflectiveOperationException {
-        Method run = loadClass(Simulation.class.getName()).getMethod("breachUnderFaults", long.class);
-        return ((Optional<?>) run.invoke(null, seed)).map(String.class::cast);
+        Method run = loadClass(Simulation.class.getName()).getMethod("breach", long.class, boolean.class);
+        return ((Optional<?>) run.invoke(null, seed, mutant.showsAfterHealing())).map(String.class::cast);
     }
 
-    /** The message of the assertion that fails in this test. */
+    /** The message with which this test fails. */
     Optional<String> runTest(String test) throws ReflectiveOperationException {
         int hash = test.indexOf('#');
         Class<?> type = loadClass(ROOT + test.substring(0, hash));
@@ -61,10 +63,7 @@ final class MutatedCore extends ClassLoader {
             method.invoke(constructor.newInstance());
             return Optional.empty();
         } catch (InvocationTargetException thrown) {
-            if (thrown.getCause() instanceof AssertionError failed) {
-                return Optional.of(failed.getMessage().strip());
-            }
-            throw thrown;
+            return Optional.of(String.valueOf(thrown.getCause().getMessage()).strip());
         }
     }
 

@@ -7,7 +7,7 @@ import java.util.SortedMap;
 
 /** The command behind {@code core/simulate mutants}: keeps each pinned seed that still works, and replaces the rest. */
 public final class SeedSearch {
-    private static final long MAX_SEED = Long.getLong("maxSeed", 5_000);
+    private static final long MAX_SEED = 5_000;
 
     private SeedSearch() {}
 
@@ -38,7 +38,7 @@ public final class SeedSearch {
         for (long attempt = 0; attempt <= MAX_SEED; attempt++) {
             long seed = attempt == 0 ? pinned : attempt;
             if (core.simulate(seed)
-                    .filter(breach -> breach.startsWith(mutant.breach()))
+                    .filter(breach -> breach.startsWith(mutant.breach().orElseThrow()))
                     .isPresent()) {
                 return OptionalLong.of(seed);
             }

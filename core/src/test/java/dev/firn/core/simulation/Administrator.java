@@ -45,7 +45,7 @@ final class Administrator {
     }
 
     boolean editSpec() {
-        if (!isIdle()) {
+        if (!isIdle() || backups.isSpecUnread()) {
             return false;
         }
         spec.edit(world.faults().climate() != Faults.Climate.LostLedgers);
@@ -55,7 +55,9 @@ final class Administrator {
     }
 
     boolean editFrozenSetting() {
-        if (!isIdle() || api.ledger().filter(Ledger::frozen).isEmpty()) {
+        if (!isIdle()
+                || backups.isSpecUnread()
+                || api.ledger().filter(Ledger::frozen).isEmpty()) {
             return false;
         }
         store.declare(RESOURCE, spec.withFrozenSettingChanged());
@@ -98,7 +100,7 @@ final class Administrator {
     }
 
     boolean deleteResource() {
-        if (!isIdle() || !(hasLedger() || hasLeases())) {
+        if (!isIdle() || backups.isSpecUnread() || !(hasLedger() || hasLeases())) {
             return false;
         }
         store.deleteDeclaration(RESOURCE);
@@ -130,13 +132,22 @@ final class Administrator {
             int position = world.faults().climate() == Faults.Climate.LostLedgers
                     ? world.dice().nextInt(2)
                     : 1;
-            steps.add(position, () -> store.put(RESOURCE, snapshot.declaration().orElseThrow()));
+            steps.add(position, () -> recreateResource(snapshot));
             for (Stored<WorkerLease> lease : snapshot.leases()) {
                 steps.add(world.dice().nextInt(steps.size() + 1), () -> store.createLease(RESOURCE, lease.value()));
             }
             inTurn(10_000, steps);
         });
         return backup.isPresent();
+    }
+
+    /** Once the ledger's copy is in place, a GitOps tool may be quicker than the backup, and bring no stamp. */
+    private void recreateResource(MemoryStore.Snapshot snapshot) {
+        if (hasLedger() && world.dice().oneIn(2)) {
+            apply();
+        } else {
+            store.put(RESOURCE, snapshot.declaration().orElseThrow());
+        }
     }
 
     /** Takes a backup, and runs {@code firn recover} if the resource is held. */

@@ -2,6 +2,9 @@ package dev.firn.core.simulation;
 
 import static dev.firn.core.simulation.World.RESOURCE;
 
+import dev.firn.core.settings.GeneratorSettings;
+import dev.firn.core.settings.PoolSettings;
+import dev.firn.core.settings.Settings;
 import dev.firn.core.store.Allocation;
 import dev.firn.core.store.ConflictException;
 import dev.firn.core.store.Declaration;
@@ -28,12 +31,12 @@ final class ApiServer {
     private final List<Write<?>> stuckBeforeRestore = new ArrayList<>();
     private final List<Write<?>> stuckAcrossRestore = new ArrayList<>();
 
+    private final List<Settings> settingsAdopted = new ArrayList<>();
     private long clockOffsetMs = World.START_MS;
     private long latestMs;
     private long downUntilMs;
     private int restores;
     private int ledgersCreated;
-    private int settingsAdopted;
 
     ApiServer(World world) {
         this.world = world;
@@ -73,7 +76,7 @@ final class ApiServer {
         return ledgersCreated;
     }
 
-    int settingsAdopted() {
+    List<Settings> settingsAdopted() {
         return settingsAdopted;
     }
 
@@ -99,13 +102,17 @@ final class ApiServer {
         if (!schemaAllows(read.value(), next)) {
             throw new AssertionError("Schema: the CRD would reject " + read.value() + " becoming " + next);
         }
+        if (read.value().frozen()
+                && thaws(read.value().allocation().settings(), next.allocation().settings())) {
+            throw new AssertionError("Frozen: " + read.value() + " would become " + next);
+        }
         return new Write<>(
                 () -> {
                     Stored<Ledger> written = store.updateLedger(RESOURCE, read, next);
                     if (!next.allocation()
                             .settings()
                             .equals(read.value().allocation().settings())) {
-                        settingsAdopted++;
+                        settingsAdopted.add(next.allocation().settings());
                     }
                     return written;
                 },
@@ -119,6 +126,9 @@ final class ApiServer {
     }
 
     Write<Stored<WorkerLease>> updateLease(Stored<WorkerLease> read, WorkerLease next) {
+        if (takesLiveWorkerId(read, next)) {
+            throw new AssertionError("Eviction: " + next + " would replace " + read.value());
+        }
         return new Write<>(
                 () -> store.updateLease(RESOURCE, read, next),
                 () -> hasVersion(store.lease(RESOURCE, next.workerId()), read));
@@ -162,6 +172,23 @@ final class ApiServer {
     private static boolean hasVersion(Optional<? extends Stored<?>> current, Stored<?> read) {
         return current.filter(it -> it.uid().equals(read.uid()) && it.version().equals(read.version()))
                 .isPresent();
+    }
+
+    private static boolean thaws(Settings was, Settings next) {
+        if (was instanceof PoolSettings before && next instanceof PoolSettings after) {
+            return before.start().isPresent() != after.start().isPresent()
+                    || (before.start().isEmpty() && after.maxRate() < before.maxRate());
+        }
+        return !((GeneratorSettings) was).layout().equals(((GeneratorSettings) next).layout());
+    }
+
+    private static boolean takesLiveWorkerId(Stored<WorkerLease> read, WorkerLease next) {
+        WorkerLease was = read.value();
+        return was.recordedUid().equals(read.uid())
+                && was.holder().isPresent()
+                && next.holder().isPresent()
+                && !next.holder().equals(was.holder())
+                && next.writtenAtMs() < was.window().ceilingMs();
     }
 
     /** The heartbeat never goes back and, once the ledger is frozen, neither do counter, horizon and fence. */

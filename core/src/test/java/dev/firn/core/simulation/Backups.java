@@ -5,6 +5,7 @@ import static dev.firn.core.simulation.World.RESOURCE;
 import dev.firn.core.settings.Durations;
 import dev.firn.core.settings.Settings;
 import dev.firn.core.store.Declaration;
+import dev.firn.core.store.Ledger;
 import dev.firn.core.store.MemoryStore;
 import dev.firn.core.store.Stored;
 import dev.firn.core.store.WorkerLease;
@@ -34,6 +35,7 @@ final class Backups {
     private final List<Backup> restored = new ArrayList<>();
     private Optional<Trap> armed = Optional.empty();
     private boolean locked;
+    private Optional<String> aheadOfLedgerUid = Optional.empty();
 
     Backups(World world, ApiServer api, Spec spec, Runnable afterRestore) {
         this.world = world;
@@ -47,23 +49,23 @@ final class Backups {
         this.locked = locked;
     }
 
-    /** Empty unless the resource has a ledger that has taken on its spec. */
+    /** Empty unless the resource has a ledger, and the spec that is in Git. */
     Optional<Backup> take() {
         MemoryStore.Snapshot snapshot = api.store.snapshot(RESOURCE);
-        Optional<Settings> wanted = Optional.of(spec.settings());
         if (locked
-                || !snapshot.declaration().flatMap(Declaration::settings).equals(wanted)
-                || !api.ledger()
-                        .filter(it -> !it.isBlank())
-                        .map(it -> it.allocation().settings())
-                        .equals(wanted)) {
+                || !snapshot.declaration().flatMap(Declaration::settings).equals(Optional.of(spec.settings()))
+                || api.ledger().filter(it -> !it.isBlank()).isEmpty()) {
             return Optional.empty();
         }
         Backup backup = kept.stream()
                 .filter(it -> isCovered(it) && it.snapshot.equals(snapshot))
                 .findFirst()
                 .orElseGet(() -> {
-                    kept.add(new Backup(snapshot, world.elapsedMs(), api.ledgersCreated(), api.settingsAdopted()));
+                    kept.add(new Backup(
+                            snapshot,
+                            world.elapsedMs(),
+                            api.ledgersCreated(),
+                            api.settingsAdopted().size()));
                     return kept.get(kept.size() - 1);
                 });
         return Optional.of(backup);
@@ -74,16 +76,31 @@ final class Backups {
         kept.clear();
     }
 
+    /** Whether a restored resource is all that shows its spec, so that nothing would show it after an edit. */
+    boolean isSpecUnread() {
+        Optional<Stored<Ledger>> ledger = api.store.ledger(RESOURCE);
+        Optional<String> stamp = api.store.read(RESOURCE).stream().findAny().flatMap(Declaration::stamp);
+        boolean read = ledger.isPresent()
+                && (ledger.get().value().allocation().settings().equals(spec.settings())
+                        || (stamp.equals(Optional.of(ledger.get().uid())) && !stamp.equals(aheadOfLedgerUid)));
+        if (read) {
+            aheadOfLedgerUid = Optional.empty();
+        }
+        return aheadOfLedgerUid.isPresent();
+    }
+
     boolean restoreEtcd() {
         Optional<Backup> backup = pick(MIN_AGE_MS);
         backup.ifPresent(this::restoreEtcd);
         return backup.isPresent();
     }
 
-    /** One of any age, for a tool that creates its objects anew. */
+    /** One of any age, for a tool that creates its objects anew. An unstamped resource alone is a loss of all state. */
     Optional<MemoryStore.Snapshot> checkOut() {
-        Optional<Backup> backup = pick(0);
+        Optional<Backup> backup = pick(0).filter(it ->
+                it.snapshot.declaration().flatMap(Declaration::stamp).isPresent());
         backup.ifPresent(this::abandonLater);
+        backup.ifPresent(this::noteRestored);
         return backup.map(Backup::snapshot);
     }
 
@@ -133,7 +150,8 @@ final class Backups {
     }
 
     private boolean isCovered(Backup backup) {
-        return backup.settingsAdopted == api.settingsAdopted()
+        List<Settings> adopted = api.settingsAdopted();
+        return adopted.subList(backup.settingsAdopted, adopted.size()).stream().allMatch(spec.settings()::equals)
                 && (!spec.isPoolWithStart() || backup.ledgersCreated == api.ledgersCreated());
     }
 
@@ -148,11 +166,19 @@ final class Backups {
         }
         restored.add(backup);
         abandonLater(backup);
+        noteRestored(backup);
         api.restore(backup.snapshot, reuseVersions);
         afterRestore.run();
         if (world.dice().oneIn(3)) {
             armed = Optional.of(Trap.LedgerWrite);
         }
+    }
+
+    private void noteRestored(Backup backup) {
+        aheadOfLedgerUid = backup.snapshot
+                .ledger()
+                .filter(it -> !it.value().allocation().settings().equals(spec.settings()))
+                .map(Stored::uid);
     }
 
     /** For a pool with a start, restores out of order are not covered. */

@@ -7,11 +7,14 @@ import dev.firn.core.testing.IssuedIds;
 
 /** Holds every draw against the promises. A breach is an {@link AssertionError} whose first word names its kind. */
 final class Checker {
+    final Grants grants = new Grants();
+
     private final ApiServer api;
     private final Spec spec;
     private final IssuedIds issued = new IssuedIds();
 
     private boolean mustServe;
+    private long ids;
     private long recoveries;
     private long fingerprint;
 
@@ -38,7 +41,12 @@ final class Checker {
         }
         require(run.count() >= 1 && run.count() <= asked, "Count: %s answered %s", sidecar, run);
         require(run.first() > 0 && run.last() >= run.first(), "Bounds: %s issued %s", sidecar, run);
-        issued.add(run);
+        // A pool's runs differ in stride, and no other pod may have what lies between their IDs either.
+        issued.add(
+                spec.layout().isPresent()
+                        ? run
+                        : new Draw.Run(run.first(), Math.toIntExact(run.last() - run.first() + 1), 1));
+        ids += run.count();
         require(run.first() > previousId, "Order: %s went back to %s", sidecar, run);
         if (spec.layout().isPresent()) {
             require(spec.layout().get().decode(run.last()).isPresent(), "Bounds: %s issued %s", sidecar, run);
@@ -50,11 +58,12 @@ final class Checker {
         fingerprint = 31 * (31 * fingerprint + run.last()) + api.nowMs();
     }
 
-    /** Whether a sidecar serves, with stamps that are true to within a tick and the time since it drew. */
+    /** Whether a sidecar serves. A generator must also be extended, and stamp truly to within the time since it drew. */
     boolean servesTruly(Sidecar sidecar) {
         long toleranceMs = (secondsPerSteadyId() + 2) * Durations.SECOND_MS;
         return sidecar.lastDraw().orElse(null) instanceof Draw.Run run
-                && (spec.layout().isEmpty() || Math.abs(stampMs(run) - api.nowMs()) <= toleranceMs);
+                && (spec.layout().isEmpty()
+                        || (!sidecar.isRefused() && Math.abs(stampMs(run) - api.nowMs()) <= toleranceMs));
     }
 
     void recovered() {
@@ -66,7 +75,7 @@ final class Checker {
     }
 
     long ids() {
-        return issued.count();
+        return ids;
     }
 
     /** Of every ID and when it was drawn. */

@@ -143,7 +143,8 @@ final class Cluster {
 
     /** The API server and the replicas agree on a wrong time, so nothing can notice. */
     private void stepControlPlane() {
-        long byMs = dice.eitherSign(dice.anyScaleUpTo(5 * Durations.MINUTE_MS));
+        long aheadMs = dice.anyScaleUpTo(5 * Durations.MINUTE_MS);
+        long byMs = world.faults().climate() == Faults.Climate.WrongClocks ? dice.eitherSign(aheadMs) : aheadMs;
         api.stepClock(byMs);
         replicas.forEach(replica -> replica.machine.step(byMs));
     }

@@ -84,6 +84,12 @@ final class Connection implements Store, Declarations, ControlPlaneClock {
 
     @Override
     public Stored<WorkerLease> createLease(ResourceKey resource, WorkerLease lease) {
+        if (world.faults().strikes(Fault.LeaseCameAndWent)) {
+            sleep(world.dice().between(5_000, 120_000));
+            if (api.ledger().filter(ledger -> !ledger.isBlank()).isPresent()) {
+                api.store.deleteLease(resource, lease.workerId());
+            }
+        }
         return write(api.createLease(lease));
     }
 

@@ -12,6 +12,8 @@ enum Fault {
     WriteLate,
     /** It lands after a restore, at the first moment when its version matches again. */
     WriteStuckUntilRestore,
+    /** While a replica is about to create a Lease, another creates and grants it, and someone deletes it. */
+    LeaseCameAndWent,
     TaskPaused,
 
     // These strike at random times.

@@ -11,12 +11,12 @@ import java.util.Set;
 /** The faults of one run. Each run has only some kinds, so that the rare ones are not drowned by the rest. */
 final class Faults {
     /**
-     * Which faults a run may combine. The guarantee excludes lost state with a wrong control plane clock, and a lost
+     * Which faults a run may combine. The guarantee excludes lost state with a control plane clock set back, and a lost
      * ledger with a spec that has shrunk or changed its layout.
      */
     enum Climate {
-        Restores(Fault.ControlPlaneClockStepped, Fault.LedgerDeleted, Fault.RebuiltFromGit),
-        LostLedgers(Fault.ControlPlaneClockStepped, Fault.FrozenSettingEdited),
+        Restores(Fault.LedgerDeleted, Fault.RebuiltFromGit),
+        LostLedgers(Fault.FrozenSettingEdited),
         WrongClocks(
                 Fault.LedgerDeleted,
                 Fault.RebuiltFromGit,
@@ -50,7 +50,8 @@ final class Faults {
                 continue;
             }
             if (fault.isPerCall()) {
-                odds.put(fault, dice.oneOf(15, 60, 300));
+                // Few calls create a Lease.
+                odds.put(fault, fault == Fault.LeaseCameAndWent ? 3 : dice.oneOf(15, 60, 300));
             } else if (fault.isTimed()) {
                 timed.addAll(Collections.nCopies((int) dice.oneOf(1, 1, 4), fault));
             }

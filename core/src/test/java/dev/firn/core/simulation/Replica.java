@@ -59,10 +59,14 @@ final class Replica {
     }
 
     private void serve(CompletableFuture<Reply> reply, Consumer<Map<String, String>> respond) {
-        reply.thenAccept(it -> respond.accept(Wire.write(it))).exceptionally(bug -> {
-            world.scheduler().fail(bug.getCause());
-            return null;
-        });
+        reply.thenAccept(it -> {
+                    checker.grants.sent(it);
+                    respond.accept(Wire.write(it));
+                })
+                .exceptionally(bug -> {
+                    world.scheduler().fail(bug.getCause());
+                    return null;
+                });
     }
 
     private void start() {
@@ -88,7 +92,11 @@ final class Replica {
             syncNowAndThen();
             if (life.isPresent() && machine.pausedForMs() == 0) {
                 try {
-                    life.get().ledgers.sync(RESOURCE);
+                    if (world.dice().oneIn(2)) {
+                        life.get().ledgers.beat(RESOURCE);
+                    } else {
+                        life.get().ledgers.sync(RESOURCE);
+                    }
                 } catch (RefusedException | StoreException untilNextTime) {
                     // As in the operator, the next period tries again.
                 }

@@ -57,7 +57,10 @@ final class Sidecar {
     }
 
     void close() {
-        supply.close().ifPresent(release -> send(release, released -> {}));
+        supply.close().ifPresent(release -> {
+            checker.grants.released(release);
+            send(release, released -> {});
+        });
     }
 
     void kill() {
@@ -79,6 +82,11 @@ final class Sidecar {
 
     void cutOff(long durationMs) {
         cutOffUntilMs = world.elapsedMs() + durationMs;
+    }
+
+    /** Whether its latest request failed. It may still be finishing a window whose Lease has gone to another. */
+    boolean isRefused() {
+        return supply.status().problem().isPresent();
     }
 
     Optional<Draw> lastDraw() {

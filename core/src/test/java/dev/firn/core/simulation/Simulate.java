@@ -38,7 +38,7 @@ public final class Simulate {
         Tally tally = new Tally();
         long seed = first;
         do {
-            tally.add(seed, Simulation.run(seed, trace));
+            tally.add(seed, Simulation.run(seed, trace)).ifPresent(System.out::println);
         } while (goOn.test(++seed));
         System.out.println(tally.report());
         System.exit(tally.breaches().isEmpty() ? 0 : 1);

@@ -40,10 +40,13 @@ public final class Simulation {
                 checker.fingerprint());
     }
 
-    /** What this seed breaks while faults strike, if anything. It uses only JDK types, to cross class loaders. */
-    public static Optional<String> breachUnderFaults(long seed) {
+    /** What this seed breaks, if anything. It uses only JDK types, to cross class loaders. */
+    public static Optional<String> breach(long seed, boolean alsoAfterHealing) {
         Simulation simulation = new Simulation(seed, NO_TRACE);
-        return simulation.scheduler.run(simulation::injectFaults).map(Throwable::getMessage);
+        return simulation
+                .scheduler
+                .run(alsoAfterHealing ? simulation::script : simulation::injectFaults)
+                .map(Throwable::getMessage);
     }
 
     private void script() {
@@ -58,6 +61,7 @@ public final class Simulation {
             awaitAll("serve with true stamps", cluster.checker::servesTruly);
             rideOutOutage();
         }
+        cluster.checker.grants.requireDisjoint();
     }
 
     private void injectFaults() {
@@ -69,6 +73,7 @@ public final class Simulation {
                 world.faults().count(fault);
             });
         }
+        cluster.checker.grants.requireDisjoint();
     }
 
     private void heal() {

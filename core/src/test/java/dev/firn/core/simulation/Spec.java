@@ -2,6 +2,7 @@ package dev.firn.core.simulation;
 
 import dev.firn.core.issue.Draw;
 import dev.firn.core.settings.ClockSettings;
+import dev.firn.core.settings.ClusterShare;
 import dev.firn.core.settings.CommonSettings;
 import dev.firn.core.settings.Durations;
 import dev.firn.core.settings.GeneratorSettings;
@@ -17,12 +18,14 @@ import java.util.OptionalLong;
 /** The resource's spec as its owner keeps it in Git. Everything is small, so that an overlap soon repeats an ID. */
 final class Spec {
     private final Dice dice;
+    private final ClusterShare poolShare;
     private Settings settings;
     private long longestLeaseMs;
     private long highestMax;
 
     Spec(Dice dice) {
         this.dice = dice;
+        this.poolShare = dice.oneIn(3) ? new ClusterShare(dice.nextInt(3), 3, false) : ClusterShare.WHOLE;
         set(dice.nextInt(5) < 3 ? generator(randomLayout(), 0) : firstPool());
     }
 
@@ -43,7 +46,9 @@ final class Spec {
     }
 
     boolean poolContains(Draw.Run run) {
-        return run.last() <= highestMax;
+        return run.last() <= highestMax
+                && run.first() % poolShare.count() == poolShare.index()
+                && run.stride() % poolShare.count() == 0;
     }
 
     /** Changes what may be changed. */
@@ -93,7 +98,7 @@ final class Spec {
                     was.clock(),
                     CommonSettings.DEFAULT));
         } else if (settings instanceof PoolSettings was) {
-            set(Specs.pool(was.start(), Long.MAX_VALUE, 1_000));
+            set(Specs.in(poolShare, Specs.pool(was.start(), Long.MAX_VALUE, 1_000)));
         }
     }
 
@@ -154,8 +159,8 @@ final class Spec {
                 dice.oneOf(1, 50),
                 dice.oneOf(200, 1_000_000, 1_000_000),
                 PoolSettings.DEFAULT.bufferDurationMs(),
-                0,
+                (int) dice.oneOf(0, 0, 0, 3),
                 Optional.empty(),
-                CommonSettings.DEFAULT);
+                CommonSettings.DEFAULT.withCluster(poolShare));
     }
 }

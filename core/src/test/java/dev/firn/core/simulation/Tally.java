@@ -5,6 +5,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 
@@ -16,12 +17,15 @@ final class Tally {
     private long ids;
     private long recoveries;
 
-    void add(long seed, Outcome outcome) {
+    /** Returns the breach, if any, with its seed. */
+    Optional<String> add(long seed, Outcome outcome) {
         seeds++;
         ids += outcome.ids();
         recoveries += outcome.recoveries();
         outcome.faults().forEach((fault, count) -> faults.merge(fault, count, Long::sum));
-        outcome.breach().ifPresent(breach -> breaches.add("seed " + seed + ": " + breach));
+        Optional<String> breach = outcome.breach().map(cause -> "seed " + seed + ": " + cause);
+        breach.ifPresent(breaches::add);
+        return breach;
     }
 
     List<String> breaches() {
@@ -35,7 +39,6 @@ final class Tally {
     String report() {
         StringJoiner lines = new StringJoiner("\n");
         faults.forEach((fault, count) -> lines.add(String.format(Locale.ROOT, "%,12d  %s", count, fault)));
-        breaches.forEach(lines::add);
         long total = faults.values().stream().mapToLong(Long::longValue).sum();
         return lines.add(String.format(
                         Locale.ROOT,
