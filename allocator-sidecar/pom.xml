@@ -10,6 +10,11 @@
   <artifactId>firn-allocator-sidecar</artifactId>
   <description>Serves IDs to one pod: sockets, checkpoint and clock health</description>
 
+  <properties>
+    <!-- The tests' own JVM is short-lived, and leaves the cores to the processes that it starts. -->
+    <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+  </properties>
+
   <dependencyManagement>
     <dependencies>
       <dependency>

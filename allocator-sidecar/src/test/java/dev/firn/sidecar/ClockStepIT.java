@@ -40,7 +40,7 @@ class ClockStepIT extends ProcessFixture {
     @Test
     void byDefaultNoStepCausesAnErrorARepeatOrAFarStamp() throws IOException {
         Instant began = Instant.now();
-        try (MainProcess sidecar = pod.start()) {
+        try (MainProcess sidecar = startSidecar()) {
             Load load = new Load(pod.socket(), BATCH);
             load.awaitMoreReplies(1_000);
 
@@ -72,7 +72,7 @@ class ClockStepIT extends ProcessFixture {
     @Test
     void waitRidesOutASmallStepAndRefusesALargeOne() throws IOException {
         declare(OnRollback.Wait);
-        try (MainProcess sidecar = pod.start()) {
+        try (MainProcess sidecar = startSidecar()) {
             Load load = new Load(pod.socket(), BATCH);
             load.awaitMoreReplies(200);
             time.setOffset(Duration.ofMillis(-16));
@@ -96,7 +96,7 @@ class ClockStepIT extends ProcessFixture {
     @Test
     void rejectRefusesUntilTheClockHasCaughtUp() throws IOException {
         declare(OnRollback.Reject);
-        try (MainProcess sidecar = pod.start()) {
+        try (MainProcess sidecar = startSidecar()) {
             long before = pod.get("/v1/ids/orders").id();
 
             time.setOffset(Duration.ofSeconds(-2));
@@ -115,7 +115,7 @@ class ClockStepIT extends ProcessFixture {
         long highestTicket = 0;
         for (Duration offset : List.of(Duration.ZERO, Duration.ofSeconds(-4), HOUR_BACK)) {
             time.setOffset(offset);
-            try (MainProcess sidecar = pod.start()) {
+            try (MainProcess sidecar = startSidecar()) {
                 // Fills the pool's buffer for the restarts, which have no operator.
                 pod.get("/v1/ids/tickets?count=" + (operatorIsUp ? 100_000 : 1)).ids();
                 Load orders = new Load(pod.socket(), "/v1/ids/orders?count=10000");
@@ -145,6 +145,11 @@ class ClockStepIT extends ProcessFixture {
         Ids.assertRising(ids);
         assertThat(ids[0]).isGreaterThan(earlier);
         return ids[ids.length - 1];
+    }
+
+    /** With all the JDK's modules, since limiting them turns off class data sharing and slows each start. */
+    private MainProcess startSidecar() throws IOException {
+        return pod.start(MainProcess.command(List.of()));
     }
 
     private void declare(OnRollback policy) {

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.firn.core.Bindings;
+import dev.firn.core.protocol.Request;
 import dev.firn.core.settings.ClockSettings;
 import dev.firn.core.settings.Layout;
 import dev.firn.sidecar.dispense.Dispensary;
@@ -235,7 +236,9 @@ class RedisProtocolTest extends EmbeddedSidecarFixture {
 
     @Test
     void spendsNothingOnAWaitingCallerThatLeftAndRefusesTheRestAtAStop() {
-        Sidecar sidecar = start(options("orders"), request -> new CompletableFuture<>());
+        Sidecar sidecar = start(
+                options("orders"),
+                request -> request instanceof Request.Release ? operator.send(request) : new CompletableFuture<>());
         RedisCaller stays = connectRedis().send(encode("INCR orders"));
         RedisCaller leaves = connectRedis().send(encode("IDS orders 5"));
         await().until(() -> metrics().contains("firn_waiting_callers{resource=\"shop/orders\"} 2\n"));

@@ -92,6 +92,11 @@ class DevIT {
         assertThat(shell(lines.get(1))).isEqualTo("1");
         assertThat(shell("curl --unix-socket " + dir.resolve("state/firn.sock") + " http://firn/v1/ids/tickets"))
                 .isEqualTo("2");
+        assertThat(shell("redis-cli -s " + dir.resolve("state/redis.sock") + " INCR tickets")
+                        .strip())
+                .isEqualTo("3");
+        assertThat(shell("redis-cli -p " + (port + 2) + " INCR tickets").strip())
+                .isEqualTo("4");
         for (String count : List.of("0", "-1", "100001", "ten", "1.5", "")) {
             assertThat(get("tickets?count=" + count).statusCode()).as(count).isEqualTo(400);
         }
