@@ -77,7 +77,7 @@ public final class Sidecar implements AutoCloseable {
         EventLoop loop = new EventLoop(log);
         try {
             Sidecar sidecar = new Sidecar(options, checkpoints, loop, link.apply(loop.vertx()), log);
-            sidecar.open();
+            sidecar.openOrCloseListeners();
             return sidecar;
         } catch (RuntimeException failure) {
             try (checkpoints) {
@@ -118,6 +118,16 @@ public final class Sidecar implements AutoCloseable {
             log.warn("Cannot remove a socket, which the next start will replace: " + leftOver);
         }
         log.info("Stopped");
+    }
+
+    /** Closing the loop does not always close the channels on it. */
+    private void openOrCloseListeners() {
+        try {
+            open();
+        } catch (RuntimeException failure) {
+            listeners.close();
+            throw failure;
+        }
     }
 
     private void open() {

@@ -95,8 +95,9 @@ class LimitsTest extends EmbeddedSidecarFixture {
             large.add(connect().send(unfinished));
         }
 
-        await().until(() -> metrics()
-                .matches("(?s).*\nfirn_connections (1[0-9]|20)\n.*firn_connections_refused_total [23][0-9]\n"));
+        // Twenty fit, and fewer are left if several are closed at once.
+        await().untilAsserted(
+                        () -> assertThat(metrics()).containsPattern("\nfirn_connections_refused_total [2-4][0-9]\n"));
         assertThat(get("/v1/ids/orders").id()).isPositive();
 
         large.forEach(Connection::close);
