@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Nothing blocks while holding the lock, and at most one refill runs at a time.
  */
 final class Buffer {
-    private record Waiter(Lane lane, long calledAtNs, CompletableFuture<Long> id) {}
+    private record Waiter(Lane lane, Thread caller, long calledAtNs, CompletableFuture<Long> id) {}
 
     private final String name;
     private final Duration timeout;
@@ -62,9 +62,9 @@ final class Buffer {
             if (closed) {
                 throw Names.closedError();
             }
-            id = lane.nextFrom(stock, demand, calledAtNs);
+            id = lane.nextFrom(stock, demand, Thread.currentThread(), calledAtNs);
             if (id == Cursor.NONE) {
-                waiter = new Waiter(lane, calledAtNs, new CompletableFuture<>());
+                waiter = new Waiter(lane, Thread.currentThread(), calledAtNs, new CompletableFuture<>());
                 waiters.add(waiter);
             }
             // Starting at half empty and stopping at full wakes a thread once for many batches.
@@ -97,7 +97,7 @@ final class Buffer {
             stock.add(batch);
             for (Iterator<Waiter> line = waiters.iterator(); line.hasNext(); ) {
                 Waiter waiter = line.next();
-                long id = waiter.lane.nextFrom(stock, demand, waiter.calledAtNs);
+                long id = waiter.lane.nextFrom(stock, demand, waiter.caller, waiter.calledAtNs);
                 if (id != Cursor.NONE) {
                     line.remove();
                     waiter.id.complete(id);

@@ -2,22 +2,27 @@ package dev.firn.client;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
 
-/** Hands out the IDs of one run, each at most once, with no lock. */
+/**
+ * Hands out the IDs of one run after its first, each at most once, with no lock. A shared cursor counts by atomic
+ * increment. An owned one serves only its owner, and so needs none.
+ *
+ * <p>Ending a cursor needs no word with its callers, since what is left of its run is never used. A call that misses
+ * the end began before it, and so before any call returned an ID of a later cursor.
+ */
 final class Cursor {
     /** In place of an ID, since those are positive. */
     static final long NONE = 0;
 
+    /** Only a very fast caller gets a run this long, and the default layout never yields one. */
+    static final int LONG_RUN_IDS = 16_384;
+
     /**
-     * Reading the clock for every ID would hold a thread below the rate of wide layouts. So in a run this long, which
-     * the default layout never yields, only one ID in 16 is checked, and a timer ends the run for a caller who stops.
+     * Reading the clock for every ID would hold a thread below the rate of wide layouts. So in a long run one ID in 16
+     * is checked, and a timer ends the run for a caller who stops.
      */
-    static final int MIN_SAMPLED_COUNT = 16_384;
-
     private static final int SAMPLE_MASK = 15;
-
-    /** Beyond every count, and so far from overflow that failed draws never wrap it. */
-    private static final long ENDED = 1L << 32;
 
     /** The next index lies amid this many unused longs on each side, so that threads contend for nothing else. */
     private static final int PADDING = 8;
@@ -31,20 +36,24 @@ final class Cursor {
     private final int sampleMask;
     private final Freshness freshness;
     private final Time time;
+    private final @Nullable Thread owner;
     private final long[] nextIndex = new long[2 * PADDING + 1];
+    private volatile boolean ended;
 
-    private Cursor(Run run, Freshness freshness, Time time) {
+    private Cursor(Run run, Freshness freshness, Time time, @Nullable Thread owner) {
         this.first = run.first();
         this.stride = run.stride();
         this.count = run.count();
         this.expires = freshness.expires();
-        this.sampleMask = expires && count >= MIN_SAMPLED_COUNT ? SAMPLE_MASK : 0;
+        this.sampleMask = expires && count >= LONG_RUN_IDS ? SAMPLE_MASK : 0;
         this.freshness = freshness;
         this.time = time;
+        this.owner = owner;
+        this.nextIndex[PADDING] = 1;
     }
 
-    static Cursor over(Run run, Freshness freshness, Time time) {
-        Cursor cursor = new Cursor(run, freshness, time);
+    static Cursor afterFirstOf(Run run, Freshness freshness, Time time, @Nullable Thread owner) {
+        Cursor cursor = new Cursor(run, freshness, time, owner);
         if (cursor.sampleMask != 0) {
             time.runAt(freshness.untilNs(), cursor::end);
         }
@@ -52,12 +61,12 @@ final class Cursor {
     }
 
     static Cursor ended(Time time) {
-        Cursor cursor = new Cursor(new Run(1, 1, 1), Freshness.FOREVER, time);
+        Cursor cursor = new Cursor(new Run(1, 1, 1), Freshness.FOREVER, time, null);
         cursor.end();
         return cursor;
     }
 
-    /** The next ID, or {@link #NONE} if the run is used up or stale. */
+    /** The next ID, or {@link #NONE} if the run is used up, stale or another thread's. */
     long next() {
         long index = takeIndex();
         if (index >= count || (expires && (index & sampleMask) == 0 && !freshness.holdsAt(time.nowNs()))) {
@@ -68,20 +77,26 @@ final class Cursor {
 
     /** The same, for a call that began at the given time. */
     long nextFor(long calledAtNs) {
-        if (!freshness.holdsAt(calledAtNs)) {
-            return NONE;
-        }
-        long index = takeIndex();
+        long index = freshness.holdsAt(calledAtNs) ? takeIndex() : count;
         return index < count ? first + index * stride : NONE;
     }
 
-    /** Hands out no more. Returns how many were drawn, or 0 if it had already been ended. */
+    @SuppressWarnings("ReferenceEquality")
+    boolean isOwnedByOtherThan(Thread thread) {
+        return owner != null && owner != thread;
+    }
+
+    /** Serves no call that begins from now on. Returns about how many IDs were drawn, or 0 if it had already ended. */
     int end() {
-        long index = (long) LONGS.getAndSet(nextIndex, PADDING, ENDED);
-        return index >= ENDED ? 0 : (int) Math.min(index, count);
+        int drawn = ended ? 0 : (int) Math.min((long) LONGS.getOpaque(nextIndex, PADDING), count);
+        ended = true;
+        return drawn;
     }
 
     private long takeIndex() {
-        return (long) LONGS.getAndAdd(nextIndex, PADDING, 1L);
+        if (ended || isOwnedByOtherThan(Thread.currentThread())) {
+            return count;
+        }
+        return owner == null ? (long) LONGS.getAndAdd(nextIndex, PADDING, 1L) : nextIndex[PADDING]++;
     }
 }

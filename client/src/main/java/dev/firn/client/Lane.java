@@ -5,11 +5,18 @@ package dev.firn.client;
  * {@link #nextLong} may be called without the buffer's lock.
  */
 final class Lane implements Ids {
+    /**
+     * The rest of an owned run is skipped when another thread comes. So a run is owned only once the lane has given
+     * this many times its size since that last happened, which keeps the loss within 1%.
+     */
+    private static final long OWNERSHIP_FACTOR = 100;
+
     private final Buffer buffer;
     private final Time time;
     private final Demand demand;
     private volatile Cursor cursor;
     private long begunAtNs;
+    private long drawnSinceTakeover;
 
     Lane(Buffer buffer, Time time) {
         this.buffer = buffer;
@@ -26,7 +33,7 @@ final class Lane implements Ids {
     }
 
     /** The next ID, from a new cursor if need be, or {@link Cursor#NONE} once the stock has no fresh one. */
-    long nextFrom(Stock stock, Demand total, long calledAtNs) {
+    long nextFrom(Stock stock, Demand total, Thread caller, long calledAtNs) {
         long id = cursor.nextFor(calledAtNs);
         if (id != Cursor.NONE) {
             return id;
@@ -35,17 +42,18 @@ final class Lane implements Ids {
         int drawn = cursor.end();
         demand.add(drawn, begunAtNs, nowNs);
         total.add(drawn, begunAtNs, nowNs);
+        drawnSinceTakeover = cursor.isOwnedByOtherThan(caller) ? 0 : drawnSinceTakeover + drawn;
 
         // A lane takes only what it is likely to use, so that a slow thread strands few IDs.
         Stock.Lot lot = stock.take(Math.max(1, demand.recentIds(nowNs)), calledAtNs);
         if (lot == null) {
             return Cursor.NONE;
         }
-        Cursor next = Cursor.over(lot.run(), lot.freshness(), time);
-        id = next.nextFor(calledAtNs); // Before other threads can see it and use it up.
+        Run run = lot.run();
+        boolean owned = run.count() >= Cursor.LONG_RUN_IDS && drawnSinceTakeover >= OWNERSHIP_FACTOR * run.count();
         begunAtNs = nowNs;
-        cursor = next;
-        return id;
+        cursor = Cursor.afterFirstOf(run, lot.freshness(), time, owned ? caller : null);
+        return run.first();
     }
 
     void end() {

@@ -4,20 +4,26 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
-/** Runs are tiny here, so that threads meet all the time while they use up cursors, replace them and refill. */
+/** Threads meet while they use up cursors, replace them, take them over and refill. */
 class BufferRaceTest {
     private static final int THREADS = 4;
     private static final int DRAWS = 25_000;
+    private static final int UNTIL_OWNED = 2_000_000;
+
+    private volatile int maxRunIds = 3;
 
     private final Time time = new FakeTime();
     private final AtomicLong issued = new AtomicLong();
-    private final Buffer buffer = new Buffer(
-            "orders", Duration.ofMinutes(1), time, wanting -> new Refill(wanting, this::shortRuns, time).run());
+    private final Buffer buffer =
+            new Buffer("orders", Duration.ofMinutes(1), time, wanting -> new Refill(wanting, this::fetch, time).run());
 
     @Test
     void sharedLaneSkipsNoIdAndRisesAcrossThreads() {
@@ -49,6 +55,48 @@ class BufferRaceTest {
     }
 
     @Test
+    void secondThreadSkipsTheRestOfAnOwnedRunAndTheOwnerFollows() {
+        maxRunIds = Cursor.LONG_RUN_IDS;
+        Ids ids = buffer.newLane();
+        long owners = Draws.of(ids, UNTIL_OWNED).max().orElseThrow();
+
+        long rivals = drawElsewhere(ids);
+
+        assertThat(owners).isEqualTo(UNTIL_OWNED);
+        assertThat(rivals - owners).isBetween(2L, (long) Cursor.LONG_RUN_IDS);
+        assertThat(ids.nextLong()).isEqualTo(rivals + 1);
+        assertThat(drawElsewhere(ids)).isEqualTo(rivals + 2);
+    }
+
+    @Test
+    void takeoversWhileTheOwnerDrawsRepeatNoIdAndSkipUnderOnePercent() {
+        maxRunIds = Cursor.LONG_RUN_IDS;
+        Ids ids = Draws.checkedToRise(buffer.newLane());
+        BitSet seen = new BitSet();
+        List<CompletableFuture<Long>> rivals = new ArrayList<>();
+
+        for (int round = 0; round < 8; round++) {
+            Draws.of(ids, UNTIL_OWNED).forEach(id -> seen.set((int) id));
+            rivals.add(CompletableFuture.supplyAsync(ids::nextLong, call -> new Thread(call).start()));
+        }
+        rivals.forEach(rival -> seen.set(rival.join().intValue()));
+
+        assertThat(seen.cardinality()).isEqualTo(8 * (UNTIL_OWNED + 1));
+        assertThat(seen.length()).isLessThan(seen.cardinality() / 100 * 101);
+    }
+
+    @Test
+    void closeEndsAnOwnedRun() {
+        maxRunIds = Cursor.LONG_RUN_IDS;
+        Ids ids = buffer.newLane();
+        assertThat(Draws.of(ids, UNTIL_OWNED).max()).hasValue(UNTIL_OWNED);
+
+        buffer.close();
+
+        assertThatThrownBy(ids::nextLong).isInstanceOf(IllegalStateException.class);
+    }
+
+    @Test
     void checksNoticeRepeatAndDisorder() {
         assertThatThrownBy(() -> Draws.concurrently(2, () -> LongStream.of(1, 2)))
                 .hasMessageContaining("not above");
@@ -56,8 +104,12 @@ class BufferRaceTest {
                 .hasMessage("7 came after 7");
     }
 
-    private Batch shortRuns(int count) {
-        int size = Math.min(count, 3);
+    private static long drawElsewhere(Ids ids) {
+        return Draws.concurrently(1, () -> Draws.of(ids, 1))[0];
+    }
+
+    private Batch fetch(int count) {
+        int size = Math.min(count, maxRunIds);
         return new Batch(List.of(new Run(issued.getAndAdd(size) + 1, size, 1)), Freshness.FOREVER);
     }
 }

@@ -1,11 +1,8 @@
 package dev.firn.client.testing;
 
-import static org.awaitility.Awaitility.await;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,22 +65,10 @@ public final class FirnDev implements AutoCloseable {
     }
 
     private Process launch() throws IOException {
-        Path log = dir.resolve("log");
         List<String> command = new ArrayList<>(List.of(Machine.java(), "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
         command.addAll(List.of("-jar", cliJar().toString(), "dev", "-f", "ids.yaml", "--dir", "state"));
         command.add("--port=" + port);
-        Process started = new ProcessBuilder(command)
-                .directory(dir.toFile())
-                .redirectErrorStream(true)
-                .redirectOutput(log.toFile())
-                .start();
-        Runtime.getRuntime().addShutdownHook(new Thread(started::destroyForcibly));
-        await().atMost(Duration.ofMinutes(2))
-                .until(() -> !started.isAlive() || Files.readString(log).contains("Firn is serving"));
-        if (!started.isAlive()) {
-            throw new IOException("firn dev did not start:\n" + Files.readString(log));
-        }
-        return started;
+        return Machine.serve(command, dir, "Firn is serving");
     }
 
     private static Path cliJar() {

@@ -1,11 +1,15 @@
 package dev.firn.client.testing;
 
+import static org.awaitility.Awaitility.await;
+
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -46,6 +50,23 @@ public final class Machine {
         } finally {
             Files.delete(output);
         }
+    }
+
+    /** Starts a server in a folder, and returns once its output has the given text. It ends with this JVM. */
+    public static Process serve(List<String> command, Path dir, String readyText) throws IOException {
+        Path log = dir.resolve("log");
+        Process process = new ProcessBuilder(command)
+                .directory(dir.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
+        Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
+        await().atMost(Duration.ofSeconds(COMMAND_TIMEOUT_S))
+                .until(() -> !process.isAlive() || Files.readString(log).contains(readyText));
+        if (!process.isAlive()) {
+            throw new IOException(command + " did not start:\n" + Files.readString(log));
+        }
+        return process;
     }
 
     public static void signal(Process process, String signal) throws IOException, InterruptedException {
