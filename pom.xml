@@ -22,6 +22,7 @@
     <module>client/mybatis-plus</module>
     <module>client/spring-boot-starter</module>
     <module>examples/orders</module>
+    <module>bench</module>
     <module>e2e</module>
   </modules>
 

@@ -1,0 +1,59 @@
+package dev.firn.bench;
+
+/** How to ask for one ID, and how to find it in what comes back. */
+enum Protocol {
+    REDIS {
+        @Override
+        String request(String name) {
+            return "*2\r\n$4\r\nINCR\r\n$" + name.length() + "\r\n" + name + "\r\n";
+        }
+
+        @Override
+        int replyEnd(String received, int start) {
+            int newline = received.indexOf('\n', start);
+            return newline < 0 ? INCOMPLETE : newline + 1;
+        }
+
+        @Override
+        long id(String received, int start, int end) {
+            return received.charAt(start) == ':' ? Long.parseLong(received, start + 1, end - 2, 10) : REFUSED;
+        }
+    },
+    HTTP {
+        private static final String LENGTH = "content-length: ";
+
+        @Override
+        String request(String name) {
+            return "GET /v1/ids/" + name + " HTTP/1.1\r\nHost: firn\r\n\r\n";
+        }
+
+        @Override
+        int replyEnd(String received, int start) {
+            int blankLine = received.indexOf("\r\n\r\n", start);
+            if (blankLine < 0) {
+                return INCOMPLETE;
+            }
+            int digits = received.indexOf(LENGTH, start) + LENGTH.length();
+            int end = blankLine + 4 + Integer.parseInt(received, digits, received.indexOf('\r', digits), 10);
+            return end > received.length() ? INCOMPLETE : end;
+        }
+
+        @Override
+        long id(String received, int start, int end) {
+            return received.startsWith("HTTP/1.1 200", start)
+                    ? Long.parseLong(received, received.lastIndexOf('\n', end - 1) + 1, end, 10)
+                    : REFUSED;
+        }
+    };
+
+    static final int INCOMPLETE = -1;
+    static final long REFUSED = 0;
+
+    abstract String request(String name);
+
+    /** Where the reply that begins at {@code start} ends, or {@link #INCOMPLETE}. */
+    abstract int replyEnd(String received, int start);
+
+    /** The ID in a whole reply, or {@link #REFUSED}. */
+    abstract long id(String received, int start, int end);
+}

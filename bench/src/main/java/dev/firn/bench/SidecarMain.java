@@ -1,0 +1,45 @@
+package dev.firn.bench;
+
+import dev.firn.client.testing.EmbeddedSidecar;
+import dev.firn.core.settings.Layout;
+import dev.firn.core.settings.PoolSettings;
+import dev.firn.core.settings.Settings;
+import dev.firn.core.testing.Specs;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+
+/** The sidecar under test. Its grants come from the real granting code, over a store in memory with a given delay. */
+public final class SidecarMain {
+    static final String POOL = "pool";
+    static final String GENERATOR = "generator";
+    static final String WIDE_GENERATOR = "wide";
+    static final String SWITCHING_POOL = "switching";
+    static final String STEADY_POOL = "steady";
+
+    static final Layout WIDE_LAYOUT = new Layout(Layout.DEFAULT.epochMs(), 1, 41, 6, 16, Layout.Order.WorkerSequence);
+    static final long SWITCHING_STEP = 5_000;
+
+    private SidecarMain() {}
+
+    public static void main(String[] args) throws IOException {
+        Map<String, Settings> resources = Map.of(
+                POOL, EmbeddedSidecar.pool(PoolSettings.DEFAULT.stepMin(), PoolSettings.DEFAULT.stepMax(), 0),
+                GENERATOR, Specs.generator(Layout.DEFAULT),
+                WIDE_GENERATOR, Specs.generator(WIDE_LAYOUT),
+                SWITCHING_POOL, fixedStep(SWITCHING_STEP),
+                STEADY_POOL, fixedStep(1_000_000_000));
+        String names = String.join(",", resources.keySet());
+        try (EmbeddedSidecar sidecar =
+                new EmbeddedSidecar(Path.of("").toAbsolutePath(), names, resources, Duration.parse(args[0]))) {
+            // Its input ends with its parent.
+            System.in.transferTo(OutputStream.nullOutputStream());
+        }
+    }
+
+    private static PoolSettings fixedStep(long step) {
+        return EmbeddedSidecar.pool(step, step, 0);
+    }
+}

@@ -1,0 +1,48 @@
+package dev.firn.bench;
+
+import dev.firn.bench.Load.Result;
+import dev.firn.bench.Rounds.Contender;
+import java.time.Duration;
+import java.util.List;
+
+/** Two pools in one sidecar over a slow store. One switches range twice a second, and the other never. */
+final class SwitchesGroup implements Group {
+    private static final Duration STORE_DELAY = Duration.ofMillis(50);
+    private static final Duration INTERVAL = Duration.ofMillis(500).dividedBy(SidecarMain.SWITCHING_STEP);
+
+    /** So that a turn has several switches, and 30 requests beyond its p99.9. */
+    private static final int TURN_FACTOR = 3;
+
+    @Override
+    public List<Row> measure(Rounds rounds) throws Exception {
+        try (Server sidecar = Server.sidecar(STORE_DELAY)) {
+            Contender<Result> switching = load(sidecar, SidecarMain.SWITCHING_POOL);
+            Contender<Result> steady = load(sidecar, SidecarMain.STEADY_POOL);
+
+            rounds.interleave(switching, steady);
+
+            double switches = switching
+                    .series(result -> (double) (range(result.lastId()) - range(result.firstId())))
+                    .sum();
+            double errors = switching.series(Result::errors).sum()
+                    + steady.series(Result::errors).sum();
+            String work = "%.0f range switches, store of %d ms".formatted(switches, STORE_DELAY.toMillis());
+            return List.of(
+                    Row.figure(work, "errors", errors, Target.atMost(0)),
+                    Row.ratio("Their p99.9", "us", p999(switching), "no switch", p999(steady), Target.atMost(2)));
+        }
+    }
+
+    private static Contender<Result> load(Server sidecar, String name) {
+        Load load = new Load(sidecar.redisSocket(), Protocol.REDIS, name, 1);
+        return new Contender<>(span -> load.paced(span.multipliedBy(TURN_FACTOR), INTERVAL));
+    }
+
+    private static long range(long id) {
+        return (id - 1) / SidecarMain.SWITCHING_STEP;
+    }
+
+    private static Series p999(Contender<Result> contender) {
+        return contender.series(result -> result.percentileUs(99.9));
+    }
+}
