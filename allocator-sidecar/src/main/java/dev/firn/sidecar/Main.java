@@ -8,7 +8,7 @@ import dev.firn.sidecar.log.Log;
 import dev.firn.sidecar.net.ConnectionLimit;
 import java.util.List;
 
-/** The image's entry point: the sidecar or, given {@code chrony-relay}, the relay. */
+/** The image's entry point: the sidecar or, by its argument, the {@code chrony-relay} or a {@code ping}. */
 public final class Main {
     private Main() {}
 
@@ -40,7 +40,10 @@ public final class Main {
         if (args.equals(List.of("chrony-relay"))) {
             return startRelay(environment.relay(), log);
         }
-        throw new StartException("The arguments are " + args + ": give none for the sidecar, or chrony-relay.");
+        if (args.equals(List.of("ping"))) {
+            System.exit(Ping.succeeds(environment.operator(), log) ? 0 : 1);
+        }
+        throw new StartException("The arguments are " + args + ": give none for the sidecar, or chrony-relay or ping.");
     }
 
     private static Runnable startRelay(Environment.Relay settings, Log log) {

@@ -2,14 +2,20 @@ package dev.firn.sidecar;
 
 import dev.firn.core.Clock;
 import dev.firn.core.issue.Node;
+import dev.firn.core.issue.Uuids;
+import dev.firn.core.metrics.Histogram;
 import dev.firn.core.protocol.Refusal;
+import dev.firn.core.protocol.RefusedException;
 import dev.firn.sidecar.clock.ClockMonitor;
 import dev.firn.sidecar.clock.HealthSource;
 import dev.firn.sidecar.clock.KernelSource;
 import dev.firn.sidecar.clock.RelaySource;
+import dev.firn.sidecar.clock.RollbackWatch;
 import dev.firn.sidecar.dispense.Dispensary;
 import dev.firn.sidecar.dispense.Dispenser;
+import dev.firn.sidecar.dispense.Lookups;
 import dev.firn.sidecar.dispense.OperatorCalls;
+import dev.firn.sidecar.dispense.Shelf;
 import dev.firn.sidecar.http.BatchWriter;
 import dev.firn.sidecar.http.BoundedServer;
 import dev.firn.sidecar.http.IdApi;
@@ -34,6 +40,10 @@ import java.util.function.Function;
 public final class Sidecar implements AutoCloseable {
     private static final long STOCK_CHECK_PERIOD_NS = 10_000_000;
 
+    private static final long UPKEEP_PERIOD_MS = 1_000;
+
+    private final Histogram durations = new Histogram(0.000_01, 0.000_1, 0.001, 0.01, 0.1, 1, 5);
+    private final RollbackWatch rollbacks = new RollbackWatch(Clock.SYSTEM);
     private final SidecarOptions options;
     private final CheckpointFolder checkpoints;
     private final EventLoop loop;
@@ -57,9 +67,16 @@ public final class Sidecar implements AutoCloseable {
         Node node =
                 new Node(BootId.read(), Clock.SYSTEM, new SplittableRandom(), new SecureRandom(), clockMonitor::health);
         OperatorCalls operator = new OperatorCalls(vertx, link::send, OperatorLink.REPLY_TIMEOUT_MS);
-        this.dispensary = new Dispensary(
-                options.bindings(),
-                resource -> new Dispenser(checkpoints.supply(resource, node), operator, vertx, node.clock(), log));
+        Shelf shelf = new FolderShelf(
+                options.checkpointDir(),
+                resource -> new Dispenser(
+                        checkpoints.supply(resource, node), operator, vertx, node.clock(), durations, log),
+                log);
+        try {
+            this.dispensary = new Dispensary(options.bindings(), shelf, new Lookups(operator, node.clock()));
+        } catch (RefusedException unusable) {
+            throw new StartException(unusable.refusal().detail(), unusable);
+        }
     }
 
     /**
@@ -135,8 +152,11 @@ public final class Sidecar implements AutoCloseable {
         loop.await(clockMonitor::start);
         ConnectionLimit callers = ConnectionLimit.forCallers();
         BatchWriter writer = new BatchWriter(loop.vertx(), callers, ConnectionLimit.MAX_UNREAD_MS);
-        IdApi ids = new IdApi(dispensary, clockMonitor::health, writer);
-        StatusApi status = new StatusApi(dispensary, new Metrics(dispensary, clockMonitor::health, callers));
+        IdApi ids = new IdApi(dispensary, new Uuids(Clock.SYSTEM, new SecureRandom()), clockMonitor::health, writer);
+        StatusApi status = new StatusApi(
+                dispensary,
+                clockMonitor::health,
+                new Metrics(dispensary, clockMonitor::health, durations, rollbacks.steps(), callers));
         Server.Starter http = BoundedServer.starter(callers, ids);
         Server.Starter redis = RedisServer.starter(callers, dispensary, ConnectionLimit.MAX_UNREAD_MS);
 
@@ -151,7 +171,8 @@ public final class Sidecar implements AutoCloseable {
                 options.statusAddress(),
                 options.statusPort(),
                 BoundedServer.starter(ConnectionLimit.forNetwork(), status));
-        log.info("Serving " + String.join(", ", dispensary.byName().keySet()) + " on " + options.socket() + " and "
+        log.info("Serving " + dispensary.byName().size() + (dispensary.hasWildcard() ? " names and *" : " names")
+                + " on " + options.socket() + " and "
                 + options.redisSocket()
                 + options.idAddress()
                         .map(address -> ", and on ports %d and %d of %s"
@@ -159,8 +180,13 @@ public final class Sidecar implements AutoCloseable {
                         .orElse(""));
         // Last, so that a start that fails has acquired nothing.
         loop.await(() -> {
-            dispensary.start(loop.vertx());
-            return Future.succeededFuture();
+            upkeep();
+            return Future.succeededFuture(loop.vertx().setPeriodic(UPKEEP_PERIOD_MS, timer -> upkeep()));
         });
+    }
+
+    private void upkeep() {
+        dispensary.upkeep();
+        rollbacks.sample();
     }
 }

@@ -8,6 +8,7 @@ import dev.firn.core.Clock;
 import dev.firn.core.issue.ClockHealth;
 import dev.firn.core.issue.Draw;
 import dev.firn.core.issue.Node;
+import dev.firn.core.metrics.Histogram;
 import dev.firn.core.protocol.Refusal;
 import dev.firn.sidecar.dispense.Batch;
 import dev.firn.sidecar.dispense.Caller;
@@ -79,7 +80,8 @@ class DispenserTest {
         Node node = new Node("boot", clock, new Random(1), new Random(2), () -> ClockHealth.unknown("not asked"));
         OperatorCalls calls = new OperatorCalls(
                 loop.vertx(), request -> operatorMayAnswer.thenCompose(now -> operator.send(request)), 60_000);
-        dispenser = new Dispenser(checkpoints.supply(TICKETS, node), calls, loop.vertx(), clock, Log.toStandardError());
+        dispenser = new Dispenser(
+                checkpoints.supply(TICKETS, node), calls, loop.vertx(), clock, new Histogram(1), Log.toStandardError());
     }
 
     @AfterEach

@@ -219,7 +219,9 @@ class HttpApiTest extends EmbeddedSidecarFixture {
                 .isBetween(Instant.parse(orders.getString("floor")), Instant.parse(orders.getString("ceiling")));
         assertThat(orders.getLong("leaseLeftMs")).isBetween(500_000L, 600_000L);
         assertThat(status.getJsonObject("names").getJsonObject("tickets").getMap())
-                .isEqualTo(Map.of("resource", "shop/tickets", "kind", "SegmentPool", "ready", true, "buffered", "497"));
+                .containsAllEntriesOf(
+                        Map.of("resource", "shop/tickets", "kind", "SegmentPool", "ready", true, "buffered", "497"))
+                .containsOnlyKeys("resource", "kind", "ready", "buffered", "idsPerSecond");
         JsonObject missing = status.getJsonObject("names").getJsonObject("missing");
         assertThat(missing.getBoolean("ready")).isFalse();
         assertThat(missing.getJsonObject("problem").getString("reason")).isEqualTo("UnknownResource");

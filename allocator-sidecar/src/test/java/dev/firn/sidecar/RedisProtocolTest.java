@@ -255,7 +255,7 @@ class RedisProtocolTest extends EmbeddedSidecarFixture {
         EventLoop loop = new EventLoop(new Log(logLines::add));
         opened.push(loop);
         ConnectionLimit limit = ConnectionLimit.forCallers();
-        Dispensary none = new Dispensary(new Bindings(Map.of(), false), resource -> null);
+        Dispensary none = new Dispensary(new Bindings(Map.of(), false), new FolderShelf(folder, null, null), null);
         new Listeners(loop).onSocket(redisSocket(), RedisServer.starter(limit, none, 100));
         RedisCaller idle = connectRedis();
         RedisCaller deaf = connectRedis();

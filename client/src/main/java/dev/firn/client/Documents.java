@@ -31,6 +31,14 @@ final class Documents {
         return runs;
     }
 
+    static long rawId(Json body) throws ProtocolException {
+        try {
+            return Long.parseLong(body.member("id").text());
+        } catch (NumberFormatException invalid) {
+            throw new ProtocolException("its id is not a number");
+        }
+    }
+
     static Problem problem(Json body) throws ProtocolException {
         return new Problem(body.member("reason").text(), body.member("detail").text());
     }

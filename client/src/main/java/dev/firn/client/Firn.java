@@ -39,6 +39,20 @@ public interface Firn extends AutoCloseable {
     Ids idsPerThread(String name);
 
     /**
+     * The public form of a raw ID, by its resource's {@code encoding}. It takes one round trip.
+     *
+     * @throws FirnException if the sidecar refuses, or does not answer
+     */
+    String encode(String name, long rawId);
+
+    /**
+     * The raw ID of a public one. It takes one round trip.
+     *
+     * @throws FirnRefusedException with the reason {@code BadRequest} if no ID of that name looks like this
+     */
+    long decode(String name, String publicId);
+
+    /**
      * Asks the sidecar how it is, once.
      *
      * @throws FirnException if it does not say within 2 seconds

@@ -22,6 +22,19 @@ final class InMemoryFirn implements Firn {
     }
 
     @Override
+    public String encode(String name, long rawId) {
+        return Long.toString(rawId);
+    }
+
+    @Override
+    public long decode(String name, String publicId) {
+        if (!publicId.matches("[1-9][0-9]{0,17}")) {
+            throw SidecarApi.notAnId(publicId);
+        }
+        return Long.parseLong(publicId);
+    }
+
+    @Override
     public SidecarStatus status() {
         return new SidecarStatus(Map.of(), "Unknown");
     }

@@ -34,6 +34,16 @@ final class SharedFirn implements Firn {
     }
 
     @Override
+    public String encode(String name, long rawId) {
+        return client.encode(name, rawId);
+    }
+
+    @Override
+    public long decode(String name, String publicId) {
+        return client.decode(name, publicId);
+    }
+
+    @Override
     public SidecarStatus status() {
         return client.status();
     }

@@ -9,10 +9,10 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** The sidecar's HTTP API, over one connection that is made on demand. One thread makes requests at a time. */
+/** The sidecar's HTTP API, over connections that are made on demand. It keeps one between requests. */
 final class SidecarApi implements AutoCloseable {
     private interface Reader<T> {
-        T read(Json body) throws ProtocolException;
+        T read(HttpReply reply) throws ProtocolException;
     }
 
     private final Address address;
@@ -26,11 +26,29 @@ final class SidecarApi implements AutoCloseable {
     }
 
     List<Run> runs(String name, int count) {
-        return get("/v1/ids/" + name + "/runs?count=" + count, body -> Documents.runs(body, count));
+        return get(
+                "/v1/ids/" + name + "/runs?count=" + count, reply -> Documents.runs(Json.parse(reply.body()), count));
+    }
+
+    String encode(String name, long rawId) {
+        return get("/v1/ids/" + name + "/encode/" + rawId, HttpReply::body);
+    }
+
+    long decode(String name, String publicId) {
+        // Anything else could change the request, and is no ID.
+        if (!publicId.matches("[-_0-9A-Za-z]{1,128}")) {
+            throw notAnId(publicId);
+        }
+        return get("/v1/ids/" + name + "/decode/" + publicId, reply -> Documents.rawId(Json.parse(reply.body())));
+    }
+
+    static FirnRefusedException notAnId(String text) {
+        return new FirnRefusedException(new Problem(
+                "BadRequest", "\"%s\" is not an ID. Give one as the sidecar serves it.".formatted(Text.oneLine(text))));
     }
 
     SidecarStatus status() {
-        return get("/v1/status", Documents::status);
+        return get("/v1/status", reply -> Documents.status(Json.parse(reply.body())));
     }
 
     /** Any thread may call it. A request under way closes its connection when it ends. */
@@ -46,12 +64,11 @@ final class SidecarApi implements AutoCloseable {
     private <T> T get(String target, Reader<T> reader) {
         try {
             HttpReply reply = exchange(target);
-            Json body = Json.parse(reply.body());
             if (reply.status() == 200) {
-                return reader.read(body);
+                return reader.read(reply);
             }
             // The sidecar asks for a longer wait when it takes a person to end the trouble.
-            Problem problem = Documents.problem(body);
+            Problem problem = Documents.problem(Json.parse(reply.body()));
             throw reply.status() >= 500 && reply.retryAfterS() <= 1
                     ? new FirnUnavailableException(problem, null)
                     : new FirnRefusedException(problem);
@@ -85,7 +102,9 @@ final class SidecarApi implements AutoCloseable {
     }
 
     private void keep(Connection connection) {
-        idle.set(connection);
+        if (!idle.compareAndSet(null, connection)) {
+            connection.close();
+        }
         if (closed) {
             close();
         }

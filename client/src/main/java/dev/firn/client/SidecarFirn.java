@@ -4,12 +4,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Function;
 
 /** Joins each name's buffer to the sidecar, by a connection of its own so that no name waits behind another. */
 final class SidecarFirn implements Firn {
     private static final Duration STATUS_TIMEOUT = Duration.ofSeconds(2);
 
-    private record Feed(Ids shared, Ids perThread, Buffer buffer, Source source) {}
+    private record Feed(Ids shared, Ids perThread, Buffer buffer, Source source, SidecarApi converter) {}
 
     private final Address address;
     private final Duration timeout;
@@ -34,6 +35,16 @@ final class SidecarFirn implements Firn {
     }
 
     @Override
+    public String encode(String name, long rawId) {
+        return convert(name, api -> api.encode(name, rawId));
+    }
+
+    @Override
+    public long decode(String name, String publicId) {
+        return convert(name, api -> api.decode(name, publicId));
+    }
+
+    @Override
     public SidecarStatus status() {
         try (SidecarApi api = new SidecarApi(address, STATUS_TIMEOUT)) {
             return api.status();
@@ -46,13 +57,28 @@ final class SidecarFirn implements Firn {
         open.forEach(feed -> feed.buffer.close());
         refillers.shutdownNow();
         open.forEach(feed -> feed.source.close());
+        open.forEach(feed -> feed.converter.close());
+    }
+
+    /** It tries twice, since the sidecar closes a connection that has been idle. */
+    private <T> T convert(String name, Function<SidecarApi, T> call) {
+        try {
+            return call.apply(feeds.get(name).converter);
+        } catch (FirnUnavailableException stale) {
+            return call.apply(feeds.get(name).converter);
+        }
     }
 
     private Feed open(String name) {
         Source source = new SidecarSource(name, address, Time.SYSTEM);
         Buffer buffer = new Buffer(
                 name, timeout, Time.SYSTEM, wanting -> refillers.execute(new Refill(wanting, source, Time.SYSTEM)));
-        return new Feed(buffer.newLane(), new ThreadLanes(buffer), buffer, source);
+        return new Feed(
+                buffer.newLane(),
+                new ThreadLanes(buffer),
+                buffer,
+                source,
+                new SidecarApi(address, timeout.dividedBy(2)));
     }
 
     private static Thread refillerThread(Runnable work) {

@@ -6,6 +6,8 @@ import static org.awaitility.Awaitility.await;
 
 import com.sun.management.ThreadMXBean;
 import dev.firn.client.testing.EmbeddedSidecar;
+import dev.firn.core.settings.Encoding;
+import dev.firn.core.settings.Format;
 import dev.firn.core.settings.GeneratorSettings;
 import dev.firn.core.settings.Layout;
 import dev.firn.core.settings.PoolSettings;
@@ -17,6 +19,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -218,6 +221,20 @@ class SidecarTest {
         assertThatThrownBy(() -> source.fetch(1)).hasMessageStartingWith("WentBack");
         assertThat(source.fetch(1).runs()).containsExactly(new Run(101, 1, 1));
         source.close();
+    }
+
+    @Test
+    void convertsBetweenRawAndPublicIds() throws IOException {
+        start(Specs.encoded(new Encoding(Format.Base62, "t_", Optional.empty()), Specs.poolFrom(61)));
+
+        assertThat(firn.encode("ids", firn.ids("ids").nextLong())).isEqualTo("t_0000000000z");
+        assertThat(firn.decode("ids", "t_0000000000z")).isEqualTo(61);
+        for (String text : List.of("61", "../../status", "")) {
+            assertThatThrownBy(() -> firn.decode("ids", text))
+                    .isInstanceOfSatisfying(
+                            FirnRefusedException.class,
+                            it -> assertThat(it.reason()).isEqualTo("BadRequest"));
+        }
     }
 
     @Test

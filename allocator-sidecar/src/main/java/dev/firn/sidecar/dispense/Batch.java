@@ -1,5 +1,6 @@
 package dev.firn.sidecar.dispense;
 
+import dev.firn.core.encode.Codec;
 import dev.firn.core.issue.Draw;
 import dev.firn.core.protocol.Reason;
 import dev.firn.core.protocol.Refusal;
@@ -8,9 +9,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.PrimitiveIterator;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
-/** The IDs of one reply, in rising order. They are kept as runs, so a large batch takes little memory. */
+/** The raw IDs of one reply, in rising order. They are kept as runs, so a large batch takes little memory. */
 public final class Batch {
     public static final int MAX_IDS = 100_000;
 
@@ -22,9 +24,17 @@ public final class Batch {
     private static final Pattern COUNT = Pattern.compile("[0-9]{1,9}");
 
     private final List<Draw.Run> runs = new ArrayList<>(1);
+    private final Supplier<Codec> codec;
     private int size;
 
-    Batch() {}
+    Batch(Supplier<Codec> codec) {
+        this.codec = codec;
+    }
+
+    /** What makes its raw IDs public. */
+    public Codec codec() {
+        return codec.get();
+    }
 
     /** Empty unless the text is a size that a batch may have. */
     public static OptionalInt parseCount(String text) {

@@ -5,41 +5,68 @@ import dev.firn.core.ResourceKey;
 import dev.firn.core.protocol.Reason;
 import dev.firn.core.protocol.Refusal;
 import dev.firn.core.protocol.RefusedException;
+import dev.firn.core.protocol.Reply;
 import io.vertx.core.Future;
-import io.vertx.core.Vertx;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A pod's dispensers. Names of one resource share a dispenser, so that their IDs rise together. */
 public final class Dispensary {
-    private static final long UPKEEP_PERIOD_MS = 1_000;
-
-    /** Keeps the error short, since every connection may hold one unsent. */
+    /** Keeps the error short, since thousands of connections may each hold one unsent. */
     private static final int MAX_NAMES_LISTED = 16;
 
+    private final boolean wildcard;
+    private final Shelf shelf;
+    private final Lookups lookups;
     private final Map<String, Dispenser> byName = new LinkedHashMap<>();
     private final Map<ResourceKey, Dispenser> byResource = new LinkedHashMap<>();
+    private final List<Dispenser> listed;
 
-    public Dispensary(Bindings bindings, Function<ResourceKey, Dispenser> factory) {
-        bindings.byName().forEach((name, resource) -> byName.put(name, byResource.computeIfAbsent(resource, factory)));
+    /** A name never changes its meaning while the pod lives, since another resource could repeat its IDs. */
+    private final Map<String, ResourceKey> learnt = new LinkedHashMap<>();
+
+    private boolean stopping;
+
+    public Dispensary(Bindings bindings, Shelf shelf, Lookups lookups) {
+        this.wildcard = bindings.wildcard();
+        this.shelf = shelf;
+        this.lookups = lookups;
+        bindings.byName().forEach(this::bind);
+        this.listed = List.copyOf(byResource.values());
+        shelf.learnt().forEach((name, resource) -> {
+            if (!byName.containsKey(name) && mayUse(resource)) {
+                learnt.put(name, resource);
+                bind(name, resource);
+            }
+        });
     }
 
-    /** Throws {@link RefusedException} if the pod has no such name. */
-    public Dispenser named(String name) {
-        Dispenser dispenser = byName.get(name);
-        if (dispenser == null) {
-            throw new RefusedException(Reason.UnknownName.because(
-                    "This pod has no name \"%s\". Use one of %s, or add it to the pod's %s annotation."
-                            .formatted(name, someNames(), Bindings.ANNOTATION)));
+    /** On null, {@link #find} it. */
+    public @Nullable Dispenser known(String name) {
+        return byName.get(name);
+    }
+
+    /** Also learns of new aliases and, under a wildcard, of new resources. Fails with a {@link RefusedException}. */
+    public Future<Dispenser> find(String name) {
+        Dispenser known = known(name);
+        if (known != null) {
+            return Future.succeededFuture(known);
         }
-        return dispenser;
+        return Bindings.isName(name)
+                ? lookups.ask(name).map(reply -> learn(name, reply))
+                : Future.failedFuture(unknown(name));
+    }
+
+    public boolean hasWildcard() {
+        return wildcard;
     }
 
     public Map<String, Dispenser> byName() {
@@ -50,30 +77,68 @@ public final class Dispensary {
         return Collections.unmodifiableCollection(byResource.values());
     }
 
-    /** Why some name has no IDs now. */
+    /** Why some listed name has no IDs now. */
     public Optional<Refusal> shortage() {
-        return firstShortage(dispensers().stream());
+        return firstShortage(listed.stream());
     }
 
-    /** Why some name has never had IDs. */
+    /** Why some listed name has never had IDs. */
     public Optional<Refusal> startupShortage() {
-        return firstShortage(dispensers().stream().filter(dispenser -> !dispenser.hasStarted()));
+        return firstShortage(listed.stream().filter(dispenser -> !dispenser.hasStarted()));
     }
 
-    /** One timer serves them all, so that an idle sidecar wakes once a second however many names it has. */
-    public void start(Vertx vertx) {
-        dispensers().forEach(Dispenser::upkeep);
-        vertx.setPeriodic(UPKEEP_PERIOD_MS, timer -> dispensers().forEach(Dispenser::upkeep));
+    /** Call it once a second. One timer serves them all, so that an idle sidecar wakes no more often. */
+    public void upkeep() {
+        List.copyOf(dispensers()).forEach(Dispenser::upkeep);
     }
 
     public Future<?> stop() {
+        stopping = true;
         return Future.join(dispensers().stream().map(Dispenser::stop).toList());
     }
 
-    private String someNames() {
-        return byName.keySet().stream()
+    private Dispenser learn(String name, Reply reply) {
+        Dispenser known = known(name);
+        if (known != null) {
+            return known;
+        }
+        if (!(reply instanceof Reply.Found found) || !mayUse(found.resource())) {
+            throw wildcard && reply instanceof Refusal refusal ? new RefusedException(refusal) : unknown(name);
+        }
+        if (stopping) {
+            throw new RefusedException(Dispenser.STOPPING);
+        }
+        boolean isNew = !byResource.containsKey(found.resource());
+        if ((isNew && byResource.size() >= Bindings.MAX_NAMES) || learnt.size() == Bindings.MAX_NAMES) {
+            throw new RefusedException(
+                    Reason.BadRequest.because("This pod already draws under %d names. Spread them over more workloads."
+                            .formatted(Bindings.MAX_NAMES)));
+        }
+        Dispenser dispenser = bind(name, found.resource());
+        learnt.put(name, found.resource());
+        shelf.keep(learnt);
+        return dispenser;
+    }
+
+    private boolean mayUse(ResourceKey resource) {
+        return wildcard || byResource.containsKey(resource);
+    }
+
+    private Dispenser bind(String name, ResourceKey resource) {
+        Dispenser dispenser = byResource.computeIfAbsent(resource, shelf::open);
+        byName.put(name, dispenser);
+        return dispenser;
+    }
+
+    private RefusedException unknown(String name) {
+        String some = byName.keySet().stream()
                 .limit(MAX_NAMES_LISTED)
                 .collect(Collectors.joining(", ", "", byName.size() > MAX_NAMES_LISTED ? ", ..." : ""));
+        return new RefusedException(Reason.UnknownName.because(
+                wildcard
+                        ? "\"%s\" cannot be a name: %s.".formatted(name, Bindings.NAME_REMEDY)
+                        : "This pod has no name \"%s\". Use one of %s, or add it to the pod's %s annotation."
+                                .formatted(name, some, Bindings.ANNOTATION)));
     }
 
     /** Prefers the operator's word to a request that is merely still on its way. */

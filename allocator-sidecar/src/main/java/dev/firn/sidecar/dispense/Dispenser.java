@@ -2,12 +2,16 @@ package dev.firn.sidecar.dispense;
 
 import dev.firn.core.Clock;
 import dev.firn.core.ResourceKey;
+import dev.firn.core.encode.Codec;
 import dev.firn.core.issue.Draw;
 import dev.firn.core.issue.Supply;
 import dev.firn.core.issue.SupplyStatus;
+import dev.firn.core.metrics.Histogram;
 import dev.firn.core.protocol.Reason;
 import dev.firn.core.protocol.Refusal;
 import dev.firn.core.protocol.Reply;
+import dev.firn.core.protocol.WorkerGrant;
+import dev.firn.core.settings.Layout;
 import dev.firn.sidecar.log.Log;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -30,10 +34,9 @@ public final class Dispenser {
     /** How long a stop waits for a grant that is on its way, which the release would otherwise overtake. */
     private static final long IN_FLIGHT_GRACE_MS = 1_000;
 
-    private static final Refusal STOPPING =
-            Reason.ShuttingDown.because("The sidecar is stopping. Retry once it is back.");
+    static final Refusal STOPPING = Reason.ShuttingDown.because("The sidecar is stopping. Retry once it is back.");
 
-    private record Order(Caller caller, int count, long deadlineMonotonicMs, Batch batch) {
+    private record Order(Caller caller, int count, boolean oneRun, long arrivedAtMonotonicNs, Batch batch) {
         int missing() {
             return count - batch.size();
         }
@@ -45,16 +48,20 @@ public final class Dispenser {
     private final ResourceKey resource;
     private final ChangeLog changes;
     private final Alarm alarm;
-    private final Tally tally = new Tally();
+    private final Histogram durations;
+    private final Tally tally;
     private final Deque<Order> queue = new ArrayDeque<>();
 
+    private @Nullable Codec codec;
     private long missingIds;
     private Future<?> inFlight = Future.succeededFuture();
     private boolean hasStarted;
     private boolean serving;
     private boolean stopping;
 
-    public Dispenser(Supply supply, OperatorCalls operator, Vertx vertx, Clock clock, Log log) {
+    public Dispenser(Supply supply, OperatorCalls operator, Vertx vertx, Clock clock, Histogram durations, Log log) {
+        this.durations = durations;
+        this.tally = new Tally(clock.monotonicMs());
         this.supply = supply;
         this.operator = operator;
         this.clock = clock;
@@ -64,18 +71,49 @@ public final class Dispenser {
         this.hasStarted = supply.status().stock().isPresent();
     }
 
-    /** Up to {@code count} IDs, if some are at hand and nobody is waiting. On null, {@link #order} them. */
+    /** One ID each for up to {@code count} requests, if some are at hand and nobody is waiting. On null, {@link #order} them. */
     public Draw.@Nullable Run drawAtOnce(int count) {
+        long startNs = clock.monotonicNs();
         if (stopping || !queue.isEmpty() || !(supply.draw(count) instanceof Draw.Run run)) {
             return null;
         }
         tally.issued(run.count());
+        durations.observe(clock.monotonicNs() - startNs, run.count());
         fetch();
         return run;
     }
 
     /** Answers before it returns, unless the caller has to wait. */
     public void order(int count, Caller caller) {
+        order(count, false, caller);
+    }
+
+    /** As {@link #order}, but the batch is one run, and may be shorter. */
+    public void orderRun(int maxCount, Caller caller) {
+        order(maxCount, true, caller);
+    }
+
+    /** Ask only once it has had a grant. */
+    public Codec codec() {
+        if (codec == null) {
+            codec = new Codec(supply.form().orElseThrow());
+        }
+        return codec;
+    }
+
+    /** Empty for a pool, and before the first grant. */
+    public Optional<Layout> layout() {
+        return status().stock().orElse(null) instanceof SupplyStatus.Snowflakes snowflakes
+                ? Optional.of(snowflakes.layout())
+                : Optional.empty();
+    }
+
+    /** 0 for a generator. */
+    public long buffered() {
+        return status().stock().orElse(null) instanceof SupplyStatus.Ranges ranges ? ranges.buffered() : 0;
+    }
+
+    private void order(int count, boolean oneRun, Caller caller) {
         if (count < 1 || count > Batch.MAX_IDS) {
             throw new IllegalArgumentException("count is " + count + ", but must be 1 to " + Batch.MAX_IDS);
         }
@@ -87,7 +125,7 @@ public final class Dispenser {
                     Reason.Overloaded.because("%d callers are already waiting for %s. Retry, or ask for batches."
                             .formatted(queue.size(), resource)));
         } else {
-            queue.add(new Order(caller, count, clock.monotonicMs() + MAX_WAIT_MS, new Batch()));
+            queue.add(new Order(caller, count, oneRun, clock.monotonicNs(), new Batch(this::codec)));
             missingIds += count;
             // With others ahead of it, a wake-up is already due.
             if (queue.size() == 1) {
@@ -129,6 +167,7 @@ public final class Dispenser {
             fetch();
             changes.noteSupply(supply.status());
             changes.noteCallers(tally);
+            tally.sampleRate(clock.monotonicMs());
         }
     }
 
@@ -176,7 +215,8 @@ public final class Dispenser {
             } else if (draw instanceof Draw.Refused refused) {
                 refuse(dequeue().caller, refused.refusal());
             } else if (draw instanceof Draw.Wait wait) {
-                long leftMs = order.deadlineMonotonicMs - clock.monotonicMs();
+                long leftMs =
+                        MAX_WAIT_MS - TimeUnit.NANOSECONDS.toMillis(clock.monotonicNs() - order.arrivedAtMonotonicNs);
                 if (leftMs > 0) {
                     dropCallersThatLeft();
                     alarm.ringWithin(Math.min(wait.forMs(), leftMs));
@@ -197,8 +237,8 @@ public final class Dispenser {
     private void fill(Order order, Draw.Run run) {
         order.batch.add(run);
         missingIds -= run.count();
-        if (order.missing() == 0) {
-            tally.issued(order.count);
+        if (order.missing() == 0 || order.oneRun) {
+            tally.issued(order.batch.size());
             dequeue().caller.receive(order.batch);
         }
     }
@@ -206,6 +246,9 @@ public final class Dispenser {
     private Order dequeue() {
         Order order = queue.remove();
         missingIds -= order.missing();
+        long waitedNs = clock.monotonicNs() - order.arrivedAtMonotonicNs;
+        tally.waited(waitedNs);
+        durations.observe(waitedNs, 1);
         return order;
     }
 
@@ -227,6 +270,9 @@ public final class Dispenser {
         SupplyStatus status = supply.status();
         hasStarted |= status.isStocked();
         tally.exchanged(status.problem().isEmpty());
+        if (reply instanceof WorkerGrant grant) {
+            tally.heard(grant.operatorNowMs(), clock.wallMs(), clock.monotonicMs() - exchange.sentAtMonotonicMs());
+        }
         changes.noteSupply(status);
         if (status.problem().isPresent()) {
             alarm.ringWithin(supply.retryInMs() + 1);

@@ -1,11 +1,14 @@
 package dev.firn.sidecar.http;
 
-/** How a batch is written. IDs are strings in JSON, since many parsers would round them as numbers. */
+/** How a batch is written. IDs are strings in Firn's own JSON, since many parsers would round them as numbers. */
 enum BatchFormat {
     BARE("", "", ""),
     LINES("", "\n", "\n"),
     JSON_IDS("{\"ids\":[\"", "\",\"", "\"]}"),
-    JSON_RUNS("{\"runs\":[", ",", "]}");
+    JSON_RUNS("{\"runs\":[", ",", "]}"),
+    /** For Leaf's and Tinyid's plain replies. */
+    COMMAS("", ",", ""),
+    TINYID_JSON("{\"data\":[", ",", "],\"code\":200,\"message\":\"\"}");
 
     final String opening;
     final String separator;
@@ -18,6 +21,11 @@ enum BatchFormat {
     }
 
     CharSequence contentType() {
-        return this == BARE || this == LINES ? Replies.TEXT : Replies.JSON;
+        return switch (this) {
+            case BARE, LINES -> Replies.TEXT;
+            case JSON_IDS, JSON_RUNS -> Replies.JSON;
+            case COMMAS -> SpringReplies.TEXT;
+            case TINYID_JSON -> SpringReplies.JSON;
+        };
     }
 }

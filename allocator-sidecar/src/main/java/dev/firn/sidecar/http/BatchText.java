@@ -1,22 +1,51 @@
 package dev.firn.sidecar.http;
 
+import dev.firn.core.encode.Codec;
 import dev.firn.core.issue.Draw;
 import dev.firn.sidecar.dispense.Batch;
-import java.util.List;
+import java.util.Iterator;
+import java.util.PrimitiveIterator;
+import java.util.function.Consumer;
 
-/** A batch's text, made one piece at a time so that it is never whole in memory. */
+/** A reply's text, made one piece at a time so that it is never whole in memory. */
 final class BatchText {
     /** Every connection may hold one piece unsent. */
     private static final int PIECE_CHARS = 4_000;
 
-    private final List<Draw.Run> runs;
     private final BatchFormat format;
-    private int runIndex;
-    private int idIndex;
+    private final int count;
+    private final Consumer<StringBuilder> appendNext;
+    private final int heapBytes;
+    private int done;
 
-    BatchText(List<Draw.Run> runs, BatchFormat format) {
-        this.runs = runs;
+    /** For at least one item, each made as it is needed. */
+    BatchText(BatchFormat format, int count, Consumer<StringBuilder> appendNext) {
+        this(format, count, 0, appendNext);
+    }
+
+    private BatchText(BatchFormat format, int count, int heapBytes, Consumer<StringBuilder> appendNext) {
+        this.heapBytes = heapBytes;
         this.format = format;
+        this.count = count;
+        this.appendNext = appendNext;
+    }
+
+    /** Public IDs, or else raw runs. */
+    static BatchText of(Batch batch, BatchFormat format) {
+        if (format == BatchFormat.JSON_RUNS) {
+            Iterator<Draw.Run> runs = batch.runs().iterator();
+            return new BatchText(
+                    format, batch.runs().size(), Batch.heapBytes(batch.runs()), piece -> append(runs.next(), piece));
+        }
+        PrimitiveIterator.OfLong ids = batch.ids();
+        Codec codec = batch.codec();
+        return new BatchText(
+                format,
+                batch.size(),
+                Batch.heapBytes(batch.runs()),
+                codec.form().isNumber()
+                        ? piece -> piece.append(codec.scramble(ids.nextLong()))
+                        : piece -> piece.append(codec.encode(ids.nextLong())));
     }
 
     CharSequence contentType() {
@@ -24,35 +53,24 @@ final class BatchText {
     }
 
     int heapBytes() {
-        return Batch.heapBytes(runs);
+        return heapBytes;
     }
 
     boolean isDone() {
-        return runIndex == runs.size();
+        return done == count;
     }
 
     String nextPiece() {
         StringBuilder piece = new StringBuilder(32);
         while (!isDone() && piece.length() < PIECE_CHARS) {
-            piece.append(runIndex == 0 && idIndex == 0 ? format.opening : format.separator);
-            appendNext(piece, runs.get(runIndex));
+            appendNext.accept(piece.append(done++ == 0 ? format.opening : format.separator));
         }
         return piece.append(isDone() ? format.closing : "").toString();
     }
 
-    private void appendNext(StringBuilder piece, Draw.Run run) {
-        if (format == BatchFormat.JSON_RUNS) {
-            piece.append("{\"first\":\"").append(run.first());
-            piece.append("\",\"count\":").append(run.count());
-            piece.append(",\"stride\":").append(run.stride()).append('}');
-            idIndex = run.count();
-        } else {
-            piece.append(run.first() + idIndex * run.stride());
-            idIndex++;
-        }
-        if (idIndex == run.count()) {
-            runIndex++;
-            idIndex = 0;
-        }
+    private static void append(Draw.Run run, StringBuilder piece) {
+        piece.append("{\"first\":\"").append(run.first());
+        piece.append("\",\"count\":").append(run.count());
+        piece.append(",\"stride\":").append(run.stride()).append('}');
     }
 }

@@ -19,7 +19,7 @@ public final class BoundedServer {
     private static final int MAX_REQUEST_LINE_BYTES = 2_048;
     private static final int MAX_HEADER_BYTES = 8_192;
 
-    /** Bodies mean nothing here, but some clients cannot POST without one. */
+    /** Only Tinyid's forms mean anything, but some clients cannot POST without a body. */
     private static final int MAX_BODY_BYTES = 8_192;
 
     /** How long replies that are being written get to finish. */
@@ -66,23 +66,29 @@ public final class BoundedServer {
     private void skipBody(HttpServerRequest request) {
         if (!request.headers().contains(HttpHeaders.CONTENT_LENGTH)
                 && !request.headers().contains(HttpHeaders.TRANSFER_ENCODING)) {
-            answer(request);
+            answer(request, "");
             return;
         }
+        StringBuilder form = new StringBuilder();
         request.handler(part -> {
-            if (request.bytesRead() > MAX_BODY_BYTES && !request.response().ended()) {
+            if (request.bytesRead() <= MAX_BODY_BYTES) {
+                form.append(Requests.hasForm(request) ? part.toString() : "");
+            } else if (!request.response().ended()) {
                 hangUp(request, "The request's body is over %d bytes. Send none.".formatted(MAX_BODY_BYTES));
             }
         });
         request.endHandler(end -> {
             if (!request.response().ended()) {
-                answer(request);
+                answer(request, form.toString());
             }
         });
     }
 
-    private void answer(HttpServerRequest request) {
+    private void answer(HttpServerRequest request, String form) {
         try {
+            if (!form.isEmpty()) {
+                Requests.addForm(request, form);
+            }
             if (request.method().equals(HttpMethod.GET) || request.method().equals(HttpMethod.POST)) {
                 api.handle(request);
             } else {

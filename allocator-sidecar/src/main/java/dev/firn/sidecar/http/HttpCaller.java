@@ -1,24 +1,46 @@
 package dev.firn.sidecar.http;
 
 import dev.firn.core.protocol.Refusal;
+import dev.firn.core.protocol.RefusedException;
 import dev.firn.sidecar.dispense.Batch;
 import dev.firn.sidecar.dispense.Caller;
+import dev.firn.sidecar.dispense.Dispenser;
+import io.vertx.core.Future;
 import io.vertx.core.http.HttpServerRequest;
+import java.util.function.Consumer;
 
-/** A request for IDs that awaits its reply. */
-record HttpCaller(HttpServerRequest request, BatchFormat format, BatchWriter writer) implements Caller {
+/**
+ * A request for IDs that awaits its reply.
+ *
+ * @param onBatch may still refuse, by throwing {@link RefusedException}
+ */
+record HttpCaller(HttpServerRequest request, Consumer<Batch> onBatch, Consumer<Refusal> onRefusal) implements Caller {
+    /** Hands the name's dispenser on, at once if the name is known. */
+    void with(Future<Dispenser> lookup, Consumer<Dispenser> use) {
+        lookup.onSuccess(dispenser -> orRefuse(() -> use.accept(dispenser)))
+                .onFailure(failure -> refuse(((RefusedException) failure).refusal()));
+    }
+
     @Override
     public void receive(Batch batch) {
-        writer.write(request, new BatchText(batch.runs(), format));
+        orRefuse(() -> onBatch.accept(batch));
     }
 
     @Override
     public void refuse(Refusal refusal) {
-        Replies.problem(request.response(), refusal);
+        onRefusal.accept(refusal);
     }
 
     @Override
     public boolean isGone() {
         return request.response().closed();
+    }
+
+    private void orRefuse(Runnable work) {
+        try {
+            work.run();
+        } catch (RefusedException refused) {
+            refuse(refused.refusal());
+        }
     }
 }

@@ -4,38 +4,38 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.firn.core.issue.ClockHealth;
 import dev.firn.core.issue.Draw;
-import dev.firn.core.issue.SupplyStatus;
-import dev.firn.core.protocol.Reason;
-import dev.firn.core.protocol.RefusedException;
-import dev.firn.core.settings.Layout;
+import dev.firn.core.issue.Uuids;
 import dev.firn.sidecar.dispense.Batch;
 import dev.firn.sidecar.dispense.Dispensary;
 import dev.firn.sidecar.dispense.Dispenser;
 import io.vertx.core.Handler;
-import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
-import io.vertx.core.json.JsonObject;
-import java.util.Locale;
 import java.util.OptionalInt;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 
 /** The API that applications call. */
 public final class IdApi implements Handler<HttpServerRequest> {
     private static final String IDS = "/v1/ids/";
     private static final String DECODE = "/decode/";
-    private static final String PATHS = "/v1/ids/{name}, /v1/ids/{name}/runs, /v1/ids/{name}/decode/{id} or /v1/status";
-    private static final String COUNT = "count=";
-    private static final Pattern DIGITS = Pattern.compile("[0-9]{1,19}");
+    private static final String ENCODE = "/encode/";
+    private static final String PATHS =
+            "/v1/ids/{name}, /v1/ids/{name}/runs, /v1/ids/{name}/decode/{id}, /v1/ids/{name}/encode/{raw}, /v1/uuid, /v1/ulid or /v1/status";
 
     private final Dispensary dispensary;
     private final Supplier<ClockHealth> clockHealth;
     private final BatchWriter writer;
+    private final Uuids uuids;
+    private final LeafApi leaf;
+    private final TinyidApi tinyid;
 
-    public IdApi(Dispensary dispensary, Supplier<ClockHealth> clockHealth, BatchWriter writer) {
+    public IdApi(Dispensary dispensary, Uuids uuids, Supplier<ClockHealth> clockHealth, BatchWriter writer) {
         this.dispensary = dispensary;
         this.clockHealth = clockHealth;
         this.writer = writer;
+        this.uuids = uuids;
+        this.leaf = new LeafApi(dispensary, writer);
+        this.tinyid = new TinyidApi(dispensary, writer);
     }
 
     @Override
@@ -44,23 +44,41 @@ public final class IdApi implements Handler<HttpServerRequest> {
         if (path.startsWith(IDS)) {
             int slash = path.indexOf('/', IDS.length());
             int nameEnd = slash < 0 ? path.length() : slash;
-            route(request, dispensary.named(path.substring(IDS.length(), nameEnd)), path.substring(nameEnd));
+            named(request, Requests.decode(path.substring(IDS.length(), nameEnd)), path.substring(nameEnd));
+        } else if (path.equals("/v1/uuid")) {
+            generate(request, uuids::nextUuid);
+        } else if (path.equals("/v1/ulid")) {
+            generate(request, uuids::nextUlid);
         } else if (path.equals("/v1/status")) {
-            Replies.json(request.response(), StatusDocument.of(dispensary, clockHealth.get()));
-        } else {
+            Replies.json(request.response(), StatusDocument.forOwnPod(dispensary, clockHealth.get()));
+        } else if (!leaf.answer(request, path) && !tinyid.answer(request, path)) {
             Replies.noSuchPath(request.response(), PATHS);
+        }
+    }
+
+    private void named(HttpServerRequest request, String name, String rest) {
+        Dispenser known = dispensary.known(name);
+        if (known != null) {
+            route(request, known, rest);
+        } else {
+            caller(request, batch -> {}).with(dispensary.find(name), dispenser -> route(request, dispenser, rest));
         }
     }
 
     private void route(HttpServerRequest request, Dispenser dispenser, String rest) {
         if (rest.isEmpty()) {
-            OptionalInt count = count(request);
-            BatchFormat text = count.isPresent() ? BatchFormat.LINES : BatchFormat.BARE;
-            order(request, dispenser, count.orElse(1), acceptsJson(request) ? BatchFormat.JSON_IDS : text);
+            OptionalInt count = Requests.count(request);
+            order(request, dispenser, count.orElse(1), Requests.format(request, count));
         } else if (rest.equals("/runs")) {
-            order(request, dispenser, count(request).orElse(1), BatchFormat.JSON_RUNS);
+            order(request, dispenser, Requests.count(request).orElse(1), BatchFormat.JSON_RUNS);
         } else if (rest.startsWith(DECODE)) {
-            Replies.json(request.response(), decode(dispenser, rest.substring(DECODE.length())));
+            String text = Requests.decode(rest.substring(DECODE.length()));
+            onceGranted(
+                    request, dispenser, () -> Replies.json(request.response(), Conversions.decode(dispenser, text)));
+        } else if (rest.startsWith(ENCODE)) {
+            String text = rest.substring(ENCODE.length());
+            onceGranted(
+                    request, dispenser, () -> Replies.text(request.response(), Conversions.encode(dispenser, text)));
         } else {
             Replies.noSuchPath(request.response(), PATHS);
         }
@@ -69,57 +87,29 @@ public final class IdApi implements Handler<HttpServerRequest> {
     private void order(HttpServerRequest request, Dispenser dispenser, int count, BatchFormat format) {
         Draw.Run one = format == BatchFormat.BARE ? dispenser.drawAtOnce(1) : null;
         if (one != null) {
-            Replies.text(request.response(), Long.toString(one.first()));
+            Replies.text(request.response(), dispenser.codec().encode(one.first()));
         } else {
-            dispenser.order(count, new HttpCaller(request, format, writer));
+            dispenser.order(count, caller(request, batch -> writer.write(request, BatchText.of(batch, format))));
         }
     }
 
-    /** Any other parameter is refused, since a misspelt {@code count} would otherwise pass for a batch of one. */
-    private static OptionalInt count(HttpServerRequest request) {
-        String query = request.query();
-        if (query == null || query.isEmpty()) {
-            return OptionalInt.empty();
+    /** The first grant brings the layout and the encoding. Waiting for it costs one ID. */
+    private void onceGranted(HttpServerRequest request, Dispenser dispenser, Runnable reply) {
+        if (dispenser.status().stock().isPresent()) {
+            reply.run();
+        } else {
+            dispenser.order(1, caller(request, batch -> reply.run()));
         }
-        OptionalInt count =
-                query.startsWith(COUNT) ? Batch.parseCount(query.substring(COUNT.length())) : OptionalInt.empty();
-        if (count.isEmpty()) {
-            throw badRequest("The query is \"%s\". Give only count, a whole number from 1 to %d."
-                    .formatted(query, Batch.MAX_IDS));
-        }
-        return count;
     }
 
-    private static boolean acceptsJson(HttpServerRequest request) {
-        String accept = request.getHeader(HttpHeaders.ACCEPT);
-        return accept != null && accept.toLowerCase(Locale.ROOT).contains("application/json");
+    private void generate(HttpServerRequest request, Supplier<String> next) {
+        OptionalInt count = Requests.count(request);
+        writer.write(
+                request,
+                new BatchText(Requests.format(request, count), count.orElse(1), piece -> piece.append(next.get())));
     }
 
-    private static JsonObject decode(Dispenser dispenser, String text) {
-        // Nineteen digits fit 64 bits, and what is over 63 comes out negative.
-        long id = DIGITS.matcher(text).matches() ? Long.parseUnsignedLong(text) : 0;
-        if (id < 1) {
-            throw badRequest("The id is \"%s\". Give a whole number from 1 to %d.".formatted(text, Long.MAX_VALUE));
-        }
-        SupplyStatus status = dispenser.status();
-        SupplyStatus.Stock stock = status.stock()
-                .orElseThrow(() -> new RefusedException(dispenser.shortage().orElseThrow()));
-        JsonObject decoded = new JsonObject().put("id", Long.toString(id));
-        if (stock instanceof SupplyStatus.Snowflakes snowflakes) {
-            Layout.Parts parts = snowflakes
-                    .layout()
-                    .decode(id)
-                    .orElseThrow(() ->
-                            badRequest("The id %d does not fit the layout of %s. Check which resource it came from."
-                                    .formatted(id, status.resource())));
-            decoded.put("time", parts.time().toString())
-                    .put("worker", parts.workerId())
-                    .put("sequence", parts.sequence());
-        }
-        return decoded;
-    }
-
-    private static RefusedException badRequest(String detail) {
-        return new RefusedException(Reason.BadRequest.because(detail));
+    private static HttpCaller caller(HttpServerRequest request, Consumer<Batch> onBatch) {
+        return new HttpCaller(request, onBatch, refusal -> Replies.problem(request.response(), refusal));
     }
 }

@@ -1,19 +1,32 @@
 package dev.firn.sidecar.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.firn.core.issue.ClockHealth;
+import dev.firn.core.metrics.Exposition;
 import dev.firn.sidecar.dispense.Dispensary;
 import io.vertx.core.Handler;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.function.Supplier;
 
-/** Probes and metrics. Other pods can reach this port, so it never shows an ID. */
+/** Probes, metrics and the status page. Other pods can reach this port, so it never shows an ID or a counter. */
 public final class StatusApi implements Handler<HttpServerRequest> {
+    private static final String PAGE_POLICY =
+            "default-src 'none'; connect-src 'self'; script-src 'unsafe-inline'; style-src 'unsafe-inline'";
+
     private final Dispensary dispensary;
+    private final Supplier<ClockHealth> clockHealth;
     private final Metrics metrics;
 
-    public StatusApi(Dispensary dispensary, Metrics metrics) {
+    public StatusApi(Dispensary dispensary, Supplier<ClockHealth> clockHealth, Metrics metrics) {
         this.dispensary = dispensary;
+        this.clockHealth = clockHealth;
         this.metrics = metrics;
     }
 
@@ -26,10 +39,23 @@ public final class StatusApi implements Handler<HttpServerRequest> {
                 dispensary
                         .startupShortage()
                         .ifPresentOrElse(
-                                refusal -> Replies.problem(response, 503, refusal),
+                                refusal -> Replies.problem(response, 503, StatusDocument.withoutNumbers(refusal)),
                                 () -> Replies.text(response, "ok\n"));
             case "/metrics" -> Replies.begin(response, Exposition.CONTENT_TYPE).end(metrics.scrape());
-            default -> Replies.noSuchPath(response, "/startupz, /livez or /metrics");
+            case "/status" -> Replies.json(response, StatusDocument.forAnyone(dispensary, clockHealth.get()));
+            case "/" ->
+                Replies.begin(response, "text/html; charset=utf-8")
+                        .putHeader("content-security-policy", PAGE_POLICY)
+                        .end(page());
+            default -> Replies.noSuchPath(response, "/, /status, /metrics, /startupz or /livez");
+        }
+    }
+
+    private static String page() {
+        try (InputStream in = requireNonNull(StatusApi.class.getResourceAsStream("status.html"))) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException inOwnJar) {
+            throw new UncheckedIOException(inOwnJar);
         }
     }
 }

@@ -1,5 +1,11 @@
 package dev.firn.sidecar.redis;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.firn.core.encode.Codec;
+import dev.firn.core.encode.PublicForm;
+import dev.firn.core.settings.Encoding;
+import dev.firn.core.settings.Format;
 import dev.firn.sidecar.dispense.Batch;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -14,7 +20,8 @@ import java.util.stream.LongStream;
 final class ReplyBuffer {
     private static final int BYTES = 4_096;
     private static final int MAX_DIGITS = 19;
-    private static final int MAX_ID_BYTES = "$19\r\n\r\n".length() + MAX_DIGITS;
+    private static final int MAX_ID_BYTES = "$99\r\n\r\n".length() + Encoding.MAX_PREFIX_CHARS + Format.MAX_CHARS;
+    private static final Codec PLAIN = new Codec(PublicForm.PLAIN);
     private static final byte[] NO_TEXT = {};
     private static final PrimitiveIterator.OfLong NO_IDS = LongStream.empty().iterator();
 
@@ -26,6 +33,7 @@ final class ReplyBuffer {
     private byte[] text = NO_TEXT;
     private int textAt;
     private PrimitiveIterator.OfLong ids = NO_IDS;
+    private Codec codec = PLAIN;
 
     /** How many IDs would fit. It is 0 while a long reply is unfinished, since that fills the buffer. */
     int roomInIds() {
@@ -45,12 +53,24 @@ final class ReplyBuffer {
     /** An array of strings, which no client rounds. */
     void add(Batch batch) {
         ids = batch.ids();
+        codec = batch.codec();
         add(Resp.arrayHeader(batch.size()));
     }
 
     void addInteger(long id) {
         bytes[end++] = ':';
         addLine(id, digitsOf(id));
+    }
+
+    /** The public form of a raw ID, as a string. */
+    void addPublic(long raw, Codec form) {
+        if (form.form().isNumber()) {
+            addString(form.scramble(raw));
+        } else {
+            byte[] reply = Resp.string(form.encode(raw).getBytes(US_ASCII));
+            System.arraycopy(reply, 0, bytes, end, reply.length);
+            end += reply.length;
+        }
     }
 
     void addString(long id) {
@@ -77,7 +97,7 @@ final class ReplyBuffer {
         textAt += length;
         end += length;
         while (roomInIds() > 0 && ids.hasNext()) {
-            addString(ids.nextLong());
+            addPublic(ids.nextLong(), codec);
         }
         if (roomInIds() > 0) {
             text = NO_TEXT;

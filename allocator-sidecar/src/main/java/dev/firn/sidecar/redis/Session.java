@@ -2,6 +2,7 @@ package dev.firn.sidecar.redis;
 
 import static dev.firn.sidecar.redis.Command.badRequest;
 
+import dev.firn.core.encode.Codec;
 import dev.firn.core.issue.Draw;
 import dev.firn.core.protocol.Reason;
 import dev.firn.core.protocol.Refusal;
@@ -12,6 +13,7 @@ import dev.firn.sidecar.dispense.Dispensary;
 import dev.firn.sidecar.dispense.Dispenser;
 import dev.firn.sidecar.net.HeapClaim;
 import java.net.ProtocolException;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Turns one client's commands into replies, in order. */
@@ -70,12 +72,12 @@ final class Session {
         Draw.Run run = dispenser.drawAtOnce(commands.repeatsOf(command, replies.roomInIds()));
         if (run == null) {
             commands.skip(command, 1);
-            order(dispenser, 1, batch -> addId(batch.ids().nextLong()));
+            order(dispenser, 1, batch -> addId(batch.ids().nextLong(), batch.codec()));
             return;
         }
         commands.skip(command, run.count());
         for (int i = 0; i < run.count(); i++) {
-            addId(run.first() + i * run.stride());
+            addId(run.first() + i * run.stride(), dispenser.codec());
         }
     }
 
@@ -99,13 +101,19 @@ final class Session {
         try {
             switch (command.keyword(0)) {
                 case "INCR", "INCRBY" -> {
+                    requireOne(command);
                     // It stays in the buffer, to be answered as a known draw.
-                    knownDraws.add(command, dispenserOfOne(command));
+                    dispenserFor(command).ifPresent(dispenser -> knownDraws.add(command, dispenser));
                     return;
                 }
                 case "IDS" -> {
                     command.requireForm(BATCH);
-                    order(dispensary.named(command.text(1)), count(command.text(2)), this::addBatch);
+                    int count = count(command.text(2));
+                    Optional<Dispenser> dispenser = dispenserFor(command);
+                    if (dispenser.isEmpty()) {
+                        return;
+                    }
+                    order(dispenser.get(), count, this::addBatch);
                 }
                 case "QUIT" -> {
                     replies.add(Resp.status("OK"));
@@ -119,13 +127,28 @@ final class Session {
         commands.skip(command, 1);
     }
 
+    /** Empty while its name is looked up. The command is then run again, or refused. */
+    private Optional<Dispenser> dispenserFor(Command command) {
+        Dispenser known = dispensary.known(command.text(1));
+        if (known == null) {
+            waiting = true;
+            dispensary.find(command.text(1)).onComplete((found, failure) -> {
+                if (failure != null) {
+                    commands.skip(command, 1);
+                    replies.add(Resp.error(((RefusedException) failure).refusal()));
+                }
+                resume();
+            });
+        }
+        return Optional.ofNullable(known);
+    }
+
     /** Some clients' own incr() sends INCRBY with 1. */
-    private Dispenser dispenserOfOne(Command command) {
+    private static void requireOne(Command command) {
         command.requireForm(command.keyword(0).equals("INCR") ? "INCR name" : "INCRBY name 1");
         if (command.size() == 3 && !command.text(2).equals("1")) {
             throw badRequest("INCRBY takes only 1, since IDs are not consecutive. For several, use " + BATCH + ".");
         }
-        return dispensary.named(command.text(1));
     }
 
     private static int count(String text) {
@@ -143,11 +166,11 @@ final class Session {
         }
     }
 
-    private void addId(long id) {
-        if (handshake.roundsIntegers()) {
-            replies.addString(id);
+    private void addId(long raw, Codec codec) {
+        if (handshake.roundsIntegers() || !codec.form().isNumber()) {
+            replies.addPublic(raw, codec);
         } else {
-            replies.addInteger(id);
+            replies.addInteger(codec.scramble(raw));
         }
     }
 

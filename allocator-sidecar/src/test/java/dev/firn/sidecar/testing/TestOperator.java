@@ -16,6 +16,7 @@ import dev.firn.core.settings.Settings;
 import dev.firn.core.settings.WorkerRange;
 import dev.firn.core.store.Holder;
 import dev.firn.core.store.MemoryStore;
+import dev.firn.core.store.NameClaim;
 import dev.firn.core.store.Store;
 import dev.firn.core.store.WorkerLease;
 import dev.firn.core.testing.MemorySources;
@@ -23,13 +24,16 @@ import dev.firn.sidecar.OperatorLink;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.stream.Stream;
 
 /** The real granting code over a store in memory, on this machine's true clock. */
 public final class TestOperator implements OperatorLink, AutoCloseable {
@@ -38,6 +42,9 @@ public final class TestOperator implements OperatorLink, AutoCloseable {
 
     private static final Holder.Pod POD = new Holder.Pod("shop", "app", "pod-uid");
 
+    public final MemorySources sources = new MemorySources();
+
+    private final Map<String, ResourceKey> names = new ConcurrentHashMap<>();
     private final MemoryStore store = new MemoryStore();
     private final ExecutorService executor = Executors.newCachedThreadPool();
     private final List<Request> requests = new CopyOnWriteArrayList<>();
@@ -61,13 +68,7 @@ public final class TestOperator implements OperatorLink, AutoCloseable {
         LedgerKeeper ledgers = new LedgerKeeper(
                 slow, store, System::currentTimeMillis, History.LOCAL, (resource, before, after) -> {});
         this.granter = new Granter(
-                slow,
-                ledgers,
-                new MemorySources().sources(),
-                System::currentTimeMillis,
-                Clock.SYSTEM,
-                new Random(),
-                executor);
+                slow, ledgers, sources.sources(), System::currentTimeMillis, Clock.SYSTEM, new Random(), executor);
         declare(ORDERS, GeneratorSettings.DEFAULT);
         declare(TICKETS, pool(Long.MAX_VALUE, 1_000, 100_000_000));
     }
@@ -101,6 +102,8 @@ public final class TestOperator implements OperatorLink, AutoCloseable {
 
     public void declare(ResourceKey resource, Settings settings) {
         store.declare(resource, settings);
+        Stream.concat(Stream.of(resource.name()), settings.common().aliases().stream())
+                .forEach(name -> names.put(name, resource));
     }
 
     public void delayWrites(long delayMs) {
@@ -123,6 +126,12 @@ public final class TestOperator implements OperatorLink, AutoCloseable {
     @Override
     public CompletableFuture<Reply> send(Request request) {
         requests.add(request);
+        if (request instanceof Request.Lookup lookup) {
+            List<NameClaim> claims = Stream.ofNullable(names.get(lookup.name()))
+                    .map(it -> new NameClaim(it, 0, true))
+                    .toList();
+            return CompletableFuture.completedFuture(NameClaim.resolve(POD.namespace(), lookup.name(), claims));
+        }
         return granter.handle(POD, (Request.OfHolder) request);
     }
 

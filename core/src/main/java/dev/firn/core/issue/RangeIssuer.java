@@ -29,7 +29,7 @@ final class RangeIssuer implements Issuer {
     /** A crash skips at most this many IDs, and at most a sixteenth of a range. */
     private static final long MAX_CHECKPOINT_LEAD = 65_536;
 
-    /** Within a batch, this many IDs share one random gap, so that the largest batch is still few runs. */
+    /** In a large batch, up to this many IDs share one random gap, so that it is fewer runs. */
     private static final int MAX_RUN_WITH_GAPS = 16;
 
     /**
@@ -89,7 +89,9 @@ final class RangeIssuer implements Issuer {
         long left = range.sizeAbove(lastIssued);
         // Each ID is the last of a step. The range's own last ID ends the last step, however short.
         int step = randomGaps == 0 ? 1 : (int) Math.min(left, 1 + random.nextInt(randomGaps + 1));
-        int size = (int) Math.min(randomGaps == 0 ? count : Math.min(count, MAX_RUN_WITH_GAPS), left / step);
+        int size = (int) Math.min(
+                randomGaps == 0 ? count : Math.max(1, Math.min(MAX_RUN_WITH_GAPS, count / MAX_RUN_WITH_GAPS)),
+                left / step);
         long stride = (long) step * range.stride();
         long first = range.last() - (left - step) * range.stride();
         long last = first + (size - 1) * stride;

@@ -13,11 +13,11 @@ import java.time.Instant;
 import java.util.Optional;
 
 /** The settings that cannot change once an ID may have been issued. */
-final class FrozenSettings {
+public final class FrozenSettings {
     private FrozenSettings() {}
 
     /** The one that the spec would change, with the remedy. */
-    static Optional<String> conflict(Allocation allocation, Settings wanted) {
+    public static Optional<String> conflict(Allocation allocation, Settings wanted) {
         Settings frozen = allocation.settings();
         return changed("kind", frozen.kind(), wanted.kind())
                 .or(() -> clusterConflict(

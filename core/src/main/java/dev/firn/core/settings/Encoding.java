@@ -4,8 +4,10 @@ import java.util.Optional;
 
 /** How a resource's IDs look in public. */
 public record Encoding(Format format, String prefix, Optional<Scramble> scramble) {
+    public static final int MAX_PREFIX_CHARS = 32;
+
     /** Characters that need no escape in a URL, in JSON or in a line of text. */
-    public static final String PREFIX_SYNTAX = "^[-_A-Za-z0-9]{0,32}$";
+    public static final String PREFIX_SYNTAX = "^[-_A-Za-z0-9]{0," + MAX_PREFIX_CHARS + "}$";
 
     public static final Encoding PLAIN = new Encoding(Format.Decimal, "", Optional.empty());
 

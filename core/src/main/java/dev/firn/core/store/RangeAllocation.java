@@ -63,6 +63,12 @@ public record RangeAllocation(PoolSettings settings, long counter, long limit, l
         return Math.max(0, settings.max() - counter);
     }
 
+    /** From 0 to 1, of the IDs from {@code start} to {@code max}. */
+    public double usedShare() {
+        double size = (double) (settings.max() - settings.start().orElse(1)) + 1;
+        return Math.max(0, (size - left()) / size);
+    }
+
     /** Whether none of those is this cluster's. */
     public boolean isSpent() {
         return settings.common().cluster().idsBetween(counter, settings.max()) == 0;

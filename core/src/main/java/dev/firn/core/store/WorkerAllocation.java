@@ -1,6 +1,7 @@
 package dev.firn.core.store;
 
 import dev.firn.core.settings.GeneratorSettings;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -14,6 +15,14 @@ public record WorkerAllocation(GeneratorSettings settings, long horizonMs, long 
         implements Allocation {
     public WorkerAllocation {
         usedWorkerIds = Set.copyOf(usedWorkerIds);
+    }
+
+    /** How many of this cluster's workerIds a pod may be issuing from. */
+    public int leased(List<Stored<WorkerLease>> leases, long nowMs) {
+        return (int) leases.stream()
+                .filter(lease -> settings.ownWorkers().contains(lease.value().workerId())
+                        && WorkerLease.liveHolder(lease, nowMs).isPresent())
+                .count();
     }
 
     @Override

@@ -24,14 +24,20 @@ public final class FirnDev implements AutoCloseable {
     private static final Instant EPOCH = Instant.parse("2026-01-01T00:00:00Z");
     private static final int BITS_BELOW_TICK = 22;
 
+    private final List<String> options;
     private final Path dir;
     private final int port = Machine.freePorts();
     private Process process;
 
-    /** Returns once it serves IDs. */
     public FirnDev() throws IOException {
+        this(MANIFESTS);
+    }
+
+    /** With other resources. Returns once it serves IDs. */
+    public FirnDev(String manifests, String... options) throws IOException {
+        this.options = List.of(options);
         dir = Files.createTempDirectory("firn-dev");
-        Files.writeString(dir.resolve("ids.yaml"), MANIFESTS);
+        Files.writeString(dir.resolve("ids.yaml"), manifests);
         process = launch();
     }
 
@@ -68,6 +74,7 @@ public final class FirnDev implements AutoCloseable {
         List<String> command = new ArrayList<>(List.of(Machine.java(), "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
         command.addAll(List.of("-jar", cliJar().toString(), "dev", "-f", "ids.yaml", "--dir", "state"));
         command.add("--port=" + port);
+        command.addAll(options);
         return Machine.serve(command, dir, "Firn is serving");
     }
 

@@ -3,48 +3,38 @@ package dev.firn.client.testing;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.UserPrincipal;
-import java.sql.Connection;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.UUID;
+import java.util.Map;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.postgresql.ds.PGSimpleDataSource;
 
-/** An empty PostgreSQL from Debian's package, in a temporary folder and on a free loopback port. */
-public final class Postgres implements AutoCloseable {
+public final class Postgres extends Database {
     private static final Path VERSIONS = Path.of("/usr/lib/postgresql");
 
-    /** PostgreSQL will not run as root. */
-    private static final boolean IS_ROOT = "root".equals(System.getProperty("user.name"));
-
     private final Path bin = findBin();
-    private final int port = Machine.freePorts();
-    private final String password = UUID.randomUUID().toString();
-    private final Path dir;
 
     public Postgres() throws IOException, InterruptedException {
-        dir = Files.createTempDirectory("firn-postgres");
-        Path passwordFile = Files.writeString(dir.resolve("password"), password);
-        if (IS_ROOT) {
-            UserPrincipal owner =
-                    dir.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("postgres");
-            Files.setOwner(dir, owner);
-            Files.setOwner(passwordFile, owner);
+        super("PostgreSQL", "postgres");
+        Files.writeString(dir.resolve("password"), PASSWORD);
+        if (IS_ROOT) { // PostgreSQL will not run as root.
+            Machine.run(new ProcessBuilder("chown", "-R", "postgres", dir.toString()));
         }
-        run("initdb", "--no-sync", "-U", "firn", "--auth=password", "--pwfile=password", "-E", "UTF8", "--no-locale");
-        String options = "-p " + port + " -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync=off";
+        run(
+                "initdb",
+                "--no-sync",
+                "-U",
+                "firn",
+                "--auth=scram-sha-256",
+                "--pwfile=password",
+                "-E",
+                "UTF8",
+                "--no-locale");
+        String options = "-p " + port() + " -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync=off"
+                + " -c ssl=on -c ssl_cert_file=../tls.crt -c ssl_key_file=../tls.key";
         run("pg_ctl", "start", "--wait", "--log=log", "-o", options);
-    }
-
-    /** With the user and the password. */
-    public String jdbcUrl() {
-        return "jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=firn&password=" + password;
     }
 
     public DataSource dataSource() {
@@ -53,30 +43,20 @@ public final class Postgres implements AutoCloseable {
         return source;
     }
 
-    public void execute(String sql) throws SQLException {
-        try (Connection connection = dataSource().getConnection();
-                Statement statement = connection.createStatement()) {
-            statement.execute(sql);
-        }
-    }
-
-    /** The first column of a query's rows. */
-    public List<Long> longs(String query) throws SQLException {
-        try (Connection connection = dataSource().getConnection();
-                Statement statement = connection.createStatement();
-                ResultSet rows = statement.executeQuery(query)) {
-            List<Long> values = new ArrayList<>();
-            while (rows.next()) {
-                values.add(rows.getLong(1));
-            }
-            return values;
-        }
+    @Override
+    public String client(String... arguments) throws IOException, InterruptedException {
+        ProcessBuilder client = new ProcessBuilder(
+                bin.resolve("psql").toString(), "-X", "-h127.0.0.1", "-p" + port(), "-Ufirn", "-d" + name());
+        client.command().addAll(List.of(arguments));
+        client.environment().putAll(Map.of("PGPASSWORD", PASSWORD, "PGCLIENTENCODING", "UTF8"));
+        return Machine.run(client);
     }
 
     @Override
-    public void close() throws IOException, InterruptedException {
-        run("pg_ctl", "stop", "--wait", "--mode=immediate");
-        Machine.deleteTree(dir);
+    public void stop() throws IOException, InterruptedException {
+        if (Files.exists(dir.resolve("data/postmaster.pid"))) {
+            run("pg_ctl", "stop", "--wait", "--mode=immediate");
+        }
     }
 
     private void run(String program, String... arguments) throws IOException, InterruptedException {

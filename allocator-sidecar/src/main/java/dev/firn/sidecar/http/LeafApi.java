@@ -1,0 +1,114 @@
+package dev.firn.sidecar.http;
+
+import dev.firn.core.encode.Codec;
+import dev.firn.core.encode.PublicForm;
+import dev.firn.core.protocol.Reason;
+import dev.firn.core.protocol.Refusal;
+import dev.firn.core.protocol.RefusedException;
+import dev.firn.core.settings.Layout;
+import dev.firn.core.settings.Preset;
+import dev.firn.sidecar.dispense.Dispensary;
+import dev.firn.sidecar.dispense.Dispenser;
+import io.vertx.core.Future;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.json.JsonObject;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Leaf's HTTP API, so that its callers change only their base URL. */
+final class LeafApi {
+    /** The name or alias of the generator that serves every snowflake key, as one generator does in Leaf. */
+    private static final String SNOWFLAKES = "leaf-snowflake";
+
+    private static final Pattern GET = Pattern.compile("/api/(segment|snowflake)/get/([^/]+)/?");
+    private static final DateTimeFormatter TIME =
+            DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss.SSS", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+    private final Dispensary dispensary;
+    private final BatchWriter writer;
+
+    LeafApi(Dispensary dispensary, BatchWriter writer) {
+        this.dispensary = dispensary;
+        this.writer = writer;
+    }
+
+    /** False if the path is not Leaf's. */
+    boolean answer(HttpServerRequest request, String path) {
+        HttpCaller caller = new HttpCaller(
+                request,
+                batch -> writer.write(request, BatchText.of(batch, BatchFormat.COMMAS)),
+                refusal -> fail(request, refusal));
+        Matcher get = GET.matcher(path);
+        if (get.matches()) {
+            caller.with(
+                    get.group(1).equals("segment") ? dispensary.find(Requests.decode(get.group(2))) : generator(),
+                    dispenser -> dispenser.order(1, caller));
+        } else if (path.equals("/decodeSnowflakeId")) {
+            String id = Requests.parameter(request, "snowflakeId");
+            if (id == null) {
+                SpringReplies.error(
+                        request,
+                        400,
+                        "org.springframework.web.bind.MissingServletRequestParameterException",
+                        "Required String parameter 'snowflakeId' is not present");
+            } else {
+                generator()
+                        .onComplete((dispenser, none) -> SpringReplies.json(
+                                request.response(), decode(id.strip(), Optional.ofNullable(dispenser))));
+            }
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    /** Under a wildcard, "the only one" would depend on which names the pod happens to have used. */
+    private Future<Dispenser> generator() {
+        List<Dispenser> generators = dispensary.hasWildcard() || dispensary.known(SNOWFLAKES) != null
+                ? List.of()
+                : dispensary.dispensers().stream()
+                        .filter(it -> it.layout().isPresent())
+                        .limit(2)
+                        .toList();
+        return generators.size() == 1
+                ? Future.succeededFuture(generators.get(0))
+                : dispensary
+                        .find(SNOWFLAKES)
+                        .recover(failure -> Future.failedFuture(
+                                ((RefusedException) failure).refusal().is(Reason.UnknownName)
+                                        ? new RefusedException(Reason.UnknownName.because(
+                                                "Leaf's snowflake paths need one IdGenerator. List exactly one in the pod's annotation, or give one the alias "
+                                                        + SNOWFLAKES + "."))
+                                        : failure));
+    }
+
+    private static JsonObject decode(String text, Optional<Dispenser> generator) {
+        Layout layout = generator.flatMap(Dispenser::layout).orElse(Preset.Leaf.layout());
+        Codec codec = generator
+                .filter(it -> it.layout().isPresent())
+                .map(Dispenser::codec)
+                .orElseGet(() -> new Codec(PublicForm.PLAIN));
+        return layout.decode(codec.decode(text).orElse(0))
+                .map(parts -> new JsonObject()
+                        .put("workerId", Integer.toString(parts.workerId()))
+                        .put("sequenceId", Integer.toString(parts.sequence()))
+                        .put("timestamp", parts.time().toEpochMilli() + "(" + TIME.format(parts.time()) + ")"))
+                .orElseGet(() -> new JsonObject().put("errorMsg", "snowflakeId is not an ID of this layout"));
+    }
+
+    private static void fail(HttpServerRequest request, Refusal refusal) {
+        boolean unknown = refusal.is(Reason.UnknownName) || refusal.is(Reason.UnknownResource);
+        int code = unknown ? (String.valueOf(request.path()).startsWith("/api/segment/") ? -2 : -1) : -3;
+        SpringReplies.explain(request.response(), refusal);
+        SpringReplies.error(
+                request,
+                500,
+                "com.sankuai.inf.leaf.server.exception.LeafServerException",
+                "Result{id=" + code + ", status=EXCEPTION}");
+    }
+}

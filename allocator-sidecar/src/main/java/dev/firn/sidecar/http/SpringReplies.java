@@ -1,0 +1,47 @@
+package dev.firn.sidecar.http;
+
+import dev.firn.core.Clock;
+import dev.firn.core.protocol.Refusal;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
+import io.vertx.core.json.JsonObject;
+
+/** What Leaf's and Tinyid's replies have in common, both being Spring Boot 1.5 servers. */
+final class SpringReplies {
+    static final CharSequence TEXT = HttpHeaders.createOptimized("text/plain;charset=UTF-8");
+    static final CharSequence JSON = HttpHeaders.createOptimized("application/json;charset=UTF-8");
+
+    private static final int MAX_DETAIL_CHARS = 500;
+
+    private SpringReplies() {}
+
+    static void json(HttpServerResponse response, JsonObject body) {
+        Replies.begin(response, JSON).end(body.toBuffer());
+    }
+
+    /** Their bodies have no room for a cause, so it goes in headers. */
+    static HttpServerResponse explain(HttpServerResponse response, Refusal refusal) {
+        return response.putHeader("firn-reason", headerText(refusal.reason()))
+                .putHeader("firn-detail", headerText(refusal.detail()));
+    }
+
+    static void error(HttpServerRequest request, int status, String exception, String message) {
+        HttpServerResponse response = request.response().setStatusCode(status);
+        json(
+                response,
+                new JsonObject()
+                        .put("timestamp", Clock.SYSTEM.wallMs())
+                        .put("status", status)
+                        .put("error", response.getStatusMessage())
+                        .put("exception", exception)
+                        .put("message", message)
+                        .put("path", request.path()));
+    }
+
+    private static String headerText(String text) {
+        return text.substring(0, Math.min(text.length(), MAX_DETAIL_CHARS))
+                .replaceAll("[^ -~]", "?")
+                .strip();
+    }
+}

@@ -1,0 +1,142 @@
+package dev.firn.sidecar.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.firn.core.encode.PublicForm;
+import dev.firn.core.issue.Draw;
+import dev.firn.core.protocol.Reason;
+import dev.firn.core.protocol.Refusal;
+import dev.firn.sidecar.dispense.Batch;
+import dev.firn.sidecar.dispense.Dispensary;
+import dev.firn.sidecar.dispense.Dispenser;
+import io.vertx.core.Future;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
+import io.vertx.core.json.JsonArray;
+import io.vertx.core.json.JsonObject;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Tinyid's HTTP API. Its token is ignored, since the pod's identity decides access. */
+final class TinyidApi {
+    private static final Pattern PATH = Pattern.compile("/tinyid/id/next(Id|SegmentId)(Simple)?/?");
+    private static final Pattern INTEGER = Pattern.compile("[-+]?[0-9]{1,10}");
+
+    /** Tinyid checks the token against the bizType first, so that is how it reports an unknown one. */
+    private static final int TOKEN_ERROR = 5;
+
+    private static final int SYSTEM_ERROR = 6;
+
+    /** A range is this share of the pod's buffer, which follows demand, within the bounds of a batch. */
+    private static final int SHARE_OF_BUFFER = 8;
+
+    private static final int MIN_RANGE = 1_000;
+
+    private final Dispensary dispensary;
+    private final BatchWriter writer;
+
+    TinyidApi(Dispensary dispensary, BatchWriter writer) {
+        this.dispensary = dispensary;
+        this.writer = writer;
+    }
+
+    /** False if the path is not Tinyid's. */
+    boolean answer(HttpServerRequest request, String path) {
+        Matcher parts = PATH.matcher(path);
+        if (!parts.matches()) {
+            return false;
+        }
+        boolean simple = parts.group(2) != null;
+        Future<Dispenser> named = dispensary.find(requireNonNullElse(Requests.parameter(request, "bizType"), ""));
+        if (parts.group(1).equals("Id")) {
+            ids(request, named, simple);
+        } else {
+            HttpCaller caller = new HttpCaller(
+                    request,
+                    batch -> range(request.response(), batch, simple),
+                    refusal -> fail(request.response(), refusal, simple));
+            caller.with(
+                    named,
+                    dispenser -> dispenser.orderRun(
+                            (int) Math.max(MIN_RANGE, Math.min(Batch.MAX_IDS, dispenser.buffered() / SHARE_OF_BUFFER)),
+                            caller));
+        }
+        return true;
+    }
+
+    private void ids(HttpServerRequest request, Future<Dispenser> named, boolean simple) {
+        String size =
+                requireNonNullElse(Requests.parameter(request, "batchSize"), "").strip();
+        if (!size.isEmpty() && !INTEGER.matcher(size).matches()) {
+            SpringReplies.error(
+                    request,
+                    400,
+                    "org.springframework.web.method.annotation.MethodArgumentTypeMismatchException",
+                    "batchSize must be a whole number");
+            return;
+        }
+        long count = size.isEmpty() ? 1 : Math.min(Long.parseLong(size), Batch.MAX_IDS);
+        Consumer<Batch> reply = batch -> {
+            if (!simple && !batch.codec().form().isNumber()) {
+                throw Requests.bad("This resource's IDs are text, and nextId holds only numbers. Use nextIdSimple.");
+            }
+            writer.write(request, BatchText.of(batch, simple ? BatchFormat.COMMAS : BatchFormat.TINYID_JSON));
+        };
+        HttpCaller caller = new HttpCaller(request, reply, refusal -> fail(request.response(), refusal, simple));
+        caller.with(named, dispenser -> {
+            if (count > 0) {
+                dispenser.order((int) count, caller);
+            } else {
+                reply(request.response(), simple, "", new JsonArray(), 200, "");
+            }
+        });
+    }
+
+    /** The client issues from above {@code currentId} up to {@code maxId}, each ID with the remainder. */
+    private static void range(HttpServerResponse response, Batch batch, boolean simple) {
+        if (!batch.codec().form().equals(PublicForm.PLAIN)) {
+            throw Requests.bad(
+                    "This resource has an encoding, which a client that counts through a range would not apply. Use nextId.");
+        }
+        Draw.Run run = batch.runs().get(0);
+        long current = run.first() - 1;
+        JsonObject range = new JsonObject()
+                .put("currentId", current)
+                .put("loadingId", current + (run.last() - current) / 5)
+                .put("maxId", run.last())
+                .put("delta", run.stride())
+                .put("remainder", run.first() % run.stride());
+        reply(
+                response,
+                simple,
+                range.stream().map(field -> field.getValue().toString()).collect(Collectors.joining(",")),
+                range,
+                200,
+                "");
+    }
+
+    private static void fail(HttpServerResponse response, Refusal refusal, boolean simple) {
+        boolean unknown = refusal.is(Reason.UnknownName) || refusal.is(Reason.UnknownResource);
+        reply(
+                SpringReplies.explain(response, refusal),
+                simple,
+                "",
+                null,
+                unknown ? TOKEN_ERROR : SYSTEM_ERROR,
+                unknown ? "token is error" : refusal.detail());
+    }
+
+    private static void reply(
+            HttpServerResponse response, boolean simple, String text, @Nullable Object data, int code, String message) {
+        if (simple) {
+            Replies.begin(response, SpringReplies.TEXT).end(text);
+        } else {
+            SpringReplies.json(
+                    response,
+                    new JsonObject().put("data", data).put("code", code).put("message", message));
+        }
+    }
+}

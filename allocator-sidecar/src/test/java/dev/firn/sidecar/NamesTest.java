@@ -1,0 +1,97 @@
+package dev.firn.sidecar;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.firn.core.ResourceKey;
+import dev.firn.core.protocol.Reason;
+import dev.firn.core.protocol.Reply;
+import dev.firn.core.settings.ClusterShare;
+import dev.firn.core.settings.CommonSettings;
+import dev.firn.core.settings.Encoding;
+import dev.firn.core.settings.Settings;
+import dev.firn.core.testing.Specs;
+import dev.firn.sidecar.testing.Connection;
+import dev.firn.sidecar.testing.RedisCaller;
+import dev.firn.sidecar.testing.TestOperator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class NamesTest extends EmbeddedSidecarFixture {
+    private static final Settings ALIASED = Specs.with(
+            new CommonSettings(List.of(), List.of("User:Profile.v2"), Encoding.PLAIN, ClusterShare.WHOLE),
+            Specs.poolFrom(1));
+
+    @Test
+    void aNewAliasOfAListedResourceSharesItsIds() {
+        startStocked("tickets");
+        operator.declare(TestOperator.TICKETS, ALIASED);
+        assertThat(List.of(
+                        get("/v1/ids/tickets").id(),
+                        connectRedis().incr("User:Profile.v2"),
+                        get("/v1/ids/User%3AProfile.v2").id()))
+                .containsExactly(1L, 2L, 3L);
+        get("/v1/ids/user:profile.v2").assertProblem(404, "UnknownName", "Use one of tickets");
+        get("/v1/ids/orders").assertProblem(404, "UnknownName", "annotation");
+    }
+
+    @Test
+    void aWildcardLoadsAResourceOnFirstUseEvenOneDeclaredLater() {
+        startStocked("*");
+        assertThat(operator.requests()).isEmpty();
+        assertThat(Connection.get(port + 1, "/startupz").status()).isEqualTo(200);
+        get("/v1/ids/later").assertProblem(404, "UnknownName", "Namespace shop has no working", "later");
+        get("/v1/ids/a%20b").assertProblem(404, "UnknownName", "cannot be a name");
+
+        operator.declare(new ResourceKey("shop", "later"), Specs.poolFrom(7));
+        await().untilAsserted(() -> assertThat(get("/v1/ids/later").id()).isEqualTo(7));
+        assertThat(get("/v1/ids/orders/decode/6291476487").json().getInteger("worker"))
+                .isEqualTo(5);
+    }
+
+    @Test
+    void aPipelineKeepsItsOrderAcrossLookups() {
+        startStocked("*");
+        RedisCaller redis = connectRedis()
+                .send(Stream.of("INCR tickets", "INCR missing", "IDS missing 1", "INCR tickets", "PING")
+                        .map(RedisCaller::encode)
+                        .collect(Collectors.joining()));
+        assertThat(Stream.generate(redis::read)
+                        .limit(5)
+                        .map(reply -> reply.toString().split(" ", -1)[0]))
+                .containsExactly("1", "-UnknownName", "-UnknownName", "2", "+PONG");
+    }
+
+    @Test
+    void aRestartKnowsWhatItHadLearntWithoutTheOperator() {
+        operator.declare(TestOperator.TICKETS, ALIASED);
+        Sidecar first = startStocked("*");
+        assertThat(get("/v1/ids/User:Profile.v2").id()).isEqualTo(1);
+        first.close();
+
+        start(options("*"), request -> CompletableFuture.completedFuture(Reason.OperatorUnavailable.because("Down.")));
+        assertThat(get("/v1/ids/User:Profile.v2").id()).isEqualTo(2);
+        get("/v1/ids/orders").assertProblem(503, "OperatorUnavailable", "Down.");
+    }
+
+    @Test
+    void callersOfAMisspeltNameShareOneQuestion() {
+        CompletableFuture<Reply> answer = new CompletableFuture<>();
+        AtomicInteger questions = new AtomicInteger();
+        start(options("*"), request -> {
+            questions.incrementAndGet();
+            return answer;
+        });
+        List<Connection> callers = Stream.generate(() -> connect().send(Connection.request("GET", "/v1/ids/typo")))
+                .limit(20)
+                .toList();
+        await().until(() -> metrics().contains("firn_connections 20"));
+        answer.complete(Reason.UnknownName.because("None."));
+        callers.forEach(caller -> caller.read().assertProblem(404, "UnknownName", "None."));
+        assertThat(questions).hasValue(1);
+    }
+}

@@ -1,0 +1,153 @@
+package dev.firn.sidecar;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.core.encode.ScrambleKey;
+import dev.firn.core.settings.CommonSettings;
+import dev.firn.core.settings.Encoding;
+import dev.firn.core.settings.Format;
+import dev.firn.core.settings.GeneratorSettings;
+import dev.firn.core.settings.PoolSettings;
+import dev.firn.core.testing.Specs;
+import dev.firn.sidecar.testing.Connection;
+import dev.firn.sidecar.testing.Ids;
+import dev.firn.sidecar.testing.RedisCaller;
+import dev.firn.sidecar.testing.TestOperator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class PublicIdsTest extends EmbeddedSidecarFixture {
+    private static final String SECRET = "a key of enough length";
+    private static final Optional<Encoding.Scramble> SCRAMBLE =
+            Optional.of(new Encoding.Scramble("firn", "key", ScrambleKey.fingerprint(SECRET), 1));
+
+    @Test
+    void everyPathServesThePublicFormButRuns() {
+        String prefix = "o".repeat(Encoding.MAX_PREFIX_CHARS);
+        operator.declare(
+                TestOperator.ORDERS,
+                Specs.encoded(new Encoding(Format.Base32, prefix, Optional.empty()), GeneratorSettings.DEFAULT));
+        startStocked("orders");
+        RedisCaller redis = connectRedis();
+
+        List<String> ids = new ArrayList<>(List.of(get("/v1/ids/orders").body()));
+        ids.addAll(get("/v1/ids/orders?count=5000").body().lines().toList());
+        ids.add(get("/v1/ids/orders", "Accept: application/json")
+                .json()
+                .getJsonArray("ids")
+                .getString(0));
+        ids.add(redis.call("INCR orders").toString().replace("$", ""));
+        ((List<?>) redis.call("IDS orders 500"))
+                .forEach(id -> ids.add(id.toString().replace("$", "")));
+        ids.add(get("/api/snowflake/get/any").body());
+        assertThat(ids)
+                .hasSize(5_504)
+                .isSorted()
+                .doesNotHaveDuplicates()
+                .allMatch(id -> id.matches(prefix + "[0-9A-Z]{13}"));
+
+        String raw = get("/v1/ids/orders/runs")
+                .json()
+                .getJsonArray("runs")
+                .getJsonObject(0)
+                .getString("first");
+        String encoded = get("/v1/ids/orders/encode/" + raw).body();
+        assertThat(encoded).isGreaterThan(ids.get(ids.size() - 1));
+        assertThat(get("/v1/ids/orders/decode/" + encoded.toLowerCase(Locale.ROOT))
+                        .json()
+                        .getString("id"))
+                .isEqualTo(raw);
+        get("/v1/ids/orders/decode/" + raw).assertProblem(400, "BadRequest", "Base32", prefix);
+    }
+
+    @Test
+    void aScrambledPoolYieldsEachOfItsNumbersOnceOverAllPaths() {
+        operator.sources.secretsByKey.put("key", SECRET);
+        operator.declare(
+                TestOperator.TICKETS,
+                Specs.encoded(new Encoding(Format.Decimal, "", SCRAMBLE), TestOperator.pool(1_000, 1_000, 1_000)));
+        startStocked("tickets");
+        RedisCaller redis = connectRedis();
+
+        long[] ids = Stream.of(
+                        new long[] {
+                            get("/v1/ids/tickets").id(),
+                            redis.incr("tickets"),
+                            get("/api/segment/get/tickets").id(),
+                            get("/tinyid/id/nextIdSimple?bizType=tickets").id()
+                        },
+                        redis.ids("tickets", 496),
+                        get("/v1/ids/tickets?count=500").ids())
+                .flatMapToLong(LongStream::of)
+                .toArray();
+        long[] all = LongStream.rangeClosed(1, 1_000).toArray();
+        assertThat(ids).isNotEqualTo(all).containsExactlyInAnyOrder(all);
+        assertThat(get("/v1/ids/tickets/decode/" + ids[0]).json().getString("id"))
+                .isEqualTo("1");
+        get("/v1/ids/tickets/encode/1001").assertProblem(400, "BadRequest", "can issue");
+
+        String shown = logLines
+                + metrics()
+                + get("/v1/status").body()
+                + Connection.get(port + 1, "/status").body();
+        assertThat(shown)
+                .doesNotContain(SECRET, ScrambleKey.derive(SECRET, 1, 1).aesHex());
+    }
+
+    @Test
+    void randomGapsVaryWithinOneBatch() {
+        operator.declare(
+                TestOperator.TICKETS,
+                new PoolSettings(
+                        OptionalLong.of(1),
+                        Long.MAX_VALUE,
+                        1_000_000,
+                        10_000_000,
+                        10_000_000,
+                        1_000,
+                        9,
+                        Optional.empty(),
+                        CommonSettings.DEFAULT));
+        startStocked("tickets");
+        long[] ids = get("/v1/ids/tickets?count=1000").ids();
+        assertThat(IntStream.range(1, ids.length)
+                        .mapToLong(i -> ids[i] - ids[i - 1])
+                        .distinct())
+                .hasSizeGreaterThan(5)
+                .allMatch(gap -> gap >= 1 && gap <= 10);
+        Ids.assertRising(get("/v1/ids/tickets?count=100000").ids());
+    }
+
+    @Test
+    void uuidsAndUlidsRiseAndNeedNoOperator() {
+        start(options("orders"), request -> new CompletableFuture<>());
+        Map.of(
+                        "/v1/uuid",
+                        "[0-9a-f]{8}-[0-9a-f]{4}-7[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}",
+                        "/v1/ulid",
+                        "[0-7][0-9A-HJKMNP-TV-Z]{25}")
+                .forEach((path, syntax) -> {
+                    List<String> ids = new ArrayList<>(List.of(get(path).body()));
+                    ids.addAll(get(path + "?count=3000").body().lines().toList());
+                    ids.add(get(path, "Accept: application/json")
+                            .json()
+                            .getJsonArray("ids")
+                            .getString(0));
+                    assertThat(ids)
+                            .hasSize(3_002)
+                            .isSorted()
+                            .doesNotHaveDuplicates()
+                            .allMatch(id -> id.matches(syntax));
+                    get(path + "?count=0").assertProblem(400, "BadRequest", "count");
+                });
+    }
+}

@@ -1,0 +1,5 @@
+/** Metrics in the text that Prometheus reads. */
+@NullMarked
+package dev.firn.core.metrics;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,194 @@
+openapi: 3.1.0
+info:
+  title: Firn sidecar
+  version: "1"
+  description: >-
+    Unique IDs for the sidecar's own pod. Every path also answers POST, and is also served on the Unix socket in
+    FIRN_SOCKET. Retrying is always safe.
+servers:
+  - url: http://127.0.0.1:7410
+paths:
+  /v1/ids/{name}:
+    get:
+      operationId: drawIds
+      summary: Draw one ID, or a batch, in the resource's public form
+      parameters: [{$ref: "#/components/parameters/name"}, {$ref: "#/components/parameters/count"}]
+      responses:
+        "200": {$ref: "#/components/responses/Ids"}
+        "400": {$ref: "#/components/responses/Problem"}
+        "404": {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Problem"}
+  /v1/ids/{name}/runs:
+    get:
+      operationId: drawRuns
+      summary: Draw raw IDs for a client-side buffer
+      parameters: [{$ref: "#/components/parameters/name"}, {$ref: "#/components/parameters/count"}]
+      responses:
+        "200":
+          description: Each run is the IDs first + i × stride, for i below count.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Runs"}
+        "400": {$ref: "#/components/responses/Problem"}
+        "404": {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Problem"}
+  /v1/ids/{name}/decode/{id}:
+    get:
+      operationId: decodeId
+      summary: The raw form of a public ID, and its parts
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - {name: id, in: path, required: true, schema: {$ref: "#/components/schemas/PublicId"}}
+      responses:
+        "200":
+          description: A pool's ID has no parts.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Decoded"}
+        "400": {$ref: "#/components/responses/Problem"}
+        "404": {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Problem"}
+  /v1/ids/{name}/encode/{raw}:
+    get:
+      operationId: encodeId
+      summary: The public form of a raw ID
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - {name: raw, in: path, required: true, schema: {$ref: "#/components/schemas/RawId"}}
+      responses:
+        "200":
+          description: With no newline.
+          content:
+            text/plain:
+              schema: {$ref: "#/components/schemas/PublicId"}
+        "400": {$ref: "#/components/responses/Problem"}
+        "404": {$ref: "#/components/responses/Problem"}
+        "503": {$ref: "#/components/responses/Problem"}
+  /v1/uuid:
+    get:
+      operationId: drawUuids
+      summary: UUIDv7s, which need no resource and no operator
+      parameters: [{$ref: "#/components/parameters/count"}]
+      responses:
+        "200": {$ref: "#/components/responses/Ids"}
+        "400": {$ref: "#/components/responses/Problem"}
+  /v1/ulid:
+    get:
+      operationId: drawUlids
+      summary: ULIDs, which need no resource and no operator
+      parameters: [{$ref: "#/components/parameters/count"}]
+      responses:
+        "200": {$ref: "#/components/responses/Ids"}
+        "400": {$ref: "#/components/responses/Problem"}
+  /v1/status:
+    get:
+      operationId: getStatus
+      summary: Grants, buffers and clock health
+      responses:
+        "200":
+          description: A field whose value is not known is left out.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Status"}
+components:
+  parameters:
+    name:
+      name: name
+      in: path
+      required: true
+      description: A name in the pod's firn.dev/ids annotation, or an alias.
+      schema: {type: string}
+    count:
+      name: count
+      in: query
+      schema: {type: integer, minimum: 1, maximum: 100000}
+  responses:
+    Ids:
+      description: As text, one ID with no newline or, with count, one on each line. JSON if the Accept header names it.
+      content:
+        text/plain:
+          schema: {type: string, pattern: "^([-_0-9A-Za-z]+|([-_0-9A-Za-z]+\\n)+)$"}
+        application/json:
+          schema:
+            type: object
+            required: [ids]
+            additionalProperties: false
+            properties:
+              ids: {type: array, minItems: 1, items: {$ref: "#/components/schemas/PublicId"}}
+    Problem:
+      description: 400 for a bad request, 404 for an unknown name, and 503 when the sidecar cannot issue safely.
+      headers:
+        Retry-After: {description: "With a 503, the seconds to wait.", schema: {type: integer}}
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+  schemas:
+    RawId: {type: string, pattern: "^[1-9][0-9]{0,18}$"}
+    PublicId: {type: string, pattern: "^[-_0-9A-Za-z]{1,51}$"}
+    Runs:
+      type: object
+      required: [runs]
+      additionalProperties: false
+      properties:
+        runs:
+          type: array
+          items:
+            type: object
+            required: [first, count, stride]
+            additionalProperties: false
+            properties:
+              first: {$ref: "#/components/schemas/RawId"}
+              count: {type: integer, minimum: 1}
+              stride: {type: integer, minimum: 1}
+    Decoded:
+      type: object
+      required: [id]
+      additionalProperties: false
+      properties:
+        id: {$ref: "#/components/schemas/RawId"}
+        time: {type: string, format: date-time}
+        worker: {type: integer}
+        sequence: {type: integer}
+    Problem:
+      type: object
+      required: [reason, detail]
+      additionalProperties: false
+      properties:
+        title: {type: string}
+        status: {type: integer}
+        reason: {type: string, pattern: "^([A-Z][a-z]+)+$", description: Branch on this. A newer operator may add reasons.}
+        detail: {type: string, description: What happened and what to do.}
+    Status:
+      type: object
+      required: [names, clock]
+      additionalProperties: false
+      properties:
+        names:
+          type: object
+          additionalProperties:
+            type: object
+            required: [resource, ready, idsPerSecond]
+            additionalProperties: false
+            properties:
+              resource: {type: string}
+              kind: {enum: [IdGenerator, SegmentPool]}
+              ready: {type: boolean}
+              idsPerSecond: {type: number}
+              problem: {$ref: "#/components/schemas/Problem"}
+              worker: {type: integer}
+              floor: {type: string, format: date-time}
+              ceiling: {type: string, format: date-time}
+              leaseLeftMs: {type: integer}
+              leadMs: {type: integer}
+              clockOffsetMs: {type: integer}
+              timeSource: {enum: [Node, Monotonic]}
+              rollbacks: {type: integer}
+              buffered: {type: string, pattern: "^[0-9]+$"}
+        clock:
+          type: object
+          required: [health, detail]
+          additionalProperties: false
+          properties:
+            health: {enum: [Synchronized, Unsynchronized, Unknown]}
+            errorBoundMs: {type: number}
+            detail: {type: string}
