@@ -1,7 +1,19 @@
 package dev.firn.cli;
 
+import dev.firn.cli.cluster.Connection;
 import dev.firn.cli.dev.DevCommand;
+import dev.firn.cli.doctor.DoctorCommand;
+import dev.firn.cli.importer.ImportCommand;
+import dev.firn.cli.inspect.DecodeCommand;
+import dev.firn.cli.inspect.RangeCommand;
+import dev.firn.cli.inspect.StatusCommand;
+import dev.firn.cli.move.LedgerCommand;
 import dev.firn.cli.recover.RecoverCommand;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.List;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -11,20 +23,51 @@ import picocli.CommandLine.Command;
         mixinStandardHelpOptions = true,
         versionProvider = Firn.JarVersion.class,
         scope = CommandLine.ScopeType.INHERIT,
-        subcommands = {DevCommand.class, RecoverCommand.class})
+        sortOptions = false,
+        usageHelpAutoWidth = true,
+        subcommands = {
+            DevCommand.class,
+            StatusCommand.class,
+            DecodeCommand.class,
+            RangeCommand.class,
+            DoctorCommand.class,
+            RecoverCommand.class,
+            LedgerCommand.class,
+            ImportCommand.class
+        })
 public final class Firn {
+    /** Held here, since the logging system forgets the level of a logger that nothing refers to. */
+    private static final List<Logger> LIBRARY_LOGS =
+            List.of(Logger.getLogger("io.fabric8"), Logger.getLogger("org.mariadb"));
+
     private Firn() {}
 
     public static void main(String[] args) {
-        System.exit(new CommandLine(new Firn())
+        LIBRARY_LOGS.forEach(log -> log.setLevel(Level.SEVERE));
+        System.exit(commandLine().execute(args));
+    }
+
+    static CommandLine commandLine() {
+        CommandLine completion = new CommandLine(new AutoComplete.GenerateCompletion());
+        completion
+                .getCommandSpec()
+                .name("completion")
+                .usageMessage()
+                .description("Print a script for bash or zsh: source <(firn completion)");
+        return new CommandLine(new Firn())
+                .addSubcommand(completion)
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
-                    if (!(failure instanceof UserException)) {
+                    if (!(failure instanceof UserException || failure instanceof KubernetesClientException)) {
                         throw failure;
                     }
-                    command.getErr().println("firn: " + failure.getMessage());
+                    String message = failure instanceof KubernetesClientException refused
+                            ? Connection.explain(refused)
+                            : failure.getMessage();
+                    command.getErr().println("firn: " + Output.printable(String.valueOf(message)));
                     return 1;
-                })
-                .execute(args));
+                });
     }
 
     static final class JarVersion implements CommandLine.IVersionProvider {

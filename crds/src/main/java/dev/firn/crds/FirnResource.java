@@ -16,6 +16,7 @@ import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 
 /** What IdGenerator and SegmentPool share. */
@@ -70,6 +71,15 @@ public abstract class FirnResource<SpecT, StatusT extends FirnStatus> extends Cu
                 checked,
                 annotation(STAMP),
                 annotation(RECOVER).flatMap(RecoveryRequest::parse));
+    }
+
+    public List<StatusCondition> conditions() {
+        StatusT status = getStatus();
+        return status == null ? List.of() : requireNonNullElse(status.conditions(), List.of());
+    }
+
+    public Optional<StatusCondition> condition(String type) {
+        return conditions().stream().filter(it -> it.type().equals(type)).findAny();
     }
 
     private Optional<String> annotation(String name) {

@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The chart's CRDs are what the Java types generate. */
 class DefinitionsTest {
     private static final String REGENERATE =
-            "mvn test -pl crds -am -Dtest=DefinitionsTest" + " -Dsurefire.failIfNoSpecifiedTests=false -Dcrds.write";
+            "mvn test -pl crds -am -Dtest='dev/firn/crds/*'" + " -Dsurefire.failIfNoSpecifiedTests=false -Dcrds.write";
 
     private final KubernetesSerialization serialization = new KubernetesSerialization();
 
@@ -32,6 +32,10 @@ class DefinitionsTest {
         Path file = Path.of("../helm/firn/templates/crds", HasMetadata.getPlural(type) + ".yaml");
         String generated = "# Generated from the Java types in crds/. Do not edit.\n"
                 + serialization.asYaml(Definitions.of(type)).replaceFirst("^---\n", "");
+        assertGenerated(file, generated);
+    }
+
+    static void assertGenerated(Path file, String generated) throws IOException {
         if (Boolean.getBoolean("crds.write")) {
             Files.writeString(file, generated);
         }

@@ -3,6 +3,7 @@ package dev.firn.cli.dev;
 import dev.firn.cli.UserException;
 import dev.firn.core.Bindings;
 import dev.firn.core.ResourceKey;
+import dev.firn.core.settings.Settings;
 import dev.firn.core.store.Secrets;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,7 +14,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** All that the manifests declare. */
-final class Catalog implements Secrets {
+public final class Catalog implements Secrets {
     private record Name(String namespace, String name) {}
 
     private final List<Manifest.Resource> resources = new ArrayList<>();
@@ -40,6 +41,12 @@ final class Catalog implements Secrets {
 
     List<Manifest.Resource> resources() {
         return List.copyOf(resources);
+    }
+
+    public Map<ResourceKey, Settings> settings() {
+        Map<ResourceKey, Settings> settings = new LinkedHashMap<>();
+        resources.forEach(it -> settings.put(it.key(), it.settings()));
+        return settings;
     }
 
     /** Each name and alias as it is, or as {@code namespace.name} if another namespace has it too. */

@@ -16,7 +16,7 @@ import java.util.concurrent.CountDownLatch;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "dev", description = "Serve IDs from manifests on this machine, with no cluster.", sortOptions = false)
+@Command(name = "dev", description = "Serve IDs from manifests on this machine, with no cluster.")
 public final class DevCommand implements Callable<Integer> {
     private static final Duration FIRST_GRANT_TIMEOUT = Duration.ofSeconds(5);
     private static final int MAX_EXAMPLES = 8;

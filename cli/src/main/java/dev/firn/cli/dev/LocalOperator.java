@@ -8,6 +8,7 @@ import dev.firn.core.grant.Sources;
 import dev.firn.core.ledger.History;
 import dev.firn.core.ledger.LedgerKeeper;
 import dev.firn.core.ledger.Situation;
+import dev.firn.core.protocol.Reason;
 import dev.firn.core.protocol.Refusal;
 import dev.firn.core.protocol.Reply;
 import dev.firn.core.protocol.Request;
@@ -69,8 +70,11 @@ final class LocalOperator implements OperatorLink {
 
     @Override
     public CompletableFuture<Reply> send(Request request) {
-        // Its sidecar knows every name from the start. There is no pod, so the token alone is the holder.
-        Request.OfHolder held = (Request.OfHolder) request;
+        if (!(request instanceof Request.OfHolder held)) {
+            return CompletableFuture.completedFuture(
+                    Reason.UnknownName.because("The sidecar has known every name from the start."));
+        }
+        // There is no pod, so the token alone is the holder.
         return granter.handle(new Holder.Pod(held.resource().namespace(), "firn-dev", held.token()), held);
     }
 

@@ -25,7 +25,7 @@ import org.yaml.snakeyaml.representer.Representer;
 import org.yaml.snakeyaml.resolver.Resolver;
 
 /** Finds Firn's resources, and Secrets, in the files that {@code kubectl apply -f} would take, and passes over all other kinds. */
-final class Manifests {
+public final class Manifests {
     private static final Pattern MANIFEST_NAME = Pattern.compile(".*\\.(yaml|yml|json)");
 
     private static final ObjectMapper JSON = new ObjectMapper().enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);
@@ -33,7 +33,7 @@ final class Manifests {
     private Manifests() {}
 
     /** Throws {@link UserException} naming the file and the field. */
-    static Catalog load(List<Path> paths) {
+    public static Catalog load(List<Path> paths) {
         Catalog catalog = new Catalog(paths.stream().flatMap(Manifests::read).toList());
         if (catalog.resources().isEmpty() || catalog.resources().size() > Bindings.MAX_NAMES) {
             throw new UserException("%s: found %d IdGenerators and SegmentPools: declare 1 to %d"

@@ -1,5 +1,6 @@
 package dev.firn.cli.recover;
 
+import dev.firn.cli.Times;
 import dev.firn.cli.UserException;
 import dev.firn.core.ResourceKey;
 import dev.firn.core.ledger.History;
@@ -11,8 +12,6 @@ import dev.firn.core.store.Ledger;
 import dev.firn.core.store.RecoveryRequest;
 import dev.firn.core.store.Stored;
 import java.time.Instant;
-import java.time.OffsetDateTime;
-import java.time.format.DateTimeParseException;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -21,9 +20,9 @@ import java.util.OptionalLong;
  *
  * @param chosenFloor absent for the safe floor, which the operator works out when it acts
  */
-record RecoveryPlan(ResourceKey resource, String ledgerUid, Recovery recovery, OptionalLong chosenFloor) {
+public record RecoveryPlan(ResourceKey resource, String ledgerUid, Recovery recovery, OptionalLong chosenFloor) {
     /** Throws {@link UserException} if the floor cannot be used, or may repeat IDs and is not forced. */
-    static RecoveryPlan of(
+    public static RecoveryPlan of(
             ResourceKey resource,
             Stored<Ledger> ledger,
             Optional<Settings> spec,
@@ -47,7 +46,7 @@ record RecoveryPlan(ResourceKey resource, String ledgerUid, Recovery recovery, O
     }
 
     /** Whether the safe floor would leave the pool with nothing, which cannot be undone. */
-    boolean spendsThePool() {
+    public boolean spendsThePool() {
         return chosenFloor.isEmpty()
                 && recovery.declared() instanceof PoolSettings pool
                 && recovery.safeFloor() >= pool.max();
@@ -57,7 +56,7 @@ record RecoveryPlan(ResourceKey resource, String ledgerUid, Recovery recovery, O
         return new RecoveryRequest(ledgerUid, nowMs, chosenFloor);
     }
 
-    String describe() {
+    public String describe() {
         String cause = recovery.ledger().doubt() == Ledger.Doubt.Replaced
                 ? "its ledger was deleted or restored from a copy"
                 : "its history may have gone back";
@@ -77,15 +76,13 @@ record RecoveryPlan(ResourceKey resource, String ledgerUid, Recovery recovery, O
     }
 
     private static long parseFloor(String text, Kind kind) {
+        if (kind == Kind.IdGenerator) {
+            return Math.max(0, Times.parseMs("--floor", text));
+        }
         try {
-            return kind == Kind.SegmentPool
-                    ? Long.parseLong(text)
-                    : Math.max(0, OffsetDateTime.parse(text).toInstant().toEpochMilli());
-        } catch (NumberFormatException | DateTimeParseException | ArithmeticException malformed) {
-            throw new UserException("--floor is \"%s\": give %s"
-                    .formatted(
-                            text,
-                            kind == Kind.SegmentPool ? "an ID, in digits" : "a time such as 2027-01-01T12:00:00Z"));
+            return Long.parseLong(text);
+        } catch (NumberFormatException malformed) {
+            throw new UserException("--floor is \"" + text + "\": give an ID, in digits");
         }
     }
 }

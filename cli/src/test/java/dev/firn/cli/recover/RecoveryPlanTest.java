@@ -57,7 +57,7 @@ class RecoveryPlanTest {
         assertThat(generator("2027-01-01T01:30:00+01:00").describe())
                 .endsWith("New grants start at 2027-01-01T00:30:00Z.");
         assertThatThrownBy(() -> generator("2037-01-01T00:00:00Z")).hasMessageContaining("no lease can reach past");
-        assertThatThrownBy(() -> generator("12345")).hasMessageContaining("give a time such as");
+        assertThatThrownBy(() -> generator("12345")).hasMessageContaining("give a time with its zone");
     }
 
     private static RecoveryPlan pool(long max, String floor, boolean force) {

@@ -1,0 +1,101 @@
+package dev.firn.cli.cluster;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.firn.cli.UserException;
+import dev.firn.core.ResourceKey;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.ConfigBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.net.HttpURLConnection;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that choose a cluster and a namespace, as kubectl's do. */
+public final class Connection {
+    private static final int RETRIES = 2;
+
+    @Option(
+            names = {"-n", "--namespace"},
+            paramLabel = "NAMESPACE",
+            description = "Default: that of the kube context.")
+    private @Nullable String namespace;
+
+    @Option(names = "--context", paramLabel = "CONTEXT", description = "The kube context. Default: the current one.")
+    private List<String> contexts = new ArrayList<>();
+
+    @Option(names = "--kubeconfig", paramLabel = "FILE", description = "Default: $$KUBECONFIG, or ~/.kube/config.")
+    private @Nullable Path kubeconfig;
+
+    public static String explain(KubernetesClientException failure) {
+        return switch (failure.getCode()) {
+            case HttpURLConnection.HTTP_NOT_FOUND ->
+                "the cluster does not know Firn's kinds: install the chart, or choose another --context";
+            case HttpURLConnection.HTTP_FORBIDDEN ->
+                failure.getStatus().getMessage()
+                        + ": ask for the ClusterRole firn-inspect, or firn-recover to make changes";
+            default ->
+                "the cluster refused or did not answer (" + failure.getMessage() + "): check kubectl and --context";
+        };
+    }
+
+    public KubernetesClient open() {
+        if (contexts.size() > 1) {
+            throw new UserException("--context is given " + contexts.size() + " times: give one");
+        }
+        return open(contexts.isEmpty() ? null : contexts.get(0));
+    }
+
+    /** Empty for the current one. */
+    public List<String> contexts() {
+        return contexts;
+    }
+
+    /** Fabric8 would fall back to the current context if the named one is missing, and to a guess if all are. */
+    public KubernetesClient open(@Nullable String context) {
+        if (kubeconfig != null) {
+            System.setProperty(Config.KUBERNETES_KUBECONFIG_FILE, kubeconfig.toString());
+        }
+        Config config = Config.autoConfigure(context);
+        if (context != null
+                && config.getContexts().stream().noneMatch(it -> it.getName().equals(context))) {
+            throw new UserException(
+                    "--context is \"" + context + "\": give one that kubectl config get-contexts lists");
+        }
+        if (config.getCurrentContext() == null && System.getenv("KUBERNETES_SERVICE_HOST") == null) {
+            throw new UserException(
+                    "there is no current kube context: set KUBECONFIG, or give --kubeconfig or --context");
+        }
+        return new KubernetesClientBuilder()
+                .withConfig(new ConfigBuilder(config)
+                        .withRequestRetryBackoffLimit(RETRIES)
+                        .build())
+                .build();
+    }
+
+    public Optional<String> givenNamespace() {
+        return Optional.ofNullable(namespace).map(it -> label("--namespace", it));
+    }
+
+    public String namespace(KubernetesClient client) {
+        return givenNamespace().orElse(requireNonNullElse(client.getNamespace(), "default"));
+    }
+
+    public ResourceKey resource(KubernetesClient client, String name) {
+        return new ResourceKey(namespace(client), label("NAME", name));
+    }
+
+    private static String label(String option, String text) {
+        if (!ResourceKey.isLabel(text)) {
+            throw new UserException(
+                    "%s is \"%s\": use lower-case letters, digits and inner hyphens".formatted(option, text));
+        }
+        return text;
+    }
+}

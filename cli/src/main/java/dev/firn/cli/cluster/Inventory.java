@@ -1,0 +1,73 @@
+package dev.firn.cli.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.firn.core.ResourceKey;
+import dev.firn.core.settings.Kind;
+import dev.firn.core.store.Secrets;
+import dev.firn.core.store.Stored;
+import dev.firn.core.store.WorkerLease;
+import dev.firn.crds.FirnResource;
+import dev.firn.crds.IdLedger;
+import dev.firn.crds.Leases;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.Base64;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Firn's objects in one cluster, in one namespace or in all. */
+public record Inventory(KubernetesClient client, Optional<String> namespace) {
+    /** In the order of their names. */
+    public List<FirnResource<?, ?>> resources() {
+        return Stream.of(Kind.values())
+                .<FirnResource<?, ?>>flatMap(kind -> list(FirnResource.type(kind)).stream())
+                .sorted(Comparator.comparing(resource -> resource.key().toString()))
+                .toList();
+    }
+
+    public Map<ResourceKey, IdLedger> ledgers() {
+        Map<ResourceKey, IdLedger> ledgers = new LinkedHashMap<>();
+        client.resources(IdLedger.class).list().getItems().stream()
+                .filter(ledger -> namespace
+                        .orElse(ledger.key().namespace())
+                        .equals(ledger.key().namespace()))
+                .forEach(ledger -> ledgers.put(ledger.key(), ledger));
+        return ledgers;
+    }
+
+    public Optional<IdLedger> ledger(ResourceKey resource) {
+        return Optional.ofNullable(
+                client.resources(IdLedger.class).withName(resource.ledgerName()).get());
+    }
+
+    /** They are found by label, wherever the operator is installed. */
+    public Map<ResourceKey, List<Stored<WorkerLease>>> leases() {
+        String selector = Leases.NAMESPACE_LABEL + namespace.map(it -> "=" + it).orElse("");
+        return client.leases().inAnyNamespace().withLabelSelector(selector).list().getItems().stream()
+                .sorted(Comparator.comparingInt(Leases::workerId))
+                .collect(Collectors.groupingBy(
+                        Leases::resource, Collectors.mapping(Leases::stored, Collectors.toList())));
+    }
+
+    /** With the user's own rights. */
+    public Secrets secrets() {
+        return (in, name, key) -> Optional.ofNullable(
+                        client.secrets().inNamespace(in).withName(name).get())
+                .map(secret -> secret.getData().get(key))
+                .map(base64 -> new String(Base64.getDecoder().decode(base64), UTF_8))
+                .orElseThrow(() -> Secrets.missing(in, name, key));
+    }
+
+    public <T extends HasMetadata> List<T> list(Class<T> type) {
+        return namespace
+                .map(it -> client.resources(type).inNamespace(it).list())
+                .orElseGet(() -> client.resources(type).inAnyNamespace().list())
+                .getItems();
+    }
+}

@@ -1,0 +1,133 @@
+package dev.firn.cli.doctor;
+
+import dev.firn.cli.Output;
+import dev.firn.cli.cluster.Connection;
+import dev.firn.cli.cluster.Inventory;
+import dev.firn.core.Clock;
+import dev.firn.core.ResourceKey;
+import dev.firn.core.ledger.History;
+import dev.firn.core.settings.Settings;
+import dev.firn.core.store.Ledger;
+import dev.firn.crds.FirnResource;
+import dev.firn.crds.IdLedger;
+import dev.firn.crds.StatusCondition;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "doctor",
+        description =
+                "Check the webhook, certificates, clocks, resources and pods, in all namespaces unless -n is given. With several --context options, also compare the clusters. Exits 1 on a problem.")
+public final class DoctorCommand implements Callable<Integer> {
+    @Option(
+            names = {"-A", "--all-namespaces"},
+            description = "Even if -n is given.")
+    private boolean everywhere;
+
+    @Mixin
+    private final Connection connection = new Connection();
+
+    @Mixin
+    private final Output output = new Output();
+
+    @Override
+    public Integer call() {
+        Set<Finding> findings = new LinkedHashSet<>();
+        List<Clashes.Site> sites = new ArrayList<>();
+        List<String> contexts = connection.contexts().stream().distinct().toList();
+        for (String context : contexts.isEmpty() ? List.of("") : contexts) {
+            try (KubernetesClient client = connection.open(context.isEmpty() ? null : context)) {
+                examine(client, context, sites::add)
+                        .map(it -> contexts.size() > 1 ? it.in(context) : it)
+                        .forEach(findings::add);
+            }
+        }
+        Clashes.among(sites).forEach(findings::add);
+        long problems = findings.stream()
+                .filter(it -> it.severity() == Finding.Severity.Problem)
+                .count();
+        output.print(
+                Map.of("findings", findings),
+                () -> findings.stream()
+                                .sorted(Comparator.comparing(Finding::severity))
+                                .map(it -> "%s: %s\n  %s\n  Remedy: %s\n\n"
+                                        .formatted(it.severity(), it.subject(), it.cause(), it.remedy()))
+                                .collect(Collectors.joining())
+                        + "Problems: %d. Warnings: %d.".formatted(problems, findings.size() - problems));
+        return problems == 0 ? 0 : 1;
+    }
+
+    private Stream<Finding> examine(KubernetesClient client, String context, Consumer<Clashes.Site> sites) {
+        Installation installation = Installation.read(client).orElse(null);
+        if (installation == null) {
+            return Stream.of(Finding.problem(
+                    "webhook", "There is no MutatingWebhookConfiguration named firn.", "Install the chart."));
+        }
+        Inventory inventory = new Inventory(client, connection.givenNamespace().filter(it -> !everywhere));
+        Map<ResourceKey, IdLedger> ledgers = inventory.ledgers();
+        Map<ResourceKey, Settings> settings = new LinkedHashMap<>();
+        ledgers.forEach((resource, ledger) -> {
+            if (ledger.getSpec().declared()) {
+                settings.put(resource, ledger.stored().value().allocation().settings());
+            }
+        });
+        installation.share().ifPresent(share -> sites.accept(new Clashes.Site(context, share, settings)));
+        return Stream.of(
+                installation.check(client, connection.givenNamespace().orElse("default")),
+                inventory.resources().stream().flatMap(DoctorCommand::checkResource),
+                checkHeartbeats(ledgers.values()).stream(),
+                new Pods(client, installation).check(inventory.list(Pod.class)))
+                .flatMap(it -> it)
+                .toList()
+                .stream();
+    }
+
+    private static Stream<Finding> checkResource(FirnResource<?, ?> resource) {
+        String subject = resource.getKind() + " " + resource.key();
+        String more = "Do as it says. For its history: kubectl -n %s describe %s %s"
+                .formatted(
+                        resource.key().namespace(),
+                        resource.getSingular(),
+                        resource.key().name());
+        return Stream.concat(
+                resource
+                        .condition(StatusCondition.READY)
+                        .filter(it -> !it.status().equals("True"))
+                        .map(it -> Finding.problem(subject, it.reason() + ": " + it.message(), more))
+                        .stream(),
+                resource
+                        .condition(StatusCondition.RUNNING_OUT)
+                        .filter(it -> it.status().equals("True"))
+                        .map(it -> Finding.warning(subject, it.reason() + ": " + it.message(), more))
+                        .stream());
+    }
+
+    private static Optional<Finding> checkHeartbeats(Collection<IdLedger> ledgers) {
+        return ledgers.stream()
+                .filter(it -> it.getSpec().doubt() == Ledger.Doubt.None
+                        && History.CLUSTER.isStale(it.stored().value(), Clock.SYSTEM.wallMs()))
+                .findFirst()
+                .map(
+                        it -> Finding.problem(
+                                "operator",
+                                "It has not written the ledger of %s since %s."
+                                        .formatted(it.key(), it.getSpec().heartbeat()),
+                                "Read its log. OperatorClockSkewed there means that its node's clock, or the API server's, needs fixing."));
+    }
+}

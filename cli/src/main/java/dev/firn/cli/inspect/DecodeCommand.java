@@ -1,0 +1,103 @@
+package dev.firn.cli.inspect;
+
+import dev.firn.cli.Output;
+import dev.firn.cli.UserException;
+import dev.firn.core.encode.Codec;
+import dev.firn.core.encode.PublicForm;
+import dev.firn.core.settings.ClusterShare;
+import dev.firn.core.settings.GeneratorSettings;
+import dev.firn.core.settings.Layout;
+import dev.firn.core.store.Stored;
+import dev.firn.core.store.WorkerLease;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "decode",
+        description = "Show when and where an ID was issued.",
+        footer = {"", "  firn decode 132036765849512735 -n shop", "  firn decode 1256557484213448722 --preset Leaf"})
+public final class DecodeCommand implements Runnable {
+    /** The pod is known only while the workerId's Lease still shows it. */
+    record Decoded(
+            String id,
+            @Nullable String time,
+            @Nullable Integer cluster,
+            @Nullable Integer worker,
+            @Nullable Integer sequence,
+            @Nullable String pod) {}
+
+    @Parameters(paramLabel = "ID", description = "As the sidecar served it.")
+    private String text = "";
+
+    @Option(names = "--raw", description = "The ID is a raw one, not in the resource's encoding.")
+    private boolean raw;
+
+    @Mixin
+    private final Subject subject = new Subject();
+
+    @Mixin
+    private final Output output = new Output();
+
+    @Override
+    public void run() {
+        Decoded decoded = subject.with(
+                known -> decode(known, raw ? PublicForm.PLAIN : known.form().get(), text.strip()));
+        output.print(decoded, () -> {
+            List<List<String>> rows = new ArrayList<>();
+            BiConsumer<String, @Nullable Object> add = (label, value) ->
+                    Optional.ofNullable(value).ifPresent(it -> rows.add(List.of(label, it.toString())));
+            add.accept("Raw ID:", decoded.id);
+            add.accept("Time:", decoded.time);
+            add.accept("Cluster:", decoded.cluster);
+            add.accept("Worker:", decoded.worker);
+            add.accept("Sequence:", decoded.sequence);
+            add.accept("Pod:", decoded.pod);
+            return Output.table(rows);
+        });
+    }
+
+    static Decoded decode(Subject.Known known, PublicForm form, String text) {
+        long id = new Codec(form).decode(text).orElse(0);
+        if (id < 1 || id > known.settings().maxId()) {
+            throw new UserException(
+                    "ID is \"%s\", but these are %s IDs%s of up to %d: check which resource it came from, or add --raw"
+                            .formatted(
+                                    text,
+                                    form.format(),
+                                    form.prefix().isEmpty() ? "" : " after " + form.prefix(),
+                                    known.settings().maxId()));
+        }
+        if (!(known.settings() instanceof GeneratorSettings generator)) {
+            return new Decoded(Long.toString(id), null, (int) (id % known.clusterCount()), null, null, null);
+        }
+        Layout.Parts parts = generator.layout().decode(id).orElseThrow();
+        long timeMs = parts.time().toEpochMilli();
+        Integer cluster = IntStream.range(0, known.clusterCount())
+                .filter(index -> new ClusterShare(index, known.clusterCount(), false)
+                        .of(generator.workers())
+                        .contains(parts.workerId()))
+                .boxed()
+                .findFirst()
+                .orElse(null);
+        String pod = known.leases().get().stream()
+                .filter(lease -> !WorkerLease.isBlank(lease))
+                .map(Stored::value)
+                .filter(lease -> lease.workerId() == parts.workerId()
+                        && lease.window().floorMs() <= timeMs
+                        && timeMs < lease.window().ceilingMs())
+                .flatMap(lease -> lease.holder().stream())
+                .map(holder -> holder.pod().namespace() + "/" + holder.pod().name())
+                .findFirst()
+                .orElse(null);
+        return new Decoded(
+                Long.toString(id), parts.time().toString(), cluster, parts.workerId(), parts.sequence(), pod);
+    }
+}

@@ -1,0 +1,58 @@
+package dev.firn.cli.inspect;
+
+import dev.firn.cli.Output;
+import dev.firn.cli.Times;
+import dev.firn.cli.UserException;
+import dev.firn.core.settings.GeneratorSettings;
+import dev.firn.core.settings.Layout;
+import java.time.Instant;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "range",
+        description = "Show the lowest and highest raw ID that a generator stamps with a time in a span.",
+        footer = {"", "  firn range --from 2027-01-01T00:00Z --to 2027-01-02T00:00Z --preset Default"})
+public final class RangeCommand implements Runnable {
+    record Bounds(String min, String max) {}
+
+    @Option(names = "--from", required = true, paramLabel = "TIME", description = "The start, included.")
+    private String from = "";
+
+    @Option(names = "--to", required = true, paramLabel = "TIME", description = "The end, left out.")
+    private String to = "";
+
+    @Mixin
+    private final Subject subject = new Subject();
+
+    @Mixin
+    private final Output output = new Output();
+
+    @Override
+    public void run() {
+        long fromMs = Times.parseMs("--from", from);
+        long toMs = Times.parseMs("--to", to);
+        Bounds bounds = subject.with(known -> {
+            if (!(known.settings() instanceof GeneratorSettings generator)) {
+                throw new UserException("a pool's IDs hold no time: choose an IdGenerator with --resource");
+            }
+            return bounds(generator.layout(), fromMs, toMs);
+        });
+        output.print(bounds, () -> "id BETWEEN " + bounds.min + " AND " + bounds.max);
+    }
+
+    /** A span owns the ticks that start within it, so spans that meet share no ID and miss none. */
+    static Bounds bounds(Layout layout, long fromMs, long toMs) {
+        long firstTick = layout.firstTickFrom(Math.max(layout.epochMs(), Math.min(fromMs, layout.endMs())));
+        long endTick = layout.firstTickFrom(Math.max(layout.epochMs(), Math.min(toMs, layout.endMs())));
+        if (firstTick >= endTick) {
+            throw new UserException(
+                    "no tick starts between --from and --to: give a span, in that order, between %s and %s"
+                            .formatted(Instant.ofEpochMilli(layout.epochMs()), Instant.ofEpochMilli(layout.endMs())));
+        }
+        return new Bounds(
+                Long.toString(layout.id(firstTick, 0, 0)),
+                Long.toString(layout.id(endTick - 1, layout.maxWorkerId(), layout.idsPerTick() - 1)));
+    }
+}

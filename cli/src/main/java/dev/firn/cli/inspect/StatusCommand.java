@@ -1,0 +1,104 @@
+package dev.firn.cli.inspect;
+
+import dev.firn.cli.Output;
+import dev.firn.cli.UserException;
+import dev.firn.cli.cluster.Connection;
+import dev.firn.cli.cluster.Inventory;
+import dev.firn.core.ResourceKey;
+import dev.firn.core.store.Stored;
+import dev.firn.core.store.WorkerLease;
+import dev.firn.crds.IdLedger;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "status",
+        description =
+                "Show resources: whether they are ready, how full, and when they run out. With a NAME, also its holders.")
+public final class StatusCommand implements Runnable {
+    private static final long DAYS_PER_YEAR = 365;
+
+    @Parameters(arity = "0..1", paramLabel = "NAME", description = "One resource.")
+    private @Nullable String name;
+
+    @Option(
+            names = {"-A", "--all-namespaces"},
+            description = "In every namespace.")
+    private boolean everywhere;
+
+    @Mixin
+    private final Connection connection = new Connection();
+
+    @Mixin
+    private final Output output = new Output();
+
+    @Override
+    public void run() {
+        try (KubernetesClient client = connection.open()) {
+            Inventory inventory =
+                    new Inventory(client, everywhere ? Optional.empty() : Optional.of(connection.namespace(client)));
+            Map<ResourceKey, IdLedger> ledgers = inventory.ledgers();
+            Map<ResourceKey, List<Stored<WorkerLease>>> leases = inventory.leases();
+            Instant now = Instant.now();
+            List<Usage> usages = inventory.resources().stream()
+                    .filter(it -> name == null || it.key().name().equals(name))
+                    .map(it -> Usage.of(
+                            it,
+                            Optional.ofNullable(ledgers.get(it.key())),
+                            leases.getOrDefault(it.key(), List.of()),
+                            now.toEpochMilli()))
+                    .toList();
+            String where = inventory.namespace().map(it -> "Namespace " + it).orElse("The cluster");
+            if (usages.isEmpty() && name != null) {
+                throw new UserException("%s has no resource named %s: check the name and -n".formatted(where, name));
+            }
+            output.print(
+                    Map.of("resources", usages),
+                    () -> usages.isEmpty() ? where + " has no IdGenerator or SegmentPool." : describe(usages, now));
+        }
+    }
+
+    private String describe(List<Usage> usages, Instant now) {
+        List<List<String>> rows =
+                new ArrayList<>(List.of(List.of("NAMESPACE", "NAME", "KIND", "STATE", "WORKERS", "USED", "RUNS OUT")));
+        List<List<String>> holders = new ArrayList<>(List.of(List.of("WORKER", "POD", "LEASED UNTIL")));
+        StringBuilder problems = new StringBuilder();
+        for (Usage usage : usages) {
+            rows.add(List.of(
+                    usage.namespace(),
+                    usage.name(),
+                    usage.kind().name(),
+                    usage.reason(),
+                    usage.workers() == null ? "-" : usage.workersLeased() + "/" + usage.workers(),
+                    usage.usedPercent() == null ? "-" : String.format(Locale.ROOT, "%.1f%%", usage.usedPercent()),
+                    usage.runsOutAt() == null ? "-" : until(Duration.between(now, Instant.parse(usage.runsOutAt())))));
+            usage.holders().forEach(it -> holders.add(List.of(Integer.toString(it.worker()), it.pod(), it.until())));
+            problems.append(usage.ready() ? "" : "\n\n" + usage.message());
+        }
+        return Output.table(rows)
+                + problems
+                + (name != null && holders.size() > 1 ? "\n\n" + Output.table(holders) : "");
+    }
+
+    static String until(Duration left) {
+        if (left.toMinutes() < 1) {
+            return "now";
+        } else if (left.toDays() >= 2 * DAYS_PER_YEAR) {
+            return "in " + left.toDays() / DAYS_PER_YEAR + " years";
+        } else if (left.toDays() >= 2) {
+            return "in " + left.toDays() + " days";
+        }
+        return left.toHours() >= 2 ? "in " + left.toHours() + " hours" : "in " + left.toMinutes() + " min";
+    }
+}

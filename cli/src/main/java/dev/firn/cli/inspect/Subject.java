@@ -1,0 +1,171 @@
+package dev.firn.cli.inspect;
+
+import dev.firn.cli.Times;
+import dev.firn.cli.UserException;
+import dev.firn.cli.cluster.Connection;
+import dev.firn.cli.cluster.Inventory;
+import dev.firn.cli.dev.Catalog;
+import dev.firn.cli.dev.Manifests;
+import dev.firn.core.ResourceKey;
+import dev.firn.core.encode.PublicForm;
+import dev.firn.core.protocol.RefusedException;
+import dev.firn.core.settings.ClusterShare;
+import dev.firn.core.settings.GeneratorSettings;
+import dev.firn.core.settings.InvalidSpecException;
+import dev.firn.core.settings.Kind;
+import dev.firn.core.settings.Layout;
+import dev.firn.core.settings.Preset;
+import dev.firn.core.settings.Settings;
+import dev.firn.core.settings.WorkerRange;
+import dev.firn.core.store.Stored;
+import dev.firn.core.store.WorkerLease;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options that say whose IDs are meant: a resource in a cluster or, offline, a preset or a manifest. */
+final class Subject {
+    @Option(
+            names = {"-r", "--resource"},
+            paramLabel = "NAME",
+            description = "Default: the only IdGenerator there is.")
+    private @Nullable String name;
+
+    @Option(
+            names = "--preset",
+            paramLabel = "PRESET",
+            description = "Work offline, with one of: ${COMPLETION-CANDIDATES}.")
+    private @Nullable Preset preset;
+
+    @Option(names = "--epoch", paramLabel = "TIME", description = "With --preset: an epoch other than its own.")
+    private @Nullable String epoch;
+
+    @Option(
+            names = {"-f", "--filename"},
+            paramLabel = "FILE",
+            description = "Work offline, with the resource and its Secret in these manifests.")
+    private List<Path> files = new ArrayList<>();
+
+    @Option(
+            names = "--cluster-count",
+            paramLabel = "N",
+            description = "Offline: the chart's cluster.count. Default: 1.")
+    private int clusterCount = 1;
+
+    @Mixin
+    private final Connection connection = new Connection();
+
+    /** The suppliers are asked only if need be, since each takes rights that a user may lack. */
+    record Known(
+            Settings settings,
+            int clusterCount,
+            Supplier<PublicForm> form,
+            Supplier<List<Stored<WorkerLease>>> leases) {}
+
+    <T> T with(Function<Known, T> use) {
+        if (epoch != null && preset == null) {
+            throw new UserException("--epoch needs --preset: add one, or leave it out");
+        }
+        if (preset != null && (name != null || !files.isEmpty())) {
+            throw new UserException("--preset stands in for a resource: leave out --resource and --filename");
+        }
+        try {
+            ClusterShare offline = new ClusterShare(0, clusterCount, false);
+            if (preset != null) {
+                return use.apply(new Known(ofPreset(preset), offline.count(), () -> PublicForm.PLAIN, List::of));
+            }
+            if (!files.isEmpty()) {
+                Catalog catalog = Manifests.load(files);
+                Map<ResourceKey, Settings> declared = new LinkedHashMap<>(catalog.settings());
+                declared.keySet()
+                        .removeIf(key -> !connection
+                                .givenNamespace()
+                                .orElse(key.namespace())
+                                .equals(key.namespace()));
+                Map.Entry<ResourceKey, Settings> chosen = choose(declared);
+                return use.apply(new Known(
+                        chosen.getValue(),
+                        offline.count(),
+                        () -> PublicForm.of(chosen.getKey(), chosen.getValue(), catalog),
+                        List::of));
+            }
+            return inCluster(use);
+        } catch (InvalidSpecException invalid) {
+            throw new UserException(invalid.getMessage());
+        } catch (RefusedException refused) {
+            throw new UserException(refused.refusal().detail());
+        }
+    }
+
+    /** The ledger has the settings that IDs were issued under, even if the spec has changed or is gone. */
+    private <T> T inCluster(Function<Known, T> use) {
+        try (KubernetesClient client = openOrSuggestOffline()) {
+            Inventory inventory = new Inventory(client, Optional.of(connection.namespace(client)));
+            Map<ResourceKey, Settings> known = new LinkedHashMap<>();
+            inventory.ledgers().forEach((key, ledger) -> {
+                if (name != null || ledger.getSpec().declared()) {
+                    known.put(key, ledger.stored().value().allocation().settings());
+                }
+            });
+            Map.Entry<ResourceKey, Settings> chosen = choose(known);
+            Settings settings = chosen.getValue();
+            return use.apply(new Known(
+                    settings,
+                    settings.common().cluster().count(),
+                    () -> PublicForm.of(chosen.getKey(), settings, inventory.secrets()),
+                    () -> inventory.leases().getOrDefault(chosen.getKey(), List.of())));
+        }
+    }
+
+    private KubernetesClient openOrSuggestOffline() {
+        try {
+            return connection.open();
+        } catch (UserException noCluster) {
+            throw new UserException(noCluster.getMessage() + ". To work offline, give --preset or --filename");
+        }
+    }
+
+    private Map.Entry<ResourceKey, Settings> choose(Map<ResourceKey, Settings> known) {
+        List<Map.Entry<ResourceKey, Settings>> matches = known.entrySet().stream()
+                .filter(it -> name == null
+                        ? it.getValue().kind() == Kind.IdGenerator
+                        : it.getKey().name().equals(name)
+                                || it.getValue().common().aliases().contains(name))
+                .toList();
+        if (matches.size() != 1) {
+            throw new UserException("%d of the resources %s fit: choose one with --resource and -n"
+                    .formatted(matches.size(), known.keySet()));
+        }
+        return matches.get(0);
+    }
+
+    private GeneratorSettings ofPreset(Preset chosen) {
+        Layout base = chosen.layout();
+        Layout layout = epoch == null
+                ? base
+                : new Layout(
+                        Times.parseMs("--epoch", epoch),
+                        base.tickMs(),
+                        base.timestampBits(),
+                        base.workerBits(),
+                        base.sequenceBits(),
+                        base.order());
+        GeneratorSettings defaults = GeneratorSettings.DEFAULT;
+        return new GeneratorSettings(
+                layout,
+                new WorkerRange(0, layout.maxWorkerId()),
+                0,
+                defaults.leaseDurationMs(),
+                defaults.clock(),
+                defaults.common());
+    }
+}

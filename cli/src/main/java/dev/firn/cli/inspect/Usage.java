@@ -1,0 +1,132 @@
+package dev.firn.cli.inspect;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.firn.core.settings.Durations;
+import dev.firn.core.settings.Kind;
+import dev.firn.core.settings.PoolSettings;
+import dev.firn.core.settings.WorkerRange;
+import dev.firn.core.store.Allocation;
+import dev.firn.core.store.RangeAllocation;
+import dev.firn.core.store.Stored;
+import dev.firn.core.store.WorkerAllocation;
+import dev.firn.core.store.WorkerLease;
+import dev.firn.crds.FirnResource;
+import dev.firn.crds.IdLedger;
+import dev.firn.crds.StatusCondition;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How full one resource is.
+ *
+ * @param runsOutAt for a pool, at its average rate so far; absent if that is never or after the year 9999
+ * @param runsOutAtMaxRate the earliest that a pool can be spent
+ */
+record Usage(
+        String namespace,
+        String name,
+        Kind kind,
+        boolean ready,
+        String reason,
+        String message,
+        @Nullable Integer workersLeased,
+        @Nullable Integer workers,
+        @Nullable String counter,
+        @Nullable Double usedPercent,
+        @Nullable String runsOutAt,
+        @Nullable String runsOutAtMaxRate,
+        List<Holding> holders) {
+    private static final long LAST_MS = Instant.parse("9999-12-31T23:59:59Z").toEpochMilli();
+
+    record Holding(int worker, String pod, String until) {}
+
+    static Usage of(
+            FirnResource<?, ?> object, Optional<IdLedger> ledger, List<Stored<WorkerLease>> leases, long nowMs) {
+        Kind kind = Kind.valueOf(object.getKind());
+        StatusCondition ready = object.condition(StatusCondition.READY)
+                .orElse(new StatusCondition(
+                        StatusCondition.READY,
+                        "Unknown",
+                        "NoStatus",
+                        "The operator has not reported on it. Run firn doctor.",
+                        0,
+                        ""));
+        Allocation allocation = ledger.map(it -> it.stored().value().allocation())
+                .filter(it -> it.settings().kind() == kind)
+                .orElse(null);
+        List<Holding> holders = leases.stream()
+                .flatMap(lease -> WorkerLease.liveHolder(lease, nowMs).stream()
+                        .map(holder -> new Holding(
+                                lease.value().workerId(),
+                                holder.pod().namespace() + "/" + holder.pod().name(),
+                                requireNonNull(time(lease.value().window().ceilingMs())))))
+                .toList();
+        Fill fill = new Fill(null, null, null, null, null, null);
+        if (allocation instanceof WorkerAllocation generator) {
+            WorkerRange own = generator.settings().ownWorkers();
+            int leased = generator.leased(leases, nowMs);
+            fill = new Fill(
+                    leased,
+                    own.size(),
+                    null,
+                    100.0 * leased / own.size(),
+                    time(generator.settings().layout().endMs()),
+                    null);
+        } else if (allocation instanceof RangeAllocation pool) {
+            fill = poolFill(
+                    pool,
+                    Instant.parse(ledger.orElseThrow().getMetadata().getCreationTimestamp())
+                            .toEpochMilli(),
+                    nowMs);
+        }
+        return new Usage(
+                object.key().namespace(),
+                object.key().name(),
+                kind,
+                ready.status().equals("True"),
+                ready.reason(),
+                ready.message(),
+                fill.leased,
+                fill.workers,
+                fill.counter,
+                fill.percent,
+                fill.runsOutAt,
+                fill.earliest,
+                holders);
+    }
+
+    private record Fill(
+            @Nullable Integer leased,
+            @Nullable Integer workers,
+            @Nullable String counter,
+            @Nullable Double percent,
+            @Nullable String runsOutAt,
+            @Nullable String earliest) {}
+
+    private static Fill poolFill(RangeAllocation pool, long createdAtMs, long nowMs) {
+        PoolSettings settings = pool.settings();
+        long firstCounter = settings.start().orElse(RangeAllocation.dateLineAt(settings, createdAtMs) + 1) - 1;
+        double idsPerMs = (double) Math.max(0, pool.counter() - firstCounter)
+                / Math.max(Durations.MINUTE_MS, nowMs - createdAtMs);
+        double beyondCredit = Math.max(0, pool.left() - pool.accrue(nowMs).credit());
+        return new Fill(
+                null,
+                null,
+                Long.toString(pool.counter()),
+                100 * pool.usedShare(),
+                time(pool.isSpent() ? nowMs : nowMs + pool.left() / idsPerMs),
+                time(nowMs + beyondCredit * 1_000 / settings.maxRate()));
+    }
+
+    private static @Nullable String time(double timeMs) {
+        return timeMs <= LAST_MS
+                ? Instant.ofEpochMilli((long) timeMs)
+                        .truncatedTo(ChronoUnit.SECONDS)
+                        .toString()
+                : null;
+    }
+}

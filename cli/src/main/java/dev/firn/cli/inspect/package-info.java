@@ -1,0 +1,5 @@
+/** Commands that only read: status, decode and range. */
+@NullMarked
+package dev.firn.cli.inspect;
+
+import org.jspecify.annotations.NullMarked;

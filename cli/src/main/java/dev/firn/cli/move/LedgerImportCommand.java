@@ -1,0 +1,91 @@
+package dev.firn.cli.move;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.firn.cli.cluster.Connection;
+import dev.firn.cli.cluster.Inventory;
+import dev.firn.cli.recover.Recoverer;
+import dev.firn.core.Clock;
+import dev.firn.core.ResourceKey;
+import dev.firn.core.settings.Kind;
+import dev.firn.core.store.Ledger;
+import dev.firn.core.store.RecoveryRequest;
+import dev.firn.core.store.Stored;
+import dev.firn.crds.FirnResource;
+import dev.firn.crds.IdLedger;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "import",
+        description =
+                "Raise this cluster's ledgers above an export. Stop the old cluster's operator first. It lowers nothing.")
+final class LedgerImportCommand implements Callable<Integer> {
+    @Parameters(paramLabel = "FILE", description = "What firn ledger export printed.")
+    private Path file = Path.of("");
+
+    @Option(names = "--dry-run", description = "Say what would happen, and change nothing.")
+    private boolean dryRun;
+
+    @Mixin
+    private final Connection connection = new Connection();
+
+    @Override
+    public Integer call() throws InterruptedException {
+        Map<ResourceKey, Stored<Ledger>> exported = new LinkedHashMap<>(LedgerFile.read(file));
+        connection
+                .givenNamespace()
+                .ifPresent(only ->
+                        exported.keySet().removeIf(key -> !key.namespace().equals(only)));
+        try (KubernetesClient client = connection.open()) {
+            Map<ResourceKey, IdLedger> present = new Inventory(client, Optional.empty()).ledgers();
+            List<Move> moves = new ArrayList<>();
+            exported.forEach((resource, old) -> moves.add(Move.plan(
+                    resource,
+                    old,
+                    Optional.ofNullable(present.get(resource))
+                            .map(it -> it.stored().value()),
+                    Clock.SYSTEM.wallMs())));
+            for (Move move : moves) {
+                if (!dryRun && move instanceof Move.Copy copy) {
+                    client.resource(IdLedger.of(copy.resource(), copy.ledger())).create();
+                } else if (!dryRun && move instanceof Move.Raise raise) {
+                    raise(new Recoverer(client), raise, requireNonNull(present.get(raise.resource())));
+                }
+                System.out.println(move.describe() + (dryRun ? " (dry run)" : ""));
+            }
+        }
+        return 0;
+    }
+
+    /** Another ledger's stamp makes the operator hold the resource, and only a held one can be recovered. */
+    private static void raise(Recoverer recoverer, Move.Raise raise, IdLedger present) throws InterruptedException {
+        String uid = present.getMetadata().getUid();
+        recoverer.annotate(raise.kind(), raise.resource(), FirnResource.STAMP, "imported-" + raise.oldUid());
+        IdLedger held = recoverer.await(
+                raise.resource(),
+                ledger -> ledger.getSpec().doubt() != Ledger.Doubt.None
+                        && uid.equals(FirnResource.at(recoverer.client(), raise.kind(), raise.resource())
+                                .require()
+                                .getMetadata()
+                                .getAnnotations()
+                                .get(FirnResource.STAMP)));
+        long reached = held.stored().value().allocation().highWaterMark();
+        OptionalLong floor = raise.floor().stream()
+                .map(it -> raise.kind() == Kind.SegmentPool ? Math.max(it, reached) : it)
+                .findAny();
+        recoverer.request(raise.kind(), raise.resource(), new RecoveryRequest(uid, Clock.SYSTEM.wallMs(), floor));
+        recoverer.awaitRecovery(raise.resource());
+    }
+}

@@ -1,0 +1,157 @@
+package dev.firn.cli.importer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.cli.Run;
+import dev.firn.core.Bindings;
+import dev.firn.core.ResourceKey;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ImportTest {
+    private static final String LEAF = """
+            biz_tag,max_id,step,description
+            orders,2001,2000,"订单, ""main""
+            table"
+            a_b,1,10,
+            a-b,9007199254740993,10,x
+            """;
+
+    @TempDir
+    Path dir;
+
+    @Test
+    void leafsNextIdIsItsMaxIdAndTagsBecomeAliases() throws IOException {
+        assertThat(run("leaf", LEAF, "-n", "shop").output()).isEqualTo("""
+                ---
+                apiVersion: "firn.dev/v1alpha1"
+                kind: "SegmentPool"
+                metadata:
+                  name: "a-b"
+                  namespace: "shop"
+                  annotations:
+                    kubernetes.io/description: "x"
+                spec:
+                  start: "9007199254740993"
+                ---
+                apiVersion: "firn.dev/v1alpha1"
+                kind: "SegmentPool"
+                metadata:
+                  name: "a-b-dbf08e00"
+                  namespace: "shop"
+                spec:
+                  start: "1"
+                  aliases:
+                    - "a_b"
+                ---
+                apiVersion: "firn.dev/v1alpha1"
+                kind: "SegmentPool"
+                metadata:
+                  name: "orders"
+                  namespace: "shop"
+                  annotations:
+                    kubernetes.io/description: "订单, \\"main\\"\\ntable"
+                spec:
+                  start: "2001"
+                """);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 1, 0, 2", "1, 2, 1, 3", "1, 2, 0, 2", "100, 3, 2, 101", "0, 1, 0, 1"})
+    void tinyidsNextIdIsAboveItsMaxIdAndHasItsRemainder(long maxId, int delta, int remainder, long next)
+            throws IOException {
+        String table = "biz_type,max_id,step,delta,remainder\nt,%d,100,%d,%d".formatted(maxId, delta, remainder);
+        assertThat(run("tinyid", table, "--no-other-databases").output()).contains("start: \"" + next + "\"");
+    }
+
+    @Test
+    void tinyidsDatabasesMustAllBeGivenAndTheHighestCounts() throws IOException {
+        String odd = "biz_type,max_id,step,delta,remainder\nt,900,100,2,1";
+        Path even = Files.writeString(dir.resolve("even.csv"), odd.replace("900,100,2,1", "5000,100,2,0"));
+        assertThat(run("tinyid", odd).failure()).contains("line 2", "give them too");
+        assertThat(run("tinyid", odd, "-f", even.toString()).output()).contains("start: \"5002\"");
+    }
+
+    @Test
+    void cosidsNextIdIsOneAboveItsLast() throws IOException {
+        assertThat(run("cosid", "name,last_max_id,last_fetch_time\ncosid.__share__,700,0")
+                        .output())
+                .contains("start: \"701\"", "- \"cosid.__share__\"");
+    }
+
+    @Test
+    void everyTagGetsALegalNameOfItsOwn() {
+        Random random = new Random(1);
+        List<String> tags = Stream.generate(() -> random.ints(1 + random.nextInt(random.nextBoolean() ? 4 : 128), 0, 7)
+                        .mapToObj(i -> "aA0_-.:".substring(i, i + 1))
+                        .collect(Collectors.joining()))
+                .filter(Bindings::isName)
+                .distinct()
+                .limit(3_000)
+                .toList();
+        assertThat(tags.stream().map(Pools::name)).doesNotHaveDuplicates().allMatch(ResourceKey::isLabel);
+    }
+
+    @Test
+    void whatSpreadsheetsSaveGivesTheSameManifests() throws IOException {
+        String expected = run("leaf", LEAF).output();
+        String tabs = LEAF.replaceAll(",(?! )", "\t");
+        for (String text : List.of(
+                "\uFEFF" + LEAF.replace("\n", "\r\n"),
+                "sep=;\n" + LEAF.replaceAll(",(?! )", ";") + ";;;\n\n",
+                tabs,
+                LEAF.replace("biz_tag", " BIZ_TAG"))) {
+            assertThat(run("leaf", text).output()).isEqualTo(expected);
+        }
+        assertThat(run("leaf", ("\uFEFF" + tabs.replace("\n", "\r\n")).getBytes(Charset.forName("UTF-16LE")))
+                        .output())
+                .isEqualTo(expected);
+        assertThat(run("leaf", LEAF.getBytes(Charset.forName("GBK"))).failure()).contains("GBK", "CSV UTF-8");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            9007199254740993 | 1.23E+17           | line 5: max_id is 1.23E+17, which looks rounded by a spreadsheet
+            9007199254740993 | 123456789012346000 | line 5: max_id is 123456789012346000, which looks rounded
+            2001             | "2,001"            | line 2: max_id is "2,001"
+            a_b,1,           | a_b,-1,            | line 4: max_id is "-1"
+            1,10,            | 1,0,               | line 4: step is "0"
+            a_b              | a b                | line 4: biz_tag is "a b"
+            a_b              | orders             | line 4: "orders" is also at
+            10,x             | 10                 | line 5: has 3 cells
+            biz_tag          | biz_type           | line 1: the header must name the column biz_tag
+            table"           | table              | a quote is not closed
+            """)
+    void aBadRowIsNamedByLineAndNothingIsPrinted(String right, String wrong, String message) throws IOException {
+        assertThat(run("leaf", LEAF.replace(right, wrong)).failure()).contains("table.csv", message);
+    }
+
+    @Test
+    void aSharedRowIsCheckedAsASpecWouldBe() throws IOException {
+        assertThat(run("leaf", LEAF, "--share-row", "mysql://db:3306/leaf").output())
+                .contains("dialect: \"MySQL\"", "tag: \"a_b\"", "tls: \"Required\"");
+        assertThat(run("leaf", LEAF, "--share-row", "mysql://db/leaf").failure())
+                .contains("write HOST:PORT");
+    }
+
+    private Run run(String system, String table, String... options) throws IOException {
+        return run(system, table.getBytes(UTF_8), options);
+    }
+
+    private Run run(String system, byte[] table, String... options) throws IOException {
+        Path file = Files.write(dir.resolve("table.csv"), table);
+        return Run.of(Stream.concat(Stream.of("import", system, "-f", file.toString()), Stream.of(options))
+                .toArray(String[]::new));
+    }
+}
