@@ -5,8 +5,10 @@ image:
   # The chart's appVersion if empty.
   tag: ""
   pullPolicy: IfNotPresent
+  # Names of Secrets. They are added to annotated pods too, so each such namespace needs them.
+  pullSecrets: []
 
-# For several clusters that apply the same manifests. Both are frozen at each resource's first grant.
+# For several clusters that apply the same manifests. Count and index are frozen at each resource's first grant.
 cluster:
   # The same in every cluster. Leave spares.
   count: 1
@@ -23,19 +25,29 @@ sql:
   hosts: []
 
 operator:
-  # How often each replica replaces its serving key and certificate.
-  certificateRenewal: 24h
   # Every replica serves. With two, losing one interrupts nothing.
   replicas: 2
   resources:
     requests: {cpu: 100m, memory: 256Mi}
     limits: {memory: 384Mi}
+  # If empty, the chart makes a class of its own, above ordinary workloads, since annotated pods cannot start without it.
+  priorityClassName: ""
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+  # How often each replica replaces its serving key and certificate.
+  certificateRenewal: 24h
 
 sidecar:
-  # Added to every annotated pod.
+  # Added to every annotated pod. Annotations such as firn.dev/memory-request override them.
   resources:
     requests: {cpu: 10m, memory: 96Mi}
     limits: {memory: 128Mi}
+  # Its CPU request and limit in a pod of the Guaranteed class, unless a CPU limit is set.
+  guaranteedCpu: 250m
+  # Annotates pods so that grants and probes go around Istio's and Linkerd's proxies. Those annotations replace the
+  # mesh's own lists of skipped ports. Turn it off if your proxies are native sidecars, or you have no mesh.
+  bypassMesh: true
 
 # Relays chronyd's tracking report to the sidecars on each node. Without it they read the kernel's view of the clock.
 # It uses the host's network, so the release's namespace must allow privileged pods.
@@ -48,3 +60,23 @@ chronyRelay:
   resources:
     requests: {cpu: 5m, memory: 80Mi}
     limits: {memory: 128Mi}
+
+monitoring:
+  # PodMonitors and a PrometheusRule, for the Prometheus Operator.
+  podMonitors: false
+  rules: false
+  # A ConfigMap with the label grafana_dashboard.
+  dashboard: false
+  # Put on those objects, for your Prometheus to select them by.
+  labels: {}
+  # Where you keep a copy of docs/alerts.md. Each alert links to its section.
+  runbookUrl: docs/alerts.md
+
+# For clusters that deny traffic by default.
+networkPolicy:
+  # Lets in grants, the webhook and scrapes, and lets the operator out to DNS, the API server and sql.hosts' ports.
+  enabled: false
+  apiServerPorts: [443, 6443]
+  # Namespaces whose annotated pods are let out to the operator, and in to their status port. List only those that
+  # already deny by default, since a policy isolates the pods that it selects.
+  namespaces: []

@@ -25,3 +25,15 @@ allowPrivilegeEscalation: false
 capabilities: {drop: [ALL]}
 seccompProfile: {type: RuntimeDefault}
 {{- end }}
+
+{{- define "firn.pullSecrets" -}}
+imagePullSecrets: [{{ range .Values.image.pullSecrets }}{name: {{ . | quote }}}, {{ end }}]
+{{- end }}
+
+{{/* Takes (list $ NAME). */}}
+{{- define "firn.metadata" -}}
+{{- $root := first . -}}
+name: {{ last . }}
+namespace: {{ $root.Release.Namespace | quote }}
+labels: {{- include "firn.labels" $root | nindent 2 }}
+{{- end }}

@@ -1,10 +1,7 @@
 {{- if .Values.chronyRelay.enabled }}
 apiVersion: apps/v1
 kind: DaemonSet
-metadata:
-  name: firn-chrony-relay
-  namespace: {{ .Release.Namespace | quote }}
-  labels: {{- include "firn.labels" . | nindent 4 }}
+metadata: {{- include "firn.metadata" (list . "firn-chrony-relay") | nindent 2 }}
 spec:
   selector:
     matchLabels: {{- include "firn.selector" "chrony-relay" | nindent 6 }}
@@ -18,6 +15,7 @@ spec:
       hostNetwork: true
       automountServiceAccountToken: false
       enableServiceLinks: false
+      {{- include "firn.pullSecrets" . | nindent 6 }}
       nodeSelector: {kubernetes.io/os: linux}
       tolerations:
         - operator: Exists

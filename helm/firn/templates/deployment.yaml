@@ -3,10 +3,7 @@
 {{- end }}
 apiVersion: apps/v1
 kind: Deployment
-metadata:
-  name: firn-operator
-  namespace: {{ .Release.Namespace | quote }}
-  labels: {{- include "firn.labels" . | nindent 4 }}
+metadata: {{- include "firn.metadata" (list . "firn-operator") | nindent 2 }}
 spec:
   replicas: {{ .Values.operator.replicas }}
   strategy:
@@ -18,16 +15,25 @@ spec:
       labels:
         {{- include "firn.selector" "operator" | nindent 8 }}
         {{- include "firn.labels" . | nindent 8 }}
+        # Sidecars reach it around the mesh, and it has TLS of its own.
+        sidecar.istio.io/inject: "false"
+      annotations: {linkerd.io/inject: disabled}
     spec:
       serviceAccountName: firn-operator
       enableServiceLinks: false
-      nodeSelector: {kubernetes.io/os: linux}
+      {{- include "firn.pullSecrets" . | nindent 6 }}
+      priorityClassName: {{ .Values.operator.priorityClassName | default "firn-operator" | quote }}
+      nodeSelector: {{ merge (dict "kubernetes.io/os" "linux") .Values.operator.nodeSelector | toJson }}
+      tolerations: {{ toJson .Values.operator.tolerations }}
+      affinity: {{ toJson .Values.operator.affinity }}
       topologySpreadConstraints:
-        - topologyKey: kubernetes.io/hostname
+        {{- range list "kubernetes.io/hostname" "topology.kubernetes.io/zone" }}
+        - topologyKey: {{ . }}
           maxSkew: 1
           whenUnsatisfiable: ScheduleAnyway
           labelSelector:
             matchLabels: {{- include "firn.selector" "operator" | nindent 14 }}
+        {{- end }}
       containers:
         - name: operator
           image: {{ include "firn.image" (list . "operator") | quote }}
@@ -37,6 +43,9 @@ spec:
             - {name: FIRN_SIDECAR_IMAGE, value: {{ include "firn.image" (list . "sidecar") | quote }}}
             - {name: FIRN_SIDECAR_PULL_POLICY, value: {{ .Values.image.pullPolicy | quote }}}
             - {name: FIRN_SIDECAR_RESOURCES, value: {{ toJson .Values.sidecar.resources | quote }}}
+            - {name: FIRN_SIDECAR_GUARANTEED_CPU, value: {{ .Values.sidecar.guaranteedCpu | quote }}}
+            - {name: FIRN_SIDECAR_PULL_SECRETS, value: {{ join "," .Values.image.pullSecrets | quote }}}
+            - {name: FIRN_SIDECAR_BYPASSES_MESH, value: {{ .Values.sidecar.bypassMesh | quote }}}
             - {name: FIRN_CLUSTER_INDEX, value: {{ .Values.cluster.index | quote }}}
             - {name: FIRN_CLUSTER_COUNT, value: {{ .Values.cluster.count | quote }}}
             - {name: FIRN_CLUSTER_WAS_ALONE, value: {{ .Values.cluster.wasAlone | quote }}}
@@ -48,6 +57,7 @@ spec:
             {{- end }}
           ports:
             - {name: https, containerPort: 8443}
+            - {name: metrics, containerPort: 8080}
           startupProbe:
             httpGet: &health {path: /healthz, port: https, scheme: HTTPS}
             periodSeconds: 1

@@ -1,9 +1,6 @@
 apiVersion: v1
 kind: ServiceAccount
-metadata:
-  name: firn-operator
-  namespace: {{ .Release.Namespace | quote }}
-  labels: {{- include "firn.labels" . | nindent 4 }}
+metadata: {{- include "firn.metadata" (list . "firn-operator") | nindent 2 }}
 ---
 # The operator can delete nothing, reads no pod, and reads Secrets only by name.
 apiVersion: rbac.authorization.k8s.io/v1
@@ -40,10 +37,7 @@ rules:
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
-metadata:
-  name: firn-operator
-  namespace: {{ .Release.Namespace | quote }}
-  labels: {{- include "firn.labels" . | nindent 4 }}
+metadata: {{- include "firn.metadata" (list . "firn-operator") | nindent 2 }}
 rules:
   - apiGroups: [coordination.k8s.io]
     resources: [leases]

@@ -1,10 +1,8 @@
 apiVersion: v1
 kind: Service
-metadata:
-  name: firn-operator
-  namespace: {{ .Release.Namespace | quote }}
-  labels: {{- include "firn.labels" . | nindent 4 }}
+metadata: {{- include "firn.metadata" (list . "firn-operator") | nindent 2 }}
 spec:
   selector: {{- include "firn.selector" "operator" | nindent 4 }}
   ports:
-    - {name: https, port: 443, targetPort: https}
+    - {name: webhook, port: 443, targetPort: https}
+    - {name: grants, port: 7414, targetPort: https}

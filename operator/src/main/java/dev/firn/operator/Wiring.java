@@ -14,6 +14,7 @@ import dev.firn.operator.kubernetes.KubernetesSecrets;
 import dev.firn.operator.kubernetes.KubernetesStore;
 import dev.firn.operator.kubernetes.Mirror;
 import dev.firn.operator.kubernetes.MirrorFeed;
+import dev.firn.operator.metrics.Activity;
 import dev.firn.sql.JdbcRows;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import jakarta.enterprise.inject.Produces;
@@ -56,13 +57,18 @@ final class Wiring {
 
     @Produces
     @Singleton
-    LedgerKeeper ledgerKeeper(ApiServer api, Store store, Mirror mirror, Events events, OperatorConfig config) {
+    LedgerKeeper ledgerKeeper(
+            ApiServer api, Store store, Mirror mirror, Events events, Activity activity, OperatorConfig config) {
+        LedgerKeeper.RecoveryListener announce = (resource, before, after) -> {
+            activity.recovered(resource);
+            events.recovered(resource, before, after);
+        };
         return new LedgerKeeper(
                 store,
                 new KubernetesDeclarations(api, mirror, config.cluster()),
                 api.clock(),
                 History.CLUSTER,
-                events::recovered);
+                announce);
     }
 
     @Produces

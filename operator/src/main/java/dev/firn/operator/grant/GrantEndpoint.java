@@ -2,6 +2,7 @@ package dev.firn.operator.grant;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.firn.core.Clock;
 import dev.firn.core.grant.Granter;
 import dev.firn.core.protocol.Reason;
 import dev.firn.core.protocol.Refusal;
@@ -12,6 +13,7 @@ import dev.firn.core.protocol.Wire;
 import dev.firn.core.store.Holder;
 import dev.firn.operator.kubernetes.Events;
 import dev.firn.operator.kubernetes.Mirror;
+import dev.firn.operator.metrics.Activity;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.json.DecodeException;
@@ -36,8 +38,10 @@ public final class GrantEndpoint implements Handler<RoutingContext> {
     private final Granter granter;
     private final Mirror mirror;
     private final Events events;
+    private final Activity activity;
 
-    GrantEndpoint(PodAuthenticator authenticator, Granter granter, Mirror mirror, Events events) {
+    GrantEndpoint(PodAuthenticator authenticator, Granter granter, Mirror mirror, Events events, Activity activity) {
+        this.activity = activity;
         this.mirror = mirror;
         this.authenticator = authenticator;
         this.granter = granter;
@@ -46,6 +50,7 @@ public final class GrantEndpoint implements Handler<RoutingContext> {
 
     @Override
     public void handle(RoutingContext context) {
+        long startNs = Clock.SYSTEM.monotonicNs();
         CompletableFuture<Reply> reply;
         try {
             String token = token(context);
@@ -61,6 +66,7 @@ public final class GrantEndpoint implements Handler<RoutingContext> {
         Future.fromCompletionStage(
                         reply.exceptionally(GrantEndpoint::refusal),
                         context.vertx().getOrCreateContext())
+                .onSuccess(answer -> activity.replied(answer, Clock.SYSTEM.monotonicNs() - startNs))
                 .onSuccess(answer -> context.response()
                         .setStatusCode(status(answer))
                         .putHeader("Content-Type", "application/json")

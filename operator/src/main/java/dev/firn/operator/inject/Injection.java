@@ -4,23 +4,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.firn.core.Bindings;
 import dev.firn.operator.kubernetes.JsonPatch;
 import dev.firn.operator.kubernetes.Mirror;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.EnvVar;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.StreamSupport;
 
 /** The patch that gives a pod its sidecar. Each part is added only if missing, so it can be applied again. */
 final class Injection {
     static final String LABEL = "firn.dev/injected";
-
-    /** Until these have started, the sidecar could not reach the operator. */
-    private static final Set<String> MESH_CONTAINERS = Set.of(
-            "istio-init",
-            "istio-validation",
-            "istio-proxy",
-            "linkerd-init",
-            "linkerd-network-validator",
-            "linkerd-proxy");
 
     /** The pod cannot have a working sidecar. The message says what to change. */
     static final class DeniedException extends Exception {
@@ -38,31 +30,49 @@ final class Injection {
     static JsonPatch patch(JsonNode pod, String namespace, Mirror mirror, SidecarTemplate template)
             throws DeniedException {
         JsonNode spec = pod.path("spec");
-        Bindings bindings = new Naming(mirror, namespace)
-                .bindings(pod.at(JsonPatch.annotation(Bindings.ANNOTATION)).asText());
         boolean hostNetwork = spec.path("hostNetwork").asBoolean();
         boolean injected = names(spec.path("volumes")).contains(SidecarTemplate.CHECKPOINT_VOLUME)
                 && names(spec.path("initContainers")).contains(SidecarTemplate.CONTAINER);
-        if (!injected) {
-            requireRoom(spec, hostNetwork);
-        }
+        int port = Overrides.port(pod);
 
         Injection injection = new Injection();
         injection.label(pod.path("metadata"));
+        if (template.config().sidecarBypassesMesh()) {
+            Mesh.bypass(pod.at("/metadata/annotations"), port + 1)
+                    .forEach((name, value) -> injection.patch.add(JsonPatch.annotation(name), value));
+        }
         // Before the sidecar is inserted, which shifts the init containers' indexes.
-        injection.connect(spec, "initContainers", hostNetwork);
-        injection.connect(spec, "containers", hostNetwork);
+        injection.connect(spec, "initContainers", SidecarTemplate.applicationEnv(hostNetwork, port));
+        injection.connect(spec, "containers", SidecarTemplate.applicationEnv(hostNetwork, port));
         if (!injected) {
-            injection.insert(
-                    "/spec/volumes", spec.path("volumes"), spec.path("volumes").size(), template.volumes());
+            requireRoom(spec, hostNetwork);
+            Bindings bindings = new Naming(mirror, namespace)
+                    .bindings(pod.at(JsonPatch.annotation(Bindings.ANNOTATION)).asText());
             boolean podRunsAsRoot = spec.at("/securityContext/runAsUser").asLong(-1) == 0;
-            injection.insert(
-                    "/spec/initContainers",
-                    spec.path("initContainers"),
-                    afterMesh(names(spec.path("initContainers"))),
-                    List.of(template.container(bindings, hostNetwork, podRunsAsRoot)));
+            injection.addSidecar(
+                    spec,
+                    template,
+                    template.container(bindings, Overrides.of(pod, template.config()), hostNetwork, podRunsAsRoot));
         }
         return injection.patch;
+    }
+
+    private void addSidecar(JsonNode spec, SidecarTemplate template, Container sidecar) {
+        insert("/spec/volumes", spec.path("volumes"), spec.path("volumes").size(), template.volumes());
+        insert(
+                "/spec/initContainers",
+                spec.path("initContainers"),
+                afterMesh(names(spec.path("initContainers"))),
+                List.of(sidecar));
+        JsonNode pullSecrets = spec.path("imagePullSecrets");
+        insert(
+                "/spec/imagePullSecrets",
+                pullSecrets,
+                pullSecrets.size(),
+                template.config().sidecarPullSecrets().orElse(List.of()).stream()
+                        .filter(name -> !names(pullSecrets).contains(name))
+                        .map(name -> Map.of("name", name))
+                        .toList());
     }
 
     private static void requireRoom(JsonNode spec, boolean hostNetwork) throws DeniedException {
@@ -88,11 +98,11 @@ final class Injection {
     }
 
     /** Gives the application's containers the socket and its address. */
-    private void connect(JsonNode spec, String field, boolean hostNetwork) {
+    private void connect(JsonNode spec, String field, List<EnvVar> env) {
         for (int i = 0; i < spec.path(field).size(); i++) {
             JsonNode container = spec.path(field).get(i);
             String name = container.path("name").asText();
-            if (name.equals(SidecarTemplate.CONTAINER) || MESH_CONTAINERS.contains(name)) {
+            if (name.equals(SidecarTemplate.CONTAINER) || Mesh.CONTAINERS.contains(name)) {
                 continue;
             }
             String path = "/spec/" + field + "/" + i;
@@ -102,7 +112,7 @@ final class Injection {
                     path + "/env",
                     container.path("env"),
                     0,
-                    SidecarTemplate.applicationEnv(hostNetwork).stream()
+                    env.stream()
                             .filter(variable -> !defined.contains(variable.getName()))
                             .toList());
             if (!names(container.path("volumeMounts")).contains(SidecarTemplate.SOCKET_VOLUME)) {
@@ -113,7 +123,7 @@ final class Injection {
     }
 
     private void insert(String path, JsonNode array, int index, List<?> items) {
-        if (!array.isArray()) {
+        if (!array.isArray() && !items.isEmpty()) {
             patch.add(path, items);
             return;
         }
@@ -123,7 +133,7 @@ final class Injection {
     }
 
     private static int afterMesh(List<String> initContainers) {
-        return MESH_CONTAINERS.stream().mapToInt(initContainers::indexOf).max().orElse(-1) + 1;
+        return Mesh.CONTAINERS.stream().mapToInt(initContainers::indexOf).max().orElse(-1) + 1;
     }
 
     private static List<String> names(JsonNode array) {

@@ -10,14 +10,12 @@ import io.fabric8.kubernetes.api.model.EnvVarBuilder;
 import io.fabric8.kubernetes.api.model.Probe;
 import io.fabric8.kubernetes.api.model.ProbeBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
-import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import io.fabric8.kubernetes.api.model.SecurityContext;
 import io.fabric8.kubernetes.api.model.SecurityContextBuilder;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.fabric8.kubernetes.api.model.VolumeMount;
 import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -29,16 +27,15 @@ record SidecarTemplate(SidecarConfig config, String caPem) {
 
     private static final String TOKEN_VOLUME = "firn-token";
     private static final String SOCKET_DIR = "/var/run/firn";
-    private static final int ID_PORT = 7410;
-    private static final int STATUS_PORT = 7411;
+
     private static final long IMAGE_UID = 65532;
 
     /** A pod that waits for a workerId is not broken, so it gets a day before the kubelet restarts its sidecar. */
     private static final int STARTUP_SECONDS = 86_400;
 
-    static List<EnvVar> applicationEnv(boolean hostNetwork) {
+    static List<EnvVar> applicationEnv(boolean hostNetwork, int port) {
         EnvVar socket = variable("FIRN_SOCKET", SOCKET_DIR + "/firn.sock");
-        return hostNetwork ? List.of(socket) : List.of(socket, variable("FIRN_URL", "http://127.0.0.1:" + ID_PORT));
+        return hostNetwork ? List.of(socket) : List.of(socket, variable("FIRN_URL", "http://127.0.0.1:" + port));
     }
 
     /** Read-only, which lets a container connect to the socket but not replace it. */
@@ -59,43 +56,48 @@ record SidecarTemplate(SidecarConfig config, String caPem) {
     }
 
     /** It has no readiness probe, so an operator outage takes no pod out of its Service. */
-    Container container(Bindings bindings, boolean hostNetwork, boolean podRunsAsRoot) {
+    Container container(Bindings bindings, Overrides overrides, boolean hostNetwork, boolean podRunsAsRoot) {
+        int statusPort = overrides.port() + 1;
         return new ContainerBuilder()
                 .withName(CONTAINER)
                 .withImage(config.sidecarImage())
                 .withImagePullPolicy(config.sidecarPullPolicy())
                 .withRestartPolicy("Always")
-                .withEnv(env(bindings, hostNetwork))
+                .withEnv(env(bindings, overrides.port(), hostNetwork))
+                .addNewPort()
+                .withName("firn-status")
+                .withContainerPort(statusPort)
+                .endPort()
                 .withVolumeMounts(
                         mount(SOCKET_VOLUME, SOCKET_DIR, false),
                         mount(CHECKPOINT_VOLUME, "/var/run/firn-checkpoint", false),
                         mount(TOKEN_VOLUME, "/var/run/secrets/firn.dev", true))
-                .withStartupProbe(probe("/startupz", 1, STARTUP_SECONDS))
-                .withLivenessProbe(probe("/livez", 10, 6))
-                .withResources(
-                        new KubernetesSerialization().unmarshal(config.sidecarResources(), ResourceRequirements.class))
+                .withStartupProbe(probe("/startupz", statusPort, 1, STARTUP_SECONDS))
+                .withLivenessProbe(probe("/livez", statusPort, 10, 6))
+                .withResources(overrides.resources())
                 .withSecurityContext(restricted(podRunsAsRoot))
                 .withTerminationMessagePolicy("FallbackToLogsOnError")
                 .build();
     }
 
-    private List<EnvVar> env(Bindings bindings, boolean hostNetwork) {
+    private List<EnvVar> env(Bindings bindings, int port, boolean hostNetwork) {
         List<EnvVar> env = new ArrayList<>(List.of(
                 variable("FIRN_IDS", bindings.format()),
-                variable("FIRN_OPERATOR_URL", "https://" + config.serviceHost() + ":443"),
+                variable("FIRN_PORT", Integer.toString(port)),
+                variable("FIRN_OPERATOR_URL", "https://" + config.serviceHost() + ":" + SidecarConfig.GRANT_PORT),
                 variable("FIRN_OPERATOR_CA", caPem)));
         if (hostNetwork) {
             // Its loopback is the node's, where any other such pod could draw.
             env.add(variable("FIRN_SOCKETS_ONLY", "true"));
         }
-        config.chronyRelayPort().ifPresent(port -> {
+        config.chronyRelayPort().ifPresent(relayPort -> {
             env.add(new EnvVarBuilder()
                     .withName("FIRN_NODE_IP")
                     .withNewValueFrom()
                     .withNewFieldRef("v1", "status.hostIP")
                     .endValueFrom()
                     .build());
-            env.add(variable("FIRN_CHRONY_RELAY", "$(FIRN_NODE_IP):" + port));
+            env.add(variable("FIRN_CHRONY_RELAY", "$(FIRN_NODE_IP):" + relayPort));
         });
         return env;
     }
@@ -114,11 +116,11 @@ record SidecarTemplate(SidecarConfig config, String caPem) {
                 .build();
     }
 
-    private static Probe probe(String path, int periodSeconds, int failureThreshold) {
+    private static Probe probe(String path, int port, int periodSeconds, int failureThreshold) {
         return new ProbeBuilder()
                 .withNewHttpGet()
                 .withPath(path)
-                .withNewPort(STATUS_PORT)
+                .withNewPort(port)
                 .endHttpGet()
                 .withPeriodSeconds(periodSeconds)
                 .withTimeoutSeconds(5)

@@ -1,7 +1,5 @@
 package dev.firn.operator.reconcile;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.firn.core.ResourceKey;
 import dev.firn.core.grant.RangePlan;
 import dev.firn.core.grant.WorkerRules;
@@ -10,7 +8,6 @@ import dev.firn.core.protocol.Reason;
 import dev.firn.core.protocol.Refusal;
 import dev.firn.core.settings.Kind;
 import dev.firn.core.settings.Layout;
-import dev.firn.core.settings.WorkerRange;
 import dev.firn.core.store.Allocation;
 import dev.firn.core.store.Declaration;
 import dev.firn.core.store.RangeAllocation;
@@ -18,7 +15,6 @@ import dev.firn.core.store.Stored;
 import dev.firn.core.store.WorkerAllocation;
 import dev.firn.core.store.WorkerLease;
 import dev.firn.crds.FirnResource;
-import dev.firn.crds.FirnStatus;
 import dev.firn.crds.IdGenerator;
 import dev.firn.crds.IdGeneratorStatus;
 import dev.firn.crds.SegmentPool;
@@ -47,15 +43,11 @@ record Report(Situation situation, Kind kind, List<Stored<WorkerLease>> leases, 
         if (!(allocation().orElse(null) instanceof WorkerAllocation workers)) {
             return new IdGeneratorStatus(conditions(resource), null, null);
         }
-        WorkerRange range = workers.settings().ownWorkers();
-        long leased = leases.stream()
-                .filter(lease -> range.contains(lease.value().workerId()))
-                .filter(lease ->
-                        WorkerLease.liveHolder(lease, situation.nowMs()).isPresent())
-                .count();
+
         return new IdGeneratorStatus(
                 conditions(resource),
-                leased + "/" + range.size(),
+                workers.leased(leases, situation.nowMs()) + "/"
+                        + workers.settings().ownWorkers().size(),
                 seconds(workers.settings().layout().endMs()));
     }
 
@@ -64,12 +56,6 @@ record Report(Situation situation, Kind kind, List<Stored<WorkerLease>> leases, 
                 ? new SegmentPoolStatus(
                         conditions(resource), Long.toString(ranges.counter()), usedPercent(ranges) + "%")
                 : new SegmentPoolStatus(conditions(resource), null, null);
-    }
-
-    /** The conditions that the resource's status has now. */
-    static List<StatusCondition> conditionsOf(FirnResource<?, ?> resource) {
-        FirnStatus status = resource.getStatus();
-        return status == null ? List.of() : requireNonNullElse(status.conditions(), List.of());
     }
 
     private List<StatusCondition> conditions(FirnResource<?, ?> resource) {
@@ -136,10 +122,9 @@ record Report(Situation situation, Kind kind, List<Stored<WorkerLease>> leases, 
     /** The transition time moves only when the status flips. */
     private StatusCondition condition(Finding finding, FirnResource<?, ?> resource) {
         String status = finding.status ? "True" : "False";
-        String since = conditionsOf(resource).stream()
-                .filter(was -> was.type().equals(finding.type) && was.status().equals(status))
+        String since = resource.condition(finding.type)
+                .filter(was -> was.status().equals(status))
                 .map(StatusCondition::lastTransitionTime)
-                .findFirst()
                 .orElse(seconds(situation.nowMs()));
         return new StatusCondition(
                 finding.type,
@@ -151,9 +136,7 @@ record Report(Situation situation, Kind kind, List<Stored<WorkerLease>> leases, 
     }
 
     private static int usedPercent(RangeAllocation ranges) {
-        double size =
-                (double) (ranges.settings().max() - ranges.settings().start().orElse(1)) + 1;
-        return ranges.isSpent() ? 100 : (int) Math.max(0, Math.min(99, 100 * (size - ranges.left()) / size));
+        return ranges.isSpent() ? 100 : (int) Math.min(99, 100 * ranges.usedShare());
     }
 
     private static String seconds(long timeMs) {

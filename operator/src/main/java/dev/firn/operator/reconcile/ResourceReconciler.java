@@ -90,16 +90,16 @@ abstract class ResourceReconciler<StatusT extends FirnStatus, ResourceT extends 
         patch.getMetadata().setNamespace(resource.getMetadata().getNamespace());
         patch.getMetadata().setName(resource.getMetadata().getName());
         patch.setStatus(status);
-        Report.conditionsOf(patch).forEach(condition -> announce(resource, condition));
+        patch.conditions().forEach(condition -> announce(resource, condition));
         return UpdateControl.patchStatus(patch);
     }
 
     private void announce(ResourceT resource, StatusCondition condition) {
         boolean isReady = condition.type().equals(StatusCondition.READY);
         boolean warning = isReady != condition.status().equals("True");
-        boolean known = Report.conditionsOf(resource).stream()
-                .anyMatch(was ->
-                        was.type().equals(condition.type()) && was.reason().equals(condition.reason()));
+        boolean known = resource.condition(condition.type())
+                .filter(was -> was.reason().equals(condition.reason()))
+                .isPresent();
         if (!known && (isReady || warning)) {
             events.changed(resource, condition, warning);
         }

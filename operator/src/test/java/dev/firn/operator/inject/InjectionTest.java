@@ -12,8 +12,10 @@ import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.fabric8.zjsonpatch.JsonPatch;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -39,7 +41,22 @@ class InjectionTest {
 
         @Override
         public String sidecarResources() {
-            return "{\"requests\": {\"cpu\": \"10m\"}}";
+            return "{\"requests\": {\"cpu\": \"10m\", \"memory\": \"110Mi\"}, \"limits\": {\"memory\": \"128Mi\"}}";
+        }
+
+        @Override
+        public String sidecarGuaranteedCpu() {
+            return "250m";
+        }
+
+        @Override
+        public Optional<List<String>> sidecarPullSecrets() {
+            return Optional.of(List.of("pull"));
+        }
+
+        @Override
+        public boolean sidecarBypassesMesh() {
+            return true;
         }
     }
 
@@ -92,7 +109,7 @@ class InjectionTest {
     void givesTheSidecarEachNameInFull() throws Exception {
         assertThat(sidecarEnv(inject(pod(" orders,\\n pay = billing/payments, ", ""))))
                 .containsEntry("FIRN_IDS", "orders=shop/orders,pay=billing/payments")
-                .containsEntry("FIRN_OPERATOR_URL", "https://firn-operator.firn-system.svc:443")
+                .containsEntry("FIRN_OPERATOR_URL", "https://firn-operator.firn-system.svc:7414")
                 .doesNotContainKeys("FIRN_SOCKETS_ONLY", "FIRN_CHRONY_RELAY");
     }
 
@@ -115,12 +132,66 @@ class InjectionTest {
                 .isTrue();
     }
 
+    @Test
+    void keepsAGuaranteedPodGuaranteed() throws Exception {
+        String guaranteed = "{requests: {cpu: 1000m, memory: 1Gi}, limits: {cpu: \"1\", memory: 1024Mi}}";
+        ObjectNode pod = (ObjectNode) pod("orders", "");
+        ((ObjectNode) pod.at("/spec/containers/0")).set("resources", yaml(guaranteed));
+        assertThat(inject(pod).at("/spec/initContainers/0/resources"))
+                .isEqualTo(yaml("{limits: {cpu: 250m, memory: 128Mi}, requests: {cpu: 250m, memory: 128Mi}}"));
+    }
+
+    @Test
+    void annotationsOverrideResourcesAndPorts() throws Exception {
+        JsonNode pod =
+                inject(annotated("firn.dev/port: ' 9000 ', firn.dev/memory-request: 200Mi, firn.dev/cpu-limit: 5m"));
+        JsonNode sidecar = pod.at("/spec/initContainers/0");
+        assertThat(sidecar.get("resources"))
+                .isEqualTo(yaml("{limits: {cpu: 5m, memory: 200Mi}, requests: {cpu: 5m, memory: 200Mi}}"));
+        assertThat(sidecarEnv(pod)).containsEntry("FIRN_PORT", "9000");
+        assertThat(Stream.of("/startupProbe/httpGet/port", "/livenessProbe/httpGet/port", "/ports/0/containerPort")
+                        .map(path -> sidecar.at(path).asInt()))
+                .containsOnly(9001);
+        assertThat(pod.at("/spec/containers/0/env/1/value").asText()).isEqualTo("http://127.0.0.1:9000");
+    }
+
+    @Test
+    void takesGrantsAndProbesAroundAMeshAndKeepsThePodsOwnLists() throws Exception {
+        JsonNode pod = inject(annotated("config.linkerd.io/skip-outbound-ports: '3306, 25'"));
+        assertThat(pod.at("/metadata/annotations")).isEqualTo(yaml("""
+                {firn.dev/ids: orders, config.linkerd.io/skip-outbound-ports: '3306, 25,7414', config.linkerd.io/skip-inbound-ports: '7411',
+                 traffic.sidecar.istio.io/excludeOutboundPorts: '7414', traffic.sidecar.istio.io/excludeInboundPorts: '7411'}"""));
+        assertThat(inject(pod)).isEqualTo(pod);
+    }
+
+    @Test
+    void addsThePullSecretsThatThePodLacks() throws Exception {
+        assertThat(names(
+                        inject(pod("orders", "imagePullSecrets: [{name: own}]")).at("/spec/imagePullSecrets")))
+                .containsExactly("own", "pull");
+        assertThat(names(inject(pod("orders", "imagePullSecrets: [{name: pull}]"))
+                        .at("/spec/imagePullSecrets")))
+                .containsExactly("pull");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            firn.dev/port: '80'                                | firn.dev/port is "80": use 1024 to 65533
+            firn.dev/cpu-request: lots                         | firn.dev/cpu-request is "lots": write a quantity
+            firn.dev/memory-limit: 64Mi                        | set firn.dev/memory-limit to 100Mi or more
+            firn.dev/cpu-request: '2', firn.dev/cpu-limit: '1' | firn.dev/cpu-request is above firn.dev/cpu-limit
+            """)
+    void deniesABadOverride(String annotations, String message) {
+        assertThatThrownBy(() -> inject(annotated(annotations))).hasMessageContaining(message);
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             ''        | ''                               | annotation firn.dev/ids: it lists 0 names
             $(SECRET) | ''                               | is not a valid name
             orders    | initContainers: [{name: firn}]   | rename yours
             orders    | hostNetwork: true                | set it to ClusterFirstWithHostNet
+            orders    | initContainers: [{ports: [{containerPort: 7412}]}] | move the sidecar with the annotation firn.dev/port
             orders    | dnsPolicy: Default               | set it to ClusterFirst
             """)
     void deniesAPodWhoseSidecarCouldNotWork(String ids, String spec, String message) {
@@ -138,6 +209,11 @@ class InjectionTest {
     private static JsonNode pod(String ids, String spec) {
         return yaml("{metadata: {annotations: {firn.dev/ids: \"%s\"}}, spec: {containers: [{name: app}], %s}}"
                 .formatted(ids, spec));
+    }
+
+    private static JsonNode annotated(String more) {
+        return yaml("{metadata: {annotations: {firn.dev/ids: orders, %s}}, spec: {containers: [{name: app}]}}"
+                .formatted(more));
     }
 
     private static JsonNode yaml(String text) {

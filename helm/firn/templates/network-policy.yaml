@@ -1,0 +1,64 @@
+{{- define "firn.dns" -}}
+ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP}]
+{{- end }}
+
+{{- define "firn.toOperator" -}}
+- {{ include "firn.dns" . }}
+- ports: [{port: 8443}]
+  to:
+    - namespaceSelector:
+        matchLabels: {kubernetes.io/metadata.name: {{ .Release.Namespace | quote }}}
+      podSelector:
+        matchLabels: {{- include "firn.selector" "operator" | nindent 10 }}
+{{- end }}
+
+{{- if .Values.networkPolicy.enabled }}
+---
+# No selector can name the API server, so these rules go by port.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata: {{- include "firn.metadata" (list . "firn-operator") | nindent 2 }}
+spec:
+  podSelector:
+    matchLabels: {{- include "firn.selector" "operator" | nindent 6 }}
+  policyTypes: [Ingress, Egress]
+  ingress:
+    - ports: [{port: https}, {port: metrics}]
+  egress:
+    - {{ include "firn.dns" . }}
+    {{- range .Values.networkPolicy.apiServerPorts }}
+    - ports: [{port: {{ . }}}]
+    {{- end }}
+    {{- range .Values.sql.hosts }}
+    - ports: [{port: {{ splitList ":" . | last }}}]
+    {{- end }}
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata: {{- include "firn.metadata" (list . "firn-test") | nindent 2 }}
+spec:
+  podSelector:
+    matchLabels: {{- include "firn.selector" "test" | nindent 6 }}
+  policyTypes: [Egress]
+  egress: {{- include "firn.toOperator" . | nindent 4 }}
+{{- range .Values.networkPolicy.namespaces }}
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: firn-sidecars
+  namespace: {{ . | quote }}
+  labels: {{- include "firn.labels" $ | nindent 4 }}
+spec:
+  podSelector:
+    matchLabels: {firn.dev/injected: "true"}
+  policyTypes: [Ingress, Egress]
+  ingress:
+    - ports: [{port: firn-status}, {port: 7411}]
+  egress:
+    {{- include "firn.toOperator" $ | nindent 4 }}
+    {{- if $.Values.chronyRelay.enabled }}
+    - ports: [{port: {{ $.Values.chronyRelay.port }}}]
+    {{- end }}
+{{- end }}
+{{- end }}

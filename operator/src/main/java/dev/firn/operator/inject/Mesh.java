@@ -1,0 +1,46 @@
+package dev.firn.operator.inject;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.firn.operator.SidecarConfig;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** What lets a sidecar start in a pod of Istio or Linkerd. */
+final class Mesh {
+    /** Until these have started, the sidecar could not reach the operator. */
+    static final Set<String> CONTAINERS = Set.of(
+            "istio-init",
+            "istio-validation",
+            "istio-proxy",
+            "linkerd-init",
+            "linkerd-network-validator",
+            "linkerd-proxy");
+
+    private Mesh() {}
+
+    /**
+     * A proxy that is no native sidecar starts after Firn's, but its redirection starts before. So grants and probes go
+     * around it. Returns the annotations that say so, with the ports that the pod lists already.
+     */
+    static Map<String, String> bypass(JsonNode annotations, int statusPort) {
+        Map<String, String> changed = new TreeMap<>();
+        Map.of(
+                        "traffic.sidecar.istio.io/excludeOutboundPorts",
+                        SidecarConfig.GRANT_PORT,
+                        "traffic.sidecar.istio.io/excludeInboundPorts",
+                        statusPort,
+                        "config.linkerd.io/skip-outbound-ports",
+                        SidecarConfig.GRANT_PORT,
+                        "config.linkerd.io/skip-inbound-ports",
+                        statusPort)
+                .forEach((name, port) -> {
+                    String listed = annotations.path(name).asText().strip();
+                    if (!List.of(listed.split("\\s*,\\s*", -1)).contains(port.toString())) {
+                        changed.put(name, listed.isEmpty() ? port.toString() : listed + "," + port);
+                    }
+                });
+        return changed;
+    }
+}
