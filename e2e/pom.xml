@@ -8,7 +8,11 @@
   </parent>
 
   <artifactId>firn-e2e</artifactId>
-  <description>Tests of the chart and the images on a real cluster</description>
+  <description>Tests of the chart and the images on a real cluster, and of migrations on real databases</description>
+
+  <properties>
+    <it.forks>1</it.forks>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -34,6 +38,25 @@
       <groupId>dev.firn</groupId>
       <artifactId>firn-core</artifactId>
       <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>firn-client-testing</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <!-- For the architecture test, which reads its classes. -->
+      <groupId>dev.firn</groupId>
+      <artifactId>firn-client</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>
@@ -63,6 +86,26 @@
         </configuration>
       </plugin>
       <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <includes>
+            <!-- The others need a cluster, and e2e/prepare names them. -->
+            <include>dev/firn/e2e/databases/*IT.java</include>
+          </includes>
+          <forkCount>${it.forks}</forkCount>
+          <runOrder>alphabetical</runOrder>
+          <argLine>-Xmx4g -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <!-- For e2e/demo. -->
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
@@ -81,28 +124,12 @@
   </build>
 
   <profiles>
-    <!-- Needs the images and a back end, which ./check provides. -->
+    <!-- Much of a cluster test is waiting, so two clusters share the work. -->
     <profile>
       <id>cluster</id>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-failsafe-plugin</artifactId>
-            <configuration>
-              <runOrder>reversealphabetical</runOrder>
-              <argLine>-Xmx4g</argLine>
-            </configuration>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>integration-test</goal>
-                  <goal>verify</goal>
-                </goals>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
+      <properties>
+        <it.forks>2</it.forks>
+      </properties>
     </profile>
   </profiles>
 </project>

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Used by images/build, which stages the file system. Jib packs it, with no Docker engine and no base image. -->
+<!-- Used by images/build, which stages the file system. Jib packs it, with no Docker engine. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>dev.firn</groupId>
@@ -13,13 +13,9 @@
         <artifactId>jib-maven-plugin</artifactId>
         <version>3.5.2</version>
         <configuration>
-          <from>
-            <image>scratch</image>
-          </from>
           <container>
             <user>65532:65532</user>
             <environment>
-              <PATH>/bin</PATH>
               <LANG>C.UTF-8</LANG>
             </environment>
           </container>
@@ -32,6 +28,10 @@
               <permission>
                 <file>**/ld-*</file>
                 <mode>755</mode>
+              </permission>
+              <permission>
+                <file>/data</file>
+                <mode>777</mode>
               </permission>
             </permissions>
           </extraDirectories>

@@ -9,7 +9,6 @@ import dev.firn.crds.Leases;
 import dev.firn.crds.SegmentPool;
 import dev.firn.e2e.harness.Cluster;
 import dev.firn.e2e.harness.Collector;
-import dev.firn.e2e.harness.Command;
 import dev.firn.e2e.harness.Harvest;
 import dev.firn.e2e.harness.LocalBackend;
 import dev.firn.e2e.harness.Namespace;
@@ -53,7 +52,7 @@ final class Chaos {
     Chaos(Namespace shop) {
         this.shop = shop;
         this.cluster = shop.cluster();
-        this.node = (LocalBackend) cluster.backend();
+        this.node = cluster.node();
         shop.generator("orders", "{workers: {max: 5}, leaseDuration: %ds}".formatted(LEASE.toSeconds()));
         shop.generator("single", "{workers: {max: 0}, leaseDuration: %ds}".formatted(LEASE.toSeconds()));
         shop.pool("tickets", "{start: 1, " + STEP + "}");
@@ -75,7 +74,7 @@ final class Chaos {
     }
 
     void acrossAnEtcdRestore(Runnable meanwhile) {
-        Path snapshot = Command.ROOT.resolve("e2e/target/etcd-snapshot.db");
+        Path snapshot = cluster.release().dir().resolve("etcd-snapshot.db");
         node.snapshot(snapshot);
         Instant takenAt = Instant.now();
         meanwhile.run();
@@ -102,7 +101,7 @@ final class Chaos {
             collector.awaitFreshIds(app, NAMES);
             Map<String, Long> reached = marks();
             cluster.withoutOperator(() -> {
-                cluster.client().resourceList(firnObjects()).delete();
+                shop.forgetResources();
                 backup.forEach(
                         object -> cluster.client().resource(asRestored(object)).create());
             });
@@ -167,23 +166,16 @@ final class Chaos {
                         .run());
     }
 
-    /** Drops pods' packets to a port, for longer than a lease. */
+    /** For longer than a lease. */
     private void cut(String hook, int port) {
-        node.onNode("nft", "-f", "-").withInput("""
-                        table ip chaos {
-                          chain cut { type filter hook %s priority -10; iifname "pods" tcp dport %d drop; }
-                        }
-                        """.formatted(hook, port)).run();
-        try {
+        node.whileCut(hook, port, () -> {
             Waits.until(
                     "leases run out",
                     () -> app.readyPods()
                             .forEach(pod ->
                                     assertThat(shop.get(pod, "/v1/ids/orders")).contains("GrantExpired")));
             assertThat(app.readyPods()).hasSize(3);
-        } finally {
-            node.onNode("nft", "delete", "table", "ip", "chaos").run();
-        }
+        });
     }
 
     private void freezeASidecar() {

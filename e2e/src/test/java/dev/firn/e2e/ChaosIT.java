@@ -1,11 +1,8 @@
 package dev.firn.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.firn.e2e.harness.Cluster;
 import dev.firn.e2e.harness.Harvest;
-import dev.firn.e2e.harness.LocalBackend;
 import dev.firn.e2e.harness.Namespace;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,9 +16,7 @@ import org.junit.jupiter.api.Test;
 class ChaosIT {
     @Test
     void noFaultYieldsADuplicateAndServiceComesBack() {
-        assumeTrue(
-                Cluster.shared().backend() instanceof LocalBackend,
-                "only local-cluster can cut links and restore etcd");
+
         long seed = Long.getLong("chaos.seed", 0);
         Instant end = Instant.now().plus(Duration.ofMinutes(Long.getLong("chaos.minutes", 0)));
         Random random = new Random(seed);

@@ -3,19 +3,59 @@ package dev.firn.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.e2e.harness.Cluster;
+import dev.firn.e2e.harness.Collector;
 import dev.firn.e2e.harness.Command;
+import dev.firn.e2e.harness.Harvest;
 import dev.firn.e2e.harness.Namespace;
 import dev.firn.e2e.harness.Waits;
+import dev.firn.e2e.harness.Workload;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ChartIT {
+    private static final List<String> NAMES = List.of("orders", "tickets");
+    private static final String EVERYTHING =
+            "--set=chronyRelay.enabled=true,networkPolicy.enabled=true,networkPolicy.namespaces={default},image.pullSecrets={pull},monitoring.dashboard=true";
+
     private final Cluster cluster = Cluster.shared();
+    private final Command render =
+            cluster.helm("template", "firn", cluster.release().chart());
 
     @Test
     void rendersTheSameTwiceAndPassesLint() {
-        Command render = cluster.helm("template", "firn", "helm/firn", "--set=chronyRelay.enabled=true");
-        assertThat(render.run()).contains("kind: DaemonSet").isEqualTo(render.run());
-        assertThat(cluster.helm("lint", "--strict", "helm/firn").run()).contains("0 chart(s) failed");
+        Command all = render.with(
+                EVERYTHING,
+                "--set=monitoring.rules=true,monitoring.podMonitors=true,monitoring.runbookUrl=https://wiki.example.com/firn");
+        assertThat(all.run())
+                .contains("kind: DaemonSet", "kind: PodMonitor", "https://wiki.example.com/firn#firnresourceheld")
+                .isEqualTo(all.run());
+        assertThat(cluster.helm("lint", "--strict", cluster.release().chart()).run())
+                .contains("0 chart(s) failed");
+    }
+
+    @Test
+    void theApiServerAcceptsTheOptionalObjects() {
+        assertThat(cluster.kubectl("apply", "--server-side", "--force-conflicts", "--dry-run=server", "-f", "-")
+                        .withInput(render.with(EVERYTHING, "--no-hooks").run())
+                        .run())
+                .contains(
+                        "networkpolicy.networking.k8s.io/firn-sidecars",
+                        "configmap/firn-dashboard",
+                        "poddisruptionbudget.policy/firn-operator");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "cluster.index=1, cluster.index must be below cluster.count",
+        "cluster.cuont=2, cuont",
+        "sql.hosts={db}, /sql/hosts",
+        "operator.replicas=two, /operator/replicas"
+    })
+    void aBadValueIsNamed(String setting, String message) {
+        assertThat(render.with("--set=" + setting).attempt().err()).contains(message);
     }
 
     @Test
@@ -28,40 +68,91 @@ class ChartIT {
     }
 
     @Test
-    void anUpgradeUpdatesTheCrds() {
-        String column = "jsonpath={.spec.versions[0].additionalPrinterColumns[0].name}";
+    void helmTestReachesTheOperator() {
+        assertThat(cluster.helm("test", "firn", "--logs").run()).contains("Succeeded", "The operator answered.");
+    }
+
+    @Test
+    void kubernetesOwnRolesCoverResourcesButNotLedgers() {
+        try (Namespace shop = Namespace.create("roles")) {
+            for (String role : List.of("view", "edit")) {
+                shop.kubectl("create", "rolebinding", role, "--clusterrole=" + role, "--user=" + role)
+                        .run();
+            }
+            assertThat(Stream.of(
+                                    "list idgenerators --as=view",
+                                    "create idgenerators --as=view",
+                                    "create segmentpools --as=edit",
+                                    "patch idledgers --as=edit")
+                            .map(question -> shop.kubectl("auth", "can-i")
+                                    .with(question.split(" ", -1))
+                                    .attempt()
+                                    .out()
+                                    .strip()))
+                    .containsExactly("yes", "no", "yes", "no");
+        }
+    }
+
+    /** Short leases and small ranges, so that pods need the operator all the time. */
+    @Test
+    void anUpgradeACertificateRenewalAndARollbackFailNoRequest() {
+        try (Namespace shop = Namespace.create("upgrade")) {
+            shop.generator("orders", "{leaseDuration: 30s}");
+            shop.pool("tickets", "{start: 1, step: {max: 10000}}");
+            Collector collector = Collector.start(shop);
+            Workload app = Workload.deploy(shop, "app", NAMES, 500, 2, collector);
+            app.awaitPods(2, 2);
+            collector.awaitFreshIds(app, NAMES);
+            assertThat(shop.getJson(app.readyPods().get(0), "/v1/status")
+                            .at("/clock/health")
+                            .asText())
+                    .isIn("Synchronized", "Unsynchronized");
+            ageACrd();
+
+            try {
+                cluster.install(
+                        "chronyRelay.enabled=true", "chronyRelay.chronyPort=10323", "operator.certificateRenewal=1s");
+                cluster.awaitOperators(2);
+                assertThat(cluster.kubectl(
+                                        "get",
+                                        "crd/idledgers.firn.dev",
+                                        "-o",
+                                        "jsonpath={..additionalPrinterColumns[0].name}")
+                                .run())
+                        .isEqualTo("Declared");
+                Waits.until(
+                        "both replicas have renewed",
+                        () -> assertThat(cluster.operatorLogs())
+                                .allMatch(log -> log.contains("Renewed the serving certificate")));
+                aNewPodHearsFromTheRelay(shop);
+            } finally {
+                cluster.helm("rollback", "firn", "--wait").run();
+                cluster.awaitOperators(2);
+            }
+
+            app.scale(3);
+            collector.awaitFreshIds(app, NAMES);
+            Harvest harvest = collector.harvest();
+            harvest.assertUniqueAndRising();
+            assertThat(harvest.failures()).isEmpty();
+        }
+    }
+
+    private void ageACrd() {
         cluster.kubectl("patch", "crd/idledgers.firn.dev", "--field-manager=helm", "--type=json", "-p")
                 .with(
                         "[{\"op\": \"replace\", \"path\": \"/spec/versions/0/additionalPrinterColumns/0/name\", \"value\": \"Old\"}]")
                 .run();
-        cluster.helm("upgrade", "firn", "helm/firn", "--force-conflicts").run();
-        assertThat(cluster.kubectl("get", "crd/idledgers.firn.dev", "-o", column)
-                        .run())
-                .isEqualTo("Declared");
     }
 
     /** What chronyd's reports mean is tested beside the sidecar. Here there is no chronyd, which is a report too. */
-    @Test
-    void sidecarsAskTheKernelOrElseTheRelayOnTheirNode() {
-        try (Namespace shop = Namespace.create("clock")) {
-            shop.generator("orders", "{}");
-            shop.startPod("kernel", "orders");
-            assertThat(shop.getJson("kernel", "/v1/status").at("/clock/health").asText())
-                    .isIn("Synchronized", "Unsynchronized");
-
-            cluster.install("chronyRelay.enabled=true", "chronyRelay.chronyPort=10323");
-            cluster.awaitOperators(2);
-            shop.startPod("relayed", "orders");
-            Waits.until(
-                    "it hears from the relay",
-                    () -> assertThat(shop.getJson("relayed", "/v1/status")
-                                    .at("/clock/detail")
-                                    .asText())
-                            .contains("chronyd"));
-            assertThat(shop.draw("relayed", "orders")).isPositive();
-        } finally {
-            cluster.install();
-            cluster.awaitOperators(2);
-        }
+    private static void aNewPodHearsFromTheRelay(Namespace shop) {
+        shop.startPod("relayed", "orders");
+        Waits.until(
+                "it hears from the relay",
+                () -> assertThat(shop.getJson("relayed", "/v1/status")
+                                .at("/clock/detail")
+                                .asText())
+                        .contains("chronyd"));
     }
 }

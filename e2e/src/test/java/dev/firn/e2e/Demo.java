@@ -32,7 +32,7 @@ public final class Demo {
         Harvest harvest = collector.harvest();
 
         System.out.println("Tearing down.");
-        shop.cluster().stop();
+        shop.cluster().close();
         System.out.println(harvest.summary());
         System.exit(harvest.duplicates() == 0 ? 0 : 1);
     }

@@ -38,7 +38,7 @@ class MessagesIT {
     @Test
     void aMalformedAnnotation() {
         assertThat(shop.creatingPod("capitals", "Orders").attempt().err())
-                .contains("firn.dev/ids", "\"Orders\" is not a valid name", "lower-case");
+                .contains("firn.dev/ids", "\"Orders\" is no alias", "lower-case");
     }
 
     @Test

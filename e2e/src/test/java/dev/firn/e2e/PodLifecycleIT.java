@@ -115,6 +115,18 @@ class PodLifecycleIT {
     }
 
     @Test
+    void aGuaranteedPodStaysGuaranteedAndMayMoveItsSidecarsPorts() {
+        shop.apply(Namespace.podManifest("tuned", "orders")
+                .replace("annotations: {", "annotations: {firn.dev/port: \"9100\", ")
+                .replace("      command:", "      resources: {limits: {cpu: 100m, memory: 32Mi}}\n      command:"));
+        shop.awaitReady("tuned");
+        assertThat(shop.pod("tuned").getStatus().getQosClass()).isEqualTo("Guaranteed");
+        assertThat(shop.exec("tuned", "echo $FIRN_URL; curl -fsS $FIRN_URL/v1/ids/orders")
+                        .run())
+                .matches("http://127.0.0.1:9100\n[0-9]+");
+    }
+
+    @Test
     void aPodOnTheHostsNetworkGetsIdsOnlyByTheSocket() {
         try (Namespace agents = Namespace.create("agents")) {
             agents.cluster()

@@ -2,7 +2,6 @@ package dev.firn.e2e.bench;
 
 import dev.firn.e2e.harness.Cluster;
 import dev.firn.e2e.harness.Command;
-import dev.firn.e2e.harness.LocalBackend;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,16 +25,12 @@ public final class ClusterBench {
                 .getClusterIP();
         Files.writeString(hosts, address + " " + Holders.OPERATOR_HOST + "\n127.0.0.1 localhost local-node\n");
 
-        Command measurement = ((LocalBackend) cluster.backend())
+        Command measurement = cluster.node()
                 .onNode("env", "KUBECONFIG=" + cluster.kubeconfig())
                 .with(ProcessHandle.current().info().command().orElseThrow(), "-XX:+UseSerialGC", "-Xmx2g")
                 .with("-Djdk.net.hosts.file=" + hosts, "-cp", System.getProperty("java.class.path"))
                 .with(ClusterBench.class.getPackageName() + "." + args[0])
                 .with(Arrays.copyOfRange(args, 1, args.length));
-        ProcessBuilder builder = new ProcessBuilder(measurement.words())
-                .directory(Command.ROOT.toFile())
-                .inheritIO();
-        builder.environment().putAll(measurement.environment());
-        System.exit(builder.start().waitFor());
+        System.exit(measurement.builder().inheritIO().start().waitFor());
     }
 }

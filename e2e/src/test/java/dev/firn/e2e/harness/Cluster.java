@@ -1,6 +1,7 @@
 package dev.firn.e2e.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.firn.core.ResourceKey;
 import dev.firn.core.store.Ledger;
@@ -19,27 +20,45 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 
-/** A cluster with the real images and the chart installed. One serves all tests, and ends with the JVM. */
-public final class Cluster {
+/** A cluster with the real images and the chart installed. It ends with the JVM at the latest. */
+public final class Cluster implements AutoCloseable {
     public static final String OPERATOR_NAMESPACE = "firn-system";
 
     private static Cluster shared;
 
     private final Path dir = Folders.create();
     private final Backend backend = Backend.chosen(dir);
+    private final Release release = Release.unpackedIn(dir);
     private final AtomicBoolean stopped = new AtomicBoolean();
     private Path kubeconfig;
     private KubernetesClient client;
 
     private Cluster() {}
 
+    /** The one that serves all the tests of this JVM. */
     public static synchronized Cluster shared() {
         if (shared == null) {
-            shared = new Cluster();
-            Runtime.getRuntime().addShutdownHook(new Thread(shared::stop));
-            shared.start();
+            shared = another();
         }
         return shared;
+    }
+
+    /** With these values of the chart. */
+    public static Cluster another(String... settings) {
+        Cluster cluster = new Cluster();
+        Runtime.getRuntime().addShutdownHook(new Thread(cluster::close));
+        cluster.start(settings);
+        return cluster;
+    }
+
+    public Release release() {
+        return release;
+    }
+
+    /** Skips the test on a back end whose node cannot be reached into. */
+    public LocalBackend node() {
+        assumeTrue(backend instanceof LocalBackend, "this takes local-cluster");
+        return (LocalBackend) backend;
     }
 
     public Backend backend() {
@@ -67,12 +86,38 @@ public final class Cluster {
     }
 
     public Command firn(String... words) {
-        return tool("./firn").with(words);
+        return tool(release.cli().resolve("bin/firn").toString()).with(words);
+    }
+
+    public Command kubectlFirn(String... words) {
+        return tool("env")
+                .with("PATH=" + release.cli().resolve("bin") + ":" + System.getenv("PATH"), "kubectl", "firn")
+                .with(words);
+    }
+
+    public List<String> operatorLogs() {
+        return operators().stream()
+                .map(pod -> kubectl(
+                                "-n",
+                                OPERATOR_NAMESPACE,
+                                "logs",
+                                pod.getMetadata().getName())
+                        .run())
+                .toList();
     }
 
     /** Installs the chart, or upgrades it to the default values and these. */
     public void install(String... settings) {
-        helm("upgrade", "--install", "firn", "helm/firn", "--create-namespace", "--reset-values", "--wait")
+        helm(
+                        "upgrade",
+                        "--install",
+                        "firn",
+                        release.chart(),
+                        "--create-namespace",
+                        "--reset-values",
+                        "--force-conflicts",
+                        "--wait")
+                .with("--set=sql.hosts={" + LocalBackend.EXPOSED_AT + "}")
                 .with(Stream.of(settings).map(setting -> "--set=" + setting).toArray(String[]::new))
                 .run();
         awaitWebhook();
@@ -136,7 +181,8 @@ public final class Cluster {
                 .toList();
     }
 
-    public void stop() {
+    @Override
+    public void close() {
         if (!stopped.getAndSet(true)) {
             Optional.ofNullable(client).ifPresent(KubernetesClient::close);
             backend.stop();
@@ -144,13 +190,13 @@ public final class Cluster {
         }
     }
 
-    private void start() {
+    private void start(String... settings) {
         kubeconfig = backend.start();
         client = new KubernetesClientBuilder().withConfig(config()).build();
         for (String image : List.of("operator", "sidecar", "toolbox")) {
-            backend.load(Command.ROOT.resolve("images/target/firn-" + image + ".tar"));
+            backend.load(Release.image(image));
         }
-        install();
+        install(settings);
     }
 
     private void scaleOperator(int replicas) {

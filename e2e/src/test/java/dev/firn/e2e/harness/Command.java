@@ -16,6 +16,12 @@ public record Command(List<String> words, Map<String, String> environment, Strin
 
     public record Result(int exitCode, String out, String err) {}
 
+    /** Closing it ends the program, and all that it started. */
+    public interface Running extends AutoCloseable {
+        @Override
+        void close();
+    }
+
     /** The project's folder. Tests run in {@code e2e/}. */
     public static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
 
@@ -61,15 +67,35 @@ public record Command(List<String> words, Map<String, String> environment, Strin
         }
     }
 
-    private Result attempt(Path dir) throws IOException, InterruptedException {
-        ProcessBuilder builder = new ProcessBuilder(words)
-                .directory(ROOT.toFile())
-                .redirectInput(Files.writeString(dir.resolve("in"), input).toFile())
-                .redirectOutput(dir.resolve("out").toFile())
-                .redirectError(dir.resolve("err").toFile());
+    /** In the background, with its output discarded. */
+    public Running start() {
+        try {
+            Process process = builder()
+                    .redirectErrorStream(true)
+                    .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                    .start();
+            return () -> {
+                process.descendants().forEach(ProcessHandle::destroyForcibly);
+                process.destroyForcibly().onExit().join();
+            };
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    public ProcessBuilder builder() {
+        ProcessBuilder builder = new ProcessBuilder(words).directory(ROOT.toFile());
         // Nothing may point a tool at the user's own cluster.
         builder.environment().keySet().removeIf(name -> name.startsWith("KUBE") || name.startsWith("HELM_"));
         builder.environment().putAll(environment);
+        return builder;
+    }
+
+    private Result attempt(Path dir) throws IOException, InterruptedException {
+        ProcessBuilder builder = builder()
+                .redirectInput(Files.writeString(dir.resolve("in"), input).toFile())
+                .redirectOutput(dir.resolve("out").toFile())
+                .redirectError(dir.resolve("err").toFile());
         Process process = builder.start();
         try {
             if (!process.waitFor(TIMEOUT.toSeconds(), TimeUnit.SECONDS)) {

@@ -1,16 +1,16 @@
 package dev.firn.e2e.harness;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
+import dev.firn.client.testing.Machine;
 import java.nio.file.Path;
 import java.util.Map;
 
 /** {@code e2e/local-cluster}, whose node tests can reach into. */
 public final class LocalBackend implements Backend {
+    /** Where pods find what {@link #expose} leads to. */
+    public static final String EXPOSED_AT = "10.244.0.1:15000";
+
     private final Path state;
-    private final int apiPort = freePort();
+    private final int apiPort = Machine.freePorts();
     private final Command script;
 
     LocalBackend(Path dir) {
@@ -44,6 +44,35 @@ public final class LocalBackend implements Backend {
         return script.with("exec").with(words);
     }
 
+    /** Drops pods' packets to a port. The hook is {@code input} for the node's own ports, and {@code forward} for pods'. */
+    public void whileCut(String hook, int port, Runnable action) {
+        onNode("nft", "-f", "-").withInput("""
+                table ip chaos {
+                  chain cut { type filter hook %s priority -10; iifname "pods" tcp dport %d drop; }
+                }
+                """.formatted(hook, port)).run();
+        try {
+            action.run();
+        } finally {
+            onNode("nft", "delete", "table", "ip", "chaos").run();
+        }
+    }
+
+    /** Leads pods to a port of this machine's loopback, through a socket file, since no interface leaves the node. */
+    public Command.Running expose(int port, Path socket) {
+        Command.Running outer = Command.of("socat", "UNIX-LISTEN:" + socket + ",fork", "TCP:127.0.0.1:" + port)
+                .start();
+        Command.Running inner = onNode(
+                        "socat",
+                        "TCP-LISTEN:" + EXPOSED_AT.split(":", -1)[1] + ",fork,reuseaddr",
+                        "UNIX-CONNECT:" + socket)
+                .start();
+        return () -> {
+            inner.close();
+            outer.close();
+        };
+    }
+
     public void signalKubelet(String signal) {
         onNode(
                         "sh",
@@ -60,13 +89,5 @@ public final class LocalBackend implements Backend {
 
     public void restore(Path file) {
         script.with("restore", file.toString()).run();
-    }
-
-    private static int freePort() {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
-        } catch (IOException failure) {
-            throw new UncheckedIOException(failure);
-        }
     }
 }

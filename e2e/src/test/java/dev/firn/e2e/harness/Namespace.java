@@ -8,8 +8,12 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.firn.core.ResourceKey;
 import dev.firn.core.settings.Kind;
 import dev.firn.crds.FirnResource;
+import dev.firn.crds.IdLedger;
+import dev.firn.crds.Leases;
 import dev.firn.crds.StatusCondition;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.readiness.Readiness;
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,13 +21,18 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 
 /** A namespace under Pod Security {@code restricted}, used as a person with kubectl would. */
 public record Namespace(Cluster cluster, String name) implements AutoCloseable {
     public static final String TOOLBOX = "localhost/firn-toolbox:0.1.0";
 
     public static Namespace create(String name) {
-        Namespace namespace = new Namespace(Cluster.shared(), name);
+        return create(Cluster.shared(), name);
+    }
+
+    public static Namespace create(Cluster cluster, String name) {
+        Namespace namespace = new Namespace(cluster, name);
         namespace.apply("""
                 apiVersion: v1
                 kind: Namespace
@@ -149,6 +158,23 @@ public record Namespace(Cluster cluster, String name) implements AutoCloseable {
         Waits.until(
                 object + " is described",
                 () -> assertThat(kubectl("describe", object).run()).contains(parts));
+    }
+
+    /** Deletes its resources with their ledgers and Leases, as if the cluster were new. */
+    public void forgetResources() {
+        KubernetesClient client = cluster.client();
+        Stream.of(Kind.values())
+                .forEach(kind -> client.resources(FirnResource.type(kind))
+                        .inNamespace(name)
+                        .delete());
+        client.leases()
+                .inNamespace(Cluster.OPERATOR_NAMESPACE)
+                .withLabel(Leases.NAMESPACE_LABEL, name)
+                .delete();
+        client.resources(IdLedger.class)
+                .resources()
+                .filter(it -> it.item().key().namespace().equals(name))
+                .forEach(Resource::delete);
     }
 
     @Override

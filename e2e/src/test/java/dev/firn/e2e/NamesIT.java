@@ -1,0 +1,145 @@
+package dev.firn.e2e;
+
+import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.client.testing.Database;
+import dev.firn.client.testing.MariaDb;
+import dev.firn.client.testing.Postgres;
+import dev.firn.core.encode.Codec;
+import dev.firn.core.encode.PublicForm;
+import dev.firn.core.encode.ScrambleKey;
+import dev.firn.core.settings.Format;
+import dev.firn.core.settings.Kind;
+import dev.firn.e2e.databases.LeafTable;
+import dev.firn.e2e.harness.Command;
+import dev.firn.e2e.harness.LocalBackend;
+import dev.firn.e2e.harness.Namespace;
+import dev.firn.e2e.harness.Waits;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Aliases, the wildcard, imported tags and public IDs, through the webhook and the operator. */
+class NamesIT {
+    private static final String KEY = "a key that no log may hold";
+
+    @TempDir
+    Path dir;
+
+    @Test
+    void anImportOfThreeHundredTagsIsAppliedAndServedToAPodThatStartedBefore() throws IOException {
+        try (Namespace shop = Namespace.create("imported")) {
+            shop.startPod("caller", "*");
+            Path export = Files.writeString(
+                    dir.resolve("leaf.csv"),
+                    LeafTable.ROWS.stream()
+                            .map(row -> "%s,%d,1000,\"%s\"\n"
+                                    .formatted(
+                                            row.tag(),
+                                            row.maxId(),
+                                            requireNonNullElse(row.description(), "")
+                                                    .replace("\"", "\"\"")))
+                            .collect(Collectors.joining("", "biz_tag,max_id,step,description\n", "")));
+            shop.kubectl("create", "-f", "-")
+                    .withInput(shop.cluster()
+                            .firn("import", "leaf", "-f", export.toString())
+                            .run())
+                    .run();
+            Waits.until(
+                    "all are ready",
+                    () -> assertThat(shop.kubectl("get", "segpool")
+                                    .run()
+                                    .lines()
+                                    .filter(line -> line.contains("Granting")))
+                            .hasSize(300));
+
+            String tags = LeafTable.ROWS.stream().map(LeafTable.Row::tag).collect(Collectors.joining(","));
+            assertThat(shop.exec("caller", "curl -sSw '\\n' \"$FIRN_URL/api/segment/get/{" + tags + "}\"")
+                            .run()
+                            .lines()
+                            .map(Long::valueOf))
+                    .containsExactlyElementsOf(
+                            LeafTable.ROWS.stream().map(LeafTable.Row::maxId).toList());
+            assertThat(shop.kubectl("get", "segpool", "-o", "json").run()).contains("订单");
+            shop.forgetResources();
+        }
+    }
+
+    @Test
+    void aNameStaysWithItsResourceAndTheKeyWithAllowedPods() {
+        try (Namespace shop = Namespace.create("public")) {
+            shop.pool("older", "{start: 500}");
+            shop.pool(
+                    "seats",
+                    "{start: 1, max: 100000, aliases: [Seat.No], encoding: {format: Base32, prefix: s_, scramble: {secretRef: {name: firn, key: seats}, fingerprint: \"%s\"}}}"
+                            .formatted(ScrambleKey.fingerprint(KEY)));
+            assertThat(shop.awaitCondition(Kind.SegmentPool, "seats", "SecretUnavailable"))
+                    .contains("no Secret firn with the key seats");
+            shop.kubectl("create", "secret", "generic", "firn", "--from-literal=seats=" + KEY)
+                    .run();
+            shop.awaitCondition(Kind.SegmentPool, "seats", "Granting");
+
+            shop.pool("older", "{start: 500, aliases: [Seat.No]}");
+            shop.pool("younger", "{start: 900, aliases: [seats]}");
+            assertThat(shop.awaitCondition(Kind.SegmentPool, "older", "NameTaken"))
+                    .contains("public/seats had the name Seat.No first");
+            shop.awaitCondition(Kind.SegmentPool, "younger", "NameTaken");
+
+            shop.startPod("usher", " Seat.No,\n");
+            String id = shop.get("usher", "/v1/ids/Seat.No");
+            ScrambleKey key = ScrambleKey.derive(KEY, 1, 100_000);
+            assertThat(id).isEqualTo(new Codec(new PublicForm(Format.Base32, "s_", Optional.of(key))).encode(1));
+            assertThat(shop.cluster()
+                            .firn("decode", id, "-n", "public", "-r", "Seat.No")
+                            .run())
+                    .containsPattern("Raw ID: +1\\b");
+            assertThat(shop.cluster().operatorLogs()
+                            + shop.kubectl("logs", "usher", "-c", "firn").run()
+                            + shop.kubectl("get", "pods,events,segpool,idledgers", "-o", "yaml")
+                                    .run())
+                    .doesNotContain(KEY, key.aesHex());
+        }
+    }
+
+    /** The drivers and TLS, in the operator's own cut-down runtime. What rows do is tested in MigrationIT. */
+    @Test
+    void theOperatorReservesInTheDatabasesThatTheChartAllows() throws Exception {
+        try (Namespace shop = Namespace.create("rows");
+                Database postgres = new Postgres();
+                Database mariaDb = new MariaDb()) {
+            LocalBackend node = shop.cluster().node();
+            shop.kubectl(
+                            "create",
+                            "secret",
+                            "generic",
+                            "firn",
+                            "--from-literal=username=firn",
+                            "--from-literal=password=" + Database.PASSWORD)
+                    .run();
+            shop.startPod("caller", "*");
+            for (Database database : List.of(postgres, mariaDb)) {
+                LeafTable.create(database);
+                LeafTable.Row row = LeafTable.ROWS.get(7);
+                String name = database.dialect().toLowerCase(Locale.ROOT);
+                shop.pool(name, LeafTable.sharing(database, "db.example.com:1", row.tag()));
+                assertThat(shop.awaitCondition(Kind.SegmentPool, name, "DatabaseUnavailable"))
+                        .contains("the chart's sql.hosts");
+
+                try (Command.Running relay = node.expose(database.port(), dir.resolve(name + ".sock"))) {
+                    shop.pool(name, LeafTable.sharing(database, LocalBackend.EXPOSED_AT, row.tag()));
+                    Waits.until(
+                            "it serves from the row",
+                            () -> assertThat(shop.get("caller", "/v1/ids/" + name))
+                                    .isEqualTo(Long.toString(row.maxId())));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,89 @@
+package dev.firn.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.client.testing.Machine;
+import dev.firn.e2e.harness.Cluster;
+import dev.firn.e2e.harness.Command;
+import dev.firn.e2e.harness.Namespace;
+import dev.firn.e2e.harness.Release;
+import dev.firn.e2e.harness.Waits;
+import java.io.IOException;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+
+/** The chart of every cluster test is the packaged one. These are the release's other parts, and the manual's manifests. */
+class ReleaseIT {
+    private final Cluster cluster = Cluster.shared();
+
+    @Test
+    void theUnpackedCliArchiveRunsFirnDev() {
+        String port = Integer.toString(Machine.freePorts());
+        try (Command.Running dev = Command.of(
+                        "env",
+                        "-C",
+                        cluster.release().cli().toString(),
+                        "bin/firn",
+                        "dev",
+                        "-f",
+                        "examples/shop.yaml",
+                        "--port",
+                        port)
+                .start()) {
+            Waits.until(
+                    "it serves",
+                    () -> assertThat(Command.of("curl", "-fsS", "http://127.0.0.1:" + port + "/v1/ids/tickets")
+                                    .run())
+                            .isEqualTo("1"));
+        }
+    }
+
+    @Test
+    void theDevImageServesMountedManifests() {
+        cluster.backend().load(Release.image("dev"));
+        try (Namespace shop = Namespace.create("compose")) {
+            shop.kubectl("create", "configmap", "manifests", "--from-file=examples/shop.yaml")
+                    .run();
+            shop.apply(Namespace.podManifest("dev", null)
+                    .replace("  containers:\n", """
+                              containers:
+                                - name: firn
+                                  image: localhost/firn-dev:0.1.0
+                                  securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
+                                  volumeMounts: [{name: manifests, mountPath: /manifests}]
+                            """)
+                    .replace("  volumes:\n", "  volumes:\n    - {name: manifests, configMap: {name: manifests}}\n"));
+            shop.awaitReady("dev");
+            String url = "http://" + shop.pod("dev").getStatus().getPodIP() + ":7410/v1/ids/tickets";
+            Waits.until(
+                    "it serves",
+                    () -> assertThat(shop.exec("dev", "curl -fsS " + url).run()).isEqualTo("1"));
+        }
+    }
+
+    @Test
+    void theApiServerAcceptsEveryResourceInTheManual() throws IOException {
+        List<String> manifests = Manual.blocks("yaml")
+                .filter(block -> block.contains("apiVersion: firn.dev/"))
+                .toList();
+        assertThat(manifests).hasSizeGreaterThan(5);
+        try (Namespace shop = Namespace.create("shop")) {
+            manifests.forEach(
+                    manifest -> shop.applying(manifest).with("--dry-run=server").run());
+        }
+    }
+
+    @Test
+    void theChartAcceptsEveryValueInTheManual() throws IOException {
+        List<String> settings = Manual.blocks("sh")
+                .flatMap(block ->
+                        Pattern.compile("--set '?([^\\s']+)").matcher(block).results())
+                .map(it -> "--set=" + it.group(1))
+                .toList();
+        assertThat(settings).hasSizeGreaterThan(3);
+        settings.forEach(
+                setting -> cluster.helm("template", "firn", cluster.release().chart(), setting)
+                        .run());
+    }
+}

@@ -1,0 +1,186 @@
+package dev.firn.e2e.databases;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.client.testing.Database;
+import dev.firn.client.testing.FirnDev;
+import dev.firn.client.testing.Machine;
+import dev.firn.client.testing.MariaDb;
+import dev.firn.client.testing.Postgres;
+import dev.firn.core.settings.Kind;
+import dev.firn.e2e.harness.Command;
+import dev.firn.e2e.harness.Namespace;
+import dev.firn.e2e.harness.Waits;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Leaf's table on real MariaDB and PostgreSQL: imported, and shared with {@code firn dev}. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class MigrationIT {
+    private static final String SECRET =
+            "---\n{apiVersion: v1, kind: Secret, metadata: {name: firn}, stringData: {username: firn, password: '"
+                    + Database.PASSWORD + "'}}\n";
+
+    private final HttpClient http =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final List<Database> databases = new ArrayList<>();
+
+    @BeforeAll
+    void start() throws Exception {
+        databases.add(new MariaDb());
+        databases.add(new Postgres());
+        for (Database database : databases) {
+            LeafTable.create(database);
+        }
+    }
+
+    @AfterAll
+    void stop() throws Exception {
+        for (Database database : databases) {
+            database.close();
+        }
+    }
+
+    List<Database> databases() {
+        return databases;
+    }
+
+    @Test
+    @Order(1)
+    void everyWayToReadTheTableGivesTheSameManifestsWhichAreServed(@TempDir Path dir) throws Exception {
+        Database mariaDb = databases.get(0);
+        Database postgres = databases.get(1);
+        String all = "SELECT * FROM leaf_alloc";
+        String manifests = firnImport("--jdbc", mariaDb.jdbcUrl().replace("mariadb", "mysql"))
+                        .run() + "\n";
+        assertThat(manifests).contains("订单表，主键");
+        assertThat(firnImport("--jdbc", postgres.jdbcUrl()).run() + "\n").isEqualTo(manifests);
+        for (String export : List.of(
+                mariaDb.client("--batch", "-e", all),
+                postgres.client("--csv", "-c", all),
+                postgres.client("-c", "\\copy leaf_alloc TO STDOUT WITH (HEADER)"))) {
+            assertThat(firnImport(
+                                            "-f",
+                                            Files.writeString(dir.resolve("export"), export)
+                                                    .toString())
+                                    .run() + "\n")
+                    .isEqualTo(manifests);
+        }
+        for (String export : List.of(
+                mariaDb.client("--table", "-e", all),
+                mariaDb.client("--skip-column-names", "-e", all),
+                postgres.client("-c", all))) {
+            Command.Result refused = firnImport(
+                            "-f",
+                            Files.writeString(dir.resolve("export"), export).toString())
+                    .attempt();
+            assertThat(refused.err()).contains("export it with a header line");
+            assertThat(refused.out()).isEmpty();
+        }
+
+        try (FirnDev dev = new FirnDev(manifests)) {
+            for (LeafTable.Row row : LeafTable.ROWS) {
+                assertThat(get(dev, "/api/segment/get/" + row.tag()).body()).isEqualTo(Long.toString(row.maxId()));
+            }
+        }
+    }
+
+    @ParameterizedTest(autoCloseArguments = false)
+    @MethodSource("databases")
+    @Order(2)
+    void leafAndFirnShareARowAndARestoredTableOrAStoppedDatabaseRepeatsNothing(Database database) throws Exception {
+        String tag = LeafTable.ROWS.get(1).tag();
+        String host = "127.0.0.1:" + database.port();
+        String shared = LeafTable.sharing(database, host, tag);
+        String manifests = Stream.of(
+                        Namespace.manifest(Kind.SegmentPool, "shared", shared),
+                        Namespace.manifest(
+                                Kind.SegmentPool,
+                                "buffered",
+                                LeafTable.sharing(
+                                        database, host, LeafTable.ROWS.get(2).tag())),
+                        Namespace.manifest(Kind.SegmentPool, "no-row", LeafTable.sharing(database, host, "absent")),
+                        Namespace.manifest(
+                                Kind.SegmentPool, "untrusted", shared.replace("tag:", "tls: Verified, tag:")),
+                        Namespace.manifest(Kind.SegmentPool, "plain", "{start: 1, step: {max: 10}}"))
+                .collect(Collectors.joining("---\n", "---\n", SECRET));
+
+        try (FirnDev dev = new FirnDev(manifests, "--sql-host=" + host);
+                Connection leaf = database.connect()) {
+            CompletableFuture<long[]> byFirn = CompletableFuture.supplyAsync(() -> LongStream.range(0, 40)
+                    .flatMap(i -> draw(dev, "shared", 1_000))
+                    .toArray());
+            LongStream.Builder byLeaf = LongStream.builder();
+            while (!byFirn.isDone()) {
+                LeafTable.drawAsLeaf(leaf, tag).limit(1_000).forEach(byLeaf);
+                Waits.pass(Duration.ofMillis(5));
+            }
+            long[] firns = byFirn.join();
+            long[] leafs = byLeaf.build().toArray();
+            assertThat(LongStream.of(leafs)
+                            .filter(id -> id > firns[0] && id < firns[firns.length - 1])
+                            .count())
+                    .as("they took turns")
+                    .isPositive();
+            assertThat(LongStream.concat(LongStream.of(firns), LongStream.of(leafs))
+                            .distinct()
+                            .count())
+                    .isEqualTo(firns.length + leafs.length);
+
+            database.execute("UPDATE leaf_alloc SET max_id = " + firns[0] + " WHERE biz_tag = '" + tag + "'");
+            assertThat(draw(dev, "shared", 5_000).min().orElseThrow()).isGreaterThan(firns[firns.length - 1]);
+
+            assertThat(get(dev, "/v1/ids/no-row").body()).contains("DatabaseUnavailable", "0 rows have the biz_tag");
+            assertThat(get(dev, "/v1/ids/untrusted").body()).contains("DatabaseUnavailable", "with its tls");
+
+            database.stop();
+            assertThat(draw(dev, "buffered", 900)).hasSize(900);
+            assertThat(draw(dev, "plain", 100)).hasSize(100);
+            assertThat(get(dev, "/v1/ids/buffered?count=5000").body())
+                    .contains("DatabaseUnavailable")
+                    .doesNotContain(Database.PASSWORD);
+        }
+    }
+
+    private static Command firnImport(String... words) {
+        return Command.of(
+                        Machine.java(), "-XX:TieredStopAtLevel=1", "-jar", "cli/target/firn-cli.jar", "import", "leaf")
+                .with(words);
+    }
+
+    private LongStream draw(FirnDev dev, String name, int count) {
+        return get(dev, "/v1/ids/" + name + "?count=" + count).body().lines().mapToLong(Long::parseLong);
+    }
+
+    private HttpResponse<String> get(FirnDev dev, String target) {
+        return http.sendAsync(
+                        HttpRequest.newBuilder(URI.create(dev.url() + target))
+                                .timeout(Duration.ofMinutes(1))
+                                .build(),
+                        HttpResponse.BodyHandlers.ofString())
+                .join();
+    }
+}
