@@ -21,6 +21,13 @@
       <version>42.7.10</version>
     </dependency>
     <dependency>
+      <!-- The driver's classes carry its annotations, and javac warns when it cannot see them. -->
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.52.0</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.mariadb.jdbc</groupId>
       <artifactId>mariadb-java-client</artifactId>
       <version>3.5.7</version>

@@ -36,8 +36,8 @@ class FirnTest {
     @Test
     void everyCommandInTheManualParses() throws IOException {
         List<String> lines = new ArrayList<>();
-        try (Stream<Path> pages = Stream.concat(Files.list(Path.of("../docs")), Stream.of(Path.of("../README.md")))) {
-            for (Path page : pages.filter(it -> it.toString().endsWith(".md")).toList()) {
+        try (Stream<Path> docs = Files.list(Path.of("../docs"))) {
+            for (Path page : Stream.concat(docs, Stream.of(Path.of("../README.md"))).filter(it -> it.toString().endsWith(".md")).toList()) {
                 Pattern.compile("(?s)```(?:sh|console)\n(.*?)```")
                         .matcher(Files.readString(page).replace("\\\n", ""))
                         .results()

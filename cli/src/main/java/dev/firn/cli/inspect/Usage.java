@@ -63,7 +63,7 @@ record Usage(
                         .map(holder -> new Holding(
                                 lease.value().workerId(),
                                 holder.pod().namespace() + "/" + holder.pod().name(),
-                                requireNonNull(time(lease.value().window().ceilingMs())))))
+                                requireNonNull(time((double) lease.value().window().ceilingMs())))))
                 .toList();
         Fill fill = new Fill(null, null, null, null, null, null);
         if (allocation instanceof WorkerAllocation generator) {
@@ -74,7 +74,7 @@ record Usage(
                     own.size(),
                     null,
                     100.0 * leased / own.size(),
-                    time(generator.settings().layout().endMs()),
+                    time((double) generator.settings().layout().endMs()),
                     null);
         } else if (allocation instanceof RangeAllocation pool) {
             fill = poolFill(
