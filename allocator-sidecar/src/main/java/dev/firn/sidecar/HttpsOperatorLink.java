@@ -14,6 +14,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
@@ -60,8 +61,11 @@ final class HttpsOperatorLink implements OperatorLink {
     @Override
     public CompletableFuture<Reply> send(Request request) {
         HttpClient used = client;
-        return post(used, request)
+        Future<HttpClientRequest> opened = used.request(HttpMethod.POST, Wire.PATH);
+        return opened.compose(post -> exchange(post, request))
                 .timeout(replyTimeoutMs, TimeUnit.MILLISECONDS)
+                // Hanging up tells the replica to drop the claim, which the next one is about to get.
+                .onFailure(failure -> opened.onSuccess(HttpClientRequest::reset))
                 .otherwise(this::unavailable)
                 .andThen((reply, never) -> {
                     if (reply instanceof Refusal refusal
@@ -73,7 +77,7 @@ final class HttpsOperatorLink implements OperatorLink {
                 .toCompletableFuture();
     }
 
-    private Future<Reply> post(HttpClient via, Request request) {
+    private Future<Reply> exchange(HttpClientRequest post, Request request) {
         String token;
         try {
             // The kubelet rotates it. The file is in memory, so reading it does not hold up the loop.
@@ -85,11 +89,10 @@ final class HttpsOperatorLink implements OperatorLink {
             return Future.failedFuture(target.tokenFile + " holds no token");
         }
         Buffer body = new JsonObject(new LinkedHashMap<>(Wire.write(request))).toBuffer();
-        return via.request(HttpMethod.POST, Wire.PATH)
-                .compose(post -> post.putHeader(HttpHeaders.AUTHORIZATION, "Bearer " + token)
-                        .putHeader(HttpHeaders.CONTENT_TYPE, "application/json")
-                        .send(body)
-                        .compose(HttpsOperatorLink::readReply));
+        return post.putHeader(HttpHeaders.AUTHORIZATION, "Bearer " + token)
+                .putHeader(HttpHeaders.CONTENT_TYPE, "application/json")
+                .send(body)
+                .compose(HttpsOperatorLink::readReply);
     }
 
     private static Future<Reply> readReply(HttpClientResponse response) {

@@ -70,7 +70,7 @@ public final class Granter {
         this.executor = executor;
     }
 
-    /** Completes exceptionally only on a bug. */
+    /** Completes exceptionally only on a bug. A caller that completes it withdraws its claim. */
     public CompletableFuture<Reply> handle(Holder.Pod pod, Request.OfHolder request) {
         Holder holder = new Holder(pod, request.token());
         CompletableFuture<Reply> reply = new CompletableFuture<>();

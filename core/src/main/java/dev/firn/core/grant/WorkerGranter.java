@@ -66,8 +66,9 @@ final class WorkerGranter {
         if (targets.isEmpty()) {
             return;
         }
-        List<WorkerLease> written =
-                eachThatExists(reserve(resource, first, targets, picks, claims), write -> update(resource, write));
+        List<WorkerLease> written = eachThatExists(
+                reserve(resource, first, targets, picks, claims),
+                write -> update(resource, unlessWithdrawn(write, claims)));
         confirmAndAnswer(resource, first, form, written, claims);
     }
 
@@ -148,6 +149,17 @@ final class WorkerGranter {
         } catch (ConflictException createdByAnother) {
             return Optional.empty();
         }
+    }
+
+    /** A holder that has stopped waiting asks again, perhaps at another replica, and would tie up two workerIds. */
+    private static Write unlessWithdrawn(Write write, List<Claim> claims) {
+        boolean withdrawn = write.next
+                .holder()
+                .filter(holder -> !WorkerRules.isHeldBy(write.read, holder))
+                .filter(holder -> claims.stream()
+                        .noneMatch(claim -> claim.isOpen() && claim.holder().equals(holder)))
+                .isPresent();
+        return withdrawn ? new Write(write.read, WorkerRules.withdraw(write.next)) : write;
     }
 
     private Optional<WorkerLease> update(ResourceKey resource, Write write) {

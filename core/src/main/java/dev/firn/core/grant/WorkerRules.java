@@ -34,6 +34,16 @@ public record WorkerRules(WorkerAllocation allocation, long nowMs) {
                 lease.uid(), Optional.empty(), new Window(window.workerId(), window.floorMs(), ceilingMs), nowMs);
     }
 
+    /** What to write in place of a new holder's Lease that was never written: a free one that keeps its floor. */
+    static WorkerLease withdraw(WorkerLease unwritten) {
+        long floorMs = unwritten.window().floorMs();
+        return new WorkerLease(
+                unwritten.recordedUid(),
+                Optional.empty(),
+                new Window(unwritten.workerId(), floorMs, floorMs),
+                unwritten.writtenAtMs());
+    }
+
     public static Refusal spent(ResourceKey resource, Layout layout) {
         return Reason.LayoutSpent.because("The layout of %s ran out at %s. Move to a new generator or a pool."
                 .formatted(resource, Instant.ofEpochMilli(layout.endMs())));

@@ -80,6 +80,28 @@ class WorkerGrantTest {
     }
 
     @Test
+    void aClaimWithdrawnWhileItIsServedLeavesItsWorkerIdFreeAboveEarlierIds() {
+        TestPod earlier = cluster.newPod();
+        long issued = earlier.next();
+        earlier.stop();
+        long untilMs = cluster.store.leases(ORDERS).get(0).value().window().ceilingMs();
+        cluster.clock.advance(LEASE_MS / 8); // So that the next grant has a ledger write to make first.
+        Deque<Runnable> tasks = new ArrayDeque<>();
+        TestReplica replica = cluster.newReplica(tasks::add);
+        CompletableFuture<Reply> reply = replica.granter.handle(
+                first.pod(), new Request.Grant(ORDERS, first.token(), OptionalInt.empty(), 0, 0));
+        replica.store.beforeNext(
+                HookedStore.Write.UpdateLedger, () -> reply.complete(Reason.Overloaded.because("Hung up.")));
+        tasks.remove().run();
+
+        assertThat(cluster.store.leases(ORDERS)).singleElement().satisfies(lease -> {
+            assertThat(lease.value().holder()).isEmpty();
+            assertThat(lease.value().window().ceilingMs()).isEqualTo(untilMs);
+        });
+        assertThat(cluster.newPod().next()).isGreaterThan(issued);
+    }
+
+    @Test
     void aHundredClaimsOnTwoReplicasFillSixtyFourWorkerIdsAndTheRestAreToldWhy() {
         cluster.declare(Specs.workers(64));
         Deque<Runnable> tasks = new ArrayDeque<>();

@@ -51,6 +51,9 @@ public final class GrantEndpoint implements Handler<RoutingContext> {
     @Override
     public void handle(RoutingContext context) {
         long startNs = Clock.SYSTEM.monotonicNs();
+        CompletableFuture<Reply> hungUp = new CompletableFuture<>();
+        context.response()
+                .closeHandler(closed -> hungUp.complete(Reason.Overloaded.because("The pod has stopped waiting.")));
         CompletableFuture<Reply> reply;
         try {
             String token = token(context);
@@ -59,7 +62,7 @@ public final class GrantEndpoint implements Handler<RoutingContext> {
                     .authenticate(token)
                     .thenCompose(pod -> request instanceof Request.Lookup lookup
                             ? CompletableFuture.completedFuture(mirror.lookUp(pod.namespace(), lookup.name()))
-                            : grant(pod, (Request.OfHolder) request));
+                            : grant(pod, (Request.OfHolder) request, hungUp));
         } catch (RefusedException refused) {
             reply = CompletableFuture.failedFuture(refused);
         }
@@ -74,8 +77,11 @@ public final class GrantEndpoint implements Handler<RoutingContext> {
                 .onFailure(context::fail);
     }
 
-    private CompletableFuture<Reply> grant(Holder.Pod pod, Request.OfHolder request) {
-        return granter.handle(pod, request).thenApply(reply -> {
+    @SuppressWarnings("FutureReturnValueIgnored") // Completing a future cannot fail.
+    private CompletableFuture<Reply> grant(Holder.Pod pod, Request.OfHolder request, CompletableFuture<Reply> hungUp) {
+        CompletableFuture<Reply> granted = granter.handle(pod, request);
+        hungUp.thenAccept(granted::complete);
+        return granted.thenApply(reply -> {
             if (reply instanceof Refusal refusal && !NOT_WORTH_AN_EVENT.contains(refusal.reason())) {
                 events.refused(pod, request.resource(), refusal);
             }

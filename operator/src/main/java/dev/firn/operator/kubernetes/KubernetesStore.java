@@ -13,6 +13,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.NonNamespaceOperation;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -25,6 +26,9 @@ import java.util.function.Function;
 public final class KubernetesStore implements Store {
     /** Over all resources. The queue holds at most one batch for each grant thread. */
     private static final int CONCURRENT_CALLS = 16;
+
+    /** Stops the API server from tracking who wrote each field, which takes a third of a Lease's size. */
+    private static final List<Map<String, String>> NO_FIELD_OWNERS = List.of(Map.of());
 
     private final ThreadPoolExecutor callers = new ThreadPoolExecutor(
             CONCURRENT_CALLS, CONCURRENT_CALLS, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>());
@@ -101,6 +105,7 @@ public final class KubernetesStore implements Store {
         Leases.knownAnnotations(read.value()).forEach((name, value) -> patch.test(JsonPatch.annotation(name), value));
         patch.add("/metadata/resourceVersion", read.version())
                 .add("/metadata/annotations", object.getMetadata().getAnnotations())
+                .add("/metadata/managedFields", NO_FIELD_OWNERS)
                 .add("/spec", object.getSpec());
         return api.compareAndSwap(
                 "Lease " + object.getMetadata().getName(),

@@ -70,7 +70,7 @@ public final class Mirror {
     }
 
     /** Every resource that has a declaration or a ledger. */
-    public synchronized Set<ResourceKey> resources() {
+    synchronized Set<ResourceKey> resources() {
         return Set.copyOf(entries.keySet());
     }
 
