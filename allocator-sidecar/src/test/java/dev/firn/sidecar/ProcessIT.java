@@ -3,6 +3,7 @@ package dev.firn.sidecar;
 import static dev.firn.sidecar.testing.TestOperator.ORDERS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.firn.core.protocol.Request;
 import dev.firn.sidecar.testing.Connection;
@@ -12,6 +13,9 @@ import dev.firn.sidecar.testing.MainProcess;
 import dev.firn.sidecar.testing.Pod;
 import java.io.IOException;
 import java.net.ConnectException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
@@ -53,6 +57,27 @@ class ProcessIT extends ProcessFixture {
                     .as("only its own lines, and none per request")
                     .allMatch(line -> line.matches("\\S+Z (INFO|WARN) .*"))
                     .hasSizeLessThan(10);
+        }
+    }
+
+    @Test
+    void resumesWithNoNetworkAddressAndLooksUpNoHostName() throws Exception {
+        Pod pod = new Pod(folder, "orders", https).with(Map.of("FIRN_SOCKETS_ONLY", "true"));
+        long before;
+        try (MainProcess sidecar = pod.start()) {
+            before = pod.get("/v1/ids/orders").ids()[0];
+            sidecar.kill();
+        }
+        // Nothing writes to this pipe, so a lookup would never end.
+        Path hosts = folder.resolve("hosts");
+        assertThat(new ProcessBuilder("mkfifo", hosts.toString()).start().waitFor())
+                .isZero();
+        List<String> command = new ArrayList<>(List.of("unshare", "--map-root-user", "--net"));
+        command.addAll(MainProcess.command(List.of("-Djdk.net.hosts.file=" + hosts)));
+
+        try (MainProcess sidecar = pod.launch(command)) {
+            await().atMost(Duration.ofSeconds(60)).until(() -> sidecar.log().contains("Serving"));
+            assertThat(pod.get("/v1/ids/orders").ids()[0]).isGreaterThan(before);
         }
     }
 

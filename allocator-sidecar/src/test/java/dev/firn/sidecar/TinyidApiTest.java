@@ -87,7 +87,11 @@ class TinyidApiTest extends EmbeddedSidecarFixture {
     @ParameterizedTest
     @CsvSource({"1, 0", "3, 0", "3, 4"})
     void clientsThatCountThroughRangesOverlapNeitherThemselvesNorDirectCallers(int clusters, int randomGaps) {
-        CommonSettings common = CommonSettings.DEFAULT.withCluster(new ClusterShare(clusters - 1, clusters, false));
+        CommonSettings common = new CommonSettings(
+                List.of(),
+                List.of(),
+                CommonSettings.DEFAULT.encoding(),
+                new ClusterShare(clusters - 1, clusters, false));
         operator.declare(
                 TestOperator.TICKETS,
                 new PoolSettings(

@@ -37,7 +37,9 @@ class FirnTest {
     void everyCommandInTheManualParses() throws IOException {
         List<String> lines = new ArrayList<>();
         try (Stream<Path> docs = Files.list(Path.of("../docs"))) {
-            for (Path page : Stream.concat(docs, Stream.of(Path.of("../README.md"))).filter(it -> it.toString().endsWith(".md")).toList()) {
+            for (Path page : Stream.concat(docs, Stream.of(Path.of("../README.md")))
+                    .filter(it -> it.toString().endsWith(".md"))
+                    .toList()) {
                 Pattern.compile("(?s)```(?:sh|console)\n(.*?)```")
                         .matcher(Files.readString(page).replace("\\\n", ""))
                         .results()

@@ -1,10 +1,10 @@
 package dev.firn.e2e;
 
-import java.util.List;
 import dev.firn.e2e.harness.Command;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -18,7 +18,8 @@ public final class Manual {
         Map<Path, String> pages = new TreeMap<>();
         for (Path folder : List.of(Command.ROOT, Command.ROOT.resolve("docs"))) {
             try (Stream<Path> files = Files.list(folder)) {
-                for (Path file : files.filter(it -> it.toString().endsWith(".md")).toList()) {
+                for (Path file :
+                        files.filter(it -> it.toString().endsWith(".md")).toList()) {
                     pages.put(file, Files.readString(file));
                 }
             }

@@ -141,7 +141,8 @@ class OnCallIT {
             moved.startPod("new", "early, late, orders");
             assertThat(List.of(moved.draw("new", "early"), moved.draw("new", "late")))
                     .allMatch(id -> id > counter);
-            assertThat(moved.draw("new", "orders")).isGreaterThanOrEqualTo(Layout.DEFAULT.lowestIdAt(horizonMs));
+            assertThat(moved.draw("new", "orders"))
+                    .isGreaterThanOrEqualTo(Layout.DEFAULT.id(Layout.DEFAULT.tickAt(horizonMs), 0, 0));
         }
     }
 

@@ -33,9 +33,13 @@ public final class Pod {
         return new MainProcess(folder, environment);
     }
 
+    public MainProcess launch(List<String> command) throws IOException {
+        return new MainProcess(folder, environment, command);
+    }
+
     /** As {@link #start()}, by another command line. */
     public MainProcess start(List<String> command) throws IOException {
-        return new MainProcess(folder, environment, command).awaitProbe(port + 1, "/startupz");
+        return launch(command).awaitProbe(port + 1, "/startupz");
     }
 
     /** Returns once the application would be allowed to start. */

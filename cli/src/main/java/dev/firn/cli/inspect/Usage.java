@@ -63,7 +63,8 @@ record Usage(
                         .map(holder -> new Holding(
                                 lease.value().workerId(),
                                 holder.pod().namespace() + "/" + holder.pod().name(),
-                                requireNonNull(time((double) lease.value().window().ceilingMs())))))
+                                requireNonNull(
+                                        time((double) lease.value().window().ceilingMs())))))
                 .toList();
         Fill fill = new Fill(null, null, null, null, null, null);
         if (allocation instanceof WorkerAllocation generator) {

@@ -27,10 +27,6 @@ public record CommonSettings(
         aliases = checked("spec.aliases", aliases, MAX_ALIASES, Bindings::isName, Bindings.NAME_REMEDY);
     }
 
-    public CommonSettings withCluster(ClusterShare share) {
-        return new CommonSettings(allowedNamespaces, aliases, encoding, share);
-    }
-
     private static List<String> checked(
             String field, List<String> entries, int max, Predicate<String> valid, String remedy) {
         if (entries.size() > max) {

@@ -83,11 +83,6 @@ public record Layout(long epochMs, long tickMs, int timestampBits, int workerBit
         return epochMs + tick * tickMs;
     }
 
-    /** The lowest ID of the tick that contains this time, or the nearest one if the layout has no such tick. */
-    public long lowestIdAt(long timeMs) {
-        return timeMs >= endMs() ? maxId() : id(Math.max(0, tickAt(timeMs)), 0, 0);
-    }
-
     public long maxId() {
         return id(tickCount() - 1, maxWorkerId(), idsPerTick() - 1);
     }

@@ -142,7 +142,7 @@ class CodecTest {
         Layout layout = Preset.JsSafe.layout();
         assertThat(layout.maxId()).isEqualTo((1L << 53) - 1);
         Codec codec = scrambling(1, layout.maxId());
-        for (long raw = layout.lowestIdAt(layout.endMs() - 1); raw <= layout.maxId(); raw++) {
+        for (long raw = layout.id(layout.tickAt(layout.endMs() - 1), 0, 0); raw <= layout.maxId(); raw++) {
             assertThat((long) (double) raw).isEqualTo(raw);
             assertThat((long) Double.parseDouble(codec.encode(raw))).isEqualTo(codec.scramble(raw));
         }

@@ -8,7 +8,6 @@ import dev.firn.core.encode.PublicForm;
 import dev.firn.core.encode.ScrambleKey;
 import dev.firn.core.protocol.Reason;
 import dev.firn.core.settings.ClusterShare;
-import dev.firn.core.settings.CommonSettings;
 import dev.firn.core.settings.Encoding;
 import dev.firn.core.settings.Format;
 import dev.firn.core.settings.GeneratorSettings;
@@ -97,7 +96,7 @@ class PublicFormTest {
         TestPod slow = cluster.newPod();
         slow.next();
         slow.stop();
-        long above = Layout.DEFAULT.lowestIdAt(cluster.clock.wallMs() + 3_000) + 7;
+        long above = Layout.DEFAULT.id(Layout.DEFAULT.tickAt(cluster.clock.wallMs() + 3_000), 0, 7);
         GeneratorSettings defaults = GeneratorSettings.DEFAULT;
         GeneratorSettings raised = new GeneratorSettings(
                 defaults.layout(),
@@ -126,7 +125,7 @@ class PublicFormTest {
                 1_000,
                 4,
                 Optional.empty(),
-                CommonSettings.DEFAULT.withCluster(new ClusterShare(1, 2, false)));
+                Specs.common(new ClusterShare(1, 2, false)));
         TestPod pod = TestCluster.with(pool).newPod();
         List<Long> ids = new ArrayList<>(pod.list(5_000));
         Stream.generate(pod::next).limit(2_000).forEach(ids::add);

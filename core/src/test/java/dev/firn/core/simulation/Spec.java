@@ -161,6 +161,6 @@ final class Spec {
                 PoolSettings.DEFAULT.bufferDurationMs(),
                 (int) dice.oneOf(0, 0, 0, 3),
                 Optional.empty(),
-                CommonSettings.DEFAULT.withCluster(poolShare));
+                Specs.common(poolShare));
     }
 }

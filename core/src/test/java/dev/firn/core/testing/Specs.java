@@ -52,7 +52,12 @@ public final class Specs {
     }
 
     public static Settings in(ClusterShare share, Settings settings) {
-        return with(settings.common().withCluster(share), settings);
+        CommonSettings was = settings.common();
+        return with(new CommonSettings(was.allowedNamespaces(), was.aliases(), was.encoding(), share), settings);
+    }
+
+    public static CommonSettings common(ClusterShare share) {
+        return new CommonSettings(List.of(), List.of(), CommonSettings.DEFAULT.encoding(), share);
     }
 
     public static Settings encoded(Encoding encoding, Settings settings) {
