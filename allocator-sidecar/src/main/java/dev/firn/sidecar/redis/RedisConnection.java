@@ -3,6 +3,7 @@ package dev.firn.sidecar.redis;
 import static java.nio.channels.SelectionKey.OP_READ;
 import static java.nio.channels.SelectionKey.OP_WRITE;
 
+import dev.firn.sidecar.net.BusyPoll;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
 import java.io.IOException;
@@ -19,6 +20,7 @@ final class RedisConnection implements LoopChannel.Owner {
     private final Consumer<RedisConnection> onClosed;
     private final CommandBuffer commands = new CommandBuffer();
     private final ReplyBuffer replies = new ReplyBuffer();
+    private final BusyPoll busyPoll;
     private final Session session;
     private final LoopChannel channel;
     private long unreadTimer = NO_TIMER;
@@ -28,6 +30,7 @@ final class RedisConnection implements LoopChannel.Owner {
         this.socket = socket;
         this.maxUnreadMs = shared.maxUnreadMs();
         this.onClosed = onClosed;
+        this.busyPoll = BusyPoll.on(context);
         this.session = new Session(shared, commands, replies, () -> awaitTurn(true));
         this.channel = new LoopChannel(context, socket, this);
         awaitTurn(false);
@@ -42,6 +45,7 @@ final class RedisConnection implements LoopChannel.Owner {
         boolean hasMore = session.answer();
         if (!replies.isEmpty() && replies.sendTo(socket) > 0) {
             cancelTimer();
+            busyPoll.afterReply();
         }
         if (session.hasEnded() && replies.isEmpty()) {
             channel.close();
