@@ -1,7 +1,8 @@
 # The test application. Once a round it draws BATCH IDs under each of NAMES, and hands each answer to the collector.
 # An answer is filed as POD_UID,POD,NAME,ROUND,STATUS, so that sending it again changes nothing.
 trap 'stopping=true' TERM
-stopping=false round=0
+# An etcd restore brings a deleted pod back under its old UID. Its rounds must come after its earlier ones, not replace them.
+stopping=false round=$(($(date +%s) * 10))
 until $stopping; do
   round=$((round + 1))
   for name in $NAMES; do

@@ -8,10 +8,10 @@ import java.util.stream.LongStream;
 
 /** What a sidecar answered to one request of a workload: IDs, or else a problem. */
 public final class Answer {
-    public record Label(String podUid, String pod, String name, int round, String status) {
+    public record Label(String podUid, String pod, String name, long round, String status) {
         static Label parse(String fileName) {
             String[] parts = fileName.split(",", -1);
-            return new Label(parts[0], parts[1], parts[2], Integer.parseInt(parts[3]), parts[4]);
+            return new Label(parts[0], parts[1], parts[2], Long.parseLong(parts[3]), parts[4]);
         }
 
         public boolean isSuccess() {
