@@ -28,6 +28,7 @@ class ClustersIT {
     private static final List<String> NAMES = List.of("orders", "tickets", "rows");
     private static final Duration LEASE = Duration.ofSeconds(15);
     private static final String STEP = "step: {max: 5000}";
+    private static final String ONE_REPLICA = "operator.replicas=1";
     private static final long NEW_START = 10_000_000;
 
     @TempDir
@@ -45,15 +46,15 @@ class ClustersIT {
 
             try {
                 // The first cluster takes the higher share, so that the second gets the workerIds that it has used.
-                first.install("cluster.count=2", "cluster.index=1", "cluster.wasAlone=true");
-                first.awaitOperators(2);
+                first.install("cluster.count=2", "cluster.index=1", "cluster.wasAlone=true", ONE_REPLICA);
+                first.awaitOperators(1);
                 Instant grownAt = Instant.now();
                 assertThat(east.awaitCondition(Kind.SegmentPool, "tickets", "FrozenSettingChanged"))
                         .contains("set spec.start above that");
                 declare(east, NEW_START);
                 east.awaitCondition(Kind.SegmentPool, "tickets", "Granting");
 
-                try (Cluster second = Cluster.another("cluster.count=2", "cluster.index=0", "operator.replicas=1")) {
+                try (Cluster second = Cluster.another("cluster.count=2", "cluster.index=0", ONE_REPLICA)) {
                     Waits.pass(
                             Duration.between(Instant.now(), grownAt.plus(LEASE).plusSeconds(10)));
                     Namespace west = Namespace.create(second, "global");
@@ -82,8 +83,8 @@ class ClustersIT {
 
                     Command doctor = doctorOfBoth(first, second);
                     assertThat(doctor.attempt().out()).contains("Problems: ").doesNotContain("east and west");
-                    first.install("cluster.count=4", "cluster.index=0");
-                    first.awaitOperators(2);
+                    first.install("cluster.count=4", "cluster.index=0", ONE_REPLICA);
+                    first.awaitOperators(1);
                     assertThat(east.awaitCondition(Kind.IdGenerator, "orders", "FrozenSettingChanged"))
                             .contains("cluster.index 0 and cluster.count 4, but had 1 and 2");
                     east.awaitCondition(Kind.SegmentPool, "rows", "FrozenSettingChanged");

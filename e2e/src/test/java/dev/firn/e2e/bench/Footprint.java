@@ -27,6 +27,11 @@ record Footprint(long pid) {
         return statusKib("VmRSS:") / 1024.0;
     }
 
+    /** The part of the RSS that no other process can share. */
+    double privateMib() {
+        return statusKib("RssAnon:") / 1024.0;
+    }
+
     double peakRssMib() {
         return statusKib("VmHWM:") / 1024.0;
     }

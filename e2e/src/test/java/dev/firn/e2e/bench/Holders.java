@@ -132,10 +132,11 @@ final class Holders {
         http.sendAsync(request, HttpResponse.BodyHandlers.ofByteArray())
                 .thenApply(response -> Wire.readReply(json.unmarshal(
                         new ByteArrayInputStream(response.body()), new TypeReference<Map<String, Object>>() {})))
-                .exceptionally(failure -> Reason.OperatorUnavailable.because(failure.toString()))
+                .exceptionally(failure -> Reason.OperatorUnavailable.because(failure.getMessage()))
                 .thenAccept(reply -> {
                     if (reply instanceof Refusal refusal) {
-                        refusals.computeIfAbsent(refusal.reason(), reason -> new LongAdder())
+                        String cause = refusal.is(Reason.OperatorUnavailable) ? refusal.detail() : refusal.reason();
+                        refusals.computeIfAbsent(cause, unseen -> new LongAdder())
                                 .increment();
                     }
                     holder.supply.accept(exchange, reply);

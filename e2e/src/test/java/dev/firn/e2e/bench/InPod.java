@@ -53,8 +53,8 @@ final class InPod {
         long cpuMs = sidecar.cpuMs();
         Waits.pass(IDLE);
         System.out.printf(
-                "Idle: %.1f millicores (target: 2), RSS %.0f MiB (target: 75).%n",
-                1_000.0 * (sidecar.cpuMs() - cpuMs) / IDLE.toMillis(), sidecar.rssMib());
+                "Idle: %.1f millicores (target: 2), RSS %.0f MiB (target: 75), of which %.0f are not shared.%n",
+                1_000.0 * (sidecar.cpuMs() - cpuMs) / IDLE.toMillis(), sidecar.rssMib(), sidecar.privateMib());
 
         load(sidecar);
         System.out.printf("Loaded: peak RSS %.0f MiB. Target: 100.%n", sidecar.peakRssMib());

@@ -16,7 +16,8 @@ public final class Waits {
         await(what)
                 .atMost(TIMEOUT)
                 .pollDelay(Duration.ZERO)
-                .pollInterval(Duration.ofMillis(500))
+                // Most polls start a kubectl, whose CPU the cluster then lacks.
+                .pollInterval((polls, previous) -> Duration.ofMillis(Math.min(2_000, 400L * polls)))
                 .pollInSameThread()
                 .ignoreExceptionsInstanceOf(RuntimeException.class)
                 .untilAsserted(assertions);

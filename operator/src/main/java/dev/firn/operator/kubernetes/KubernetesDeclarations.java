@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** IdGenerators and SegmentPools, read past the informers so that two replicas cannot undo each other's work. */
 public final class KubernetesDeclarations implements Declarations {
+    /** Fabric8's own leaves nulls out, but in a merge patch a null is what removes. */
+    private static final ObjectMapper JSON = new ObjectMapper();
+
     private final ApiServer api;
     private final Mirror mirror;
     private final ClusterShare cluster;
@@ -44,8 +47,7 @@ public final class KubernetesDeclarations implements Declarations {
         Map<String, @Nullable String> annotations = new HashMap<>();
         annotations.put(FirnResource.STAMP, ledgerUid);
         annotations.put(FirnResource.RECOVER, null);
-        ObjectMapper json = new ObjectMapper();
-        JsonNode patch = json.valueToTree(
+        JsonNode patch = JSON.valueToTree(
                 Map.of("metadata", Map.of("resourceVersion", read.version(), "annotations", annotations)));
         api.compareAndSwap(
                 read.kind() + " " + resource,
