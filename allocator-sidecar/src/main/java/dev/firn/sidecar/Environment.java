@@ -3,6 +3,7 @@ package dev.firn.sidecar;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firn.core.Bindings;
+import dev.firn.core.SidecarPorts;
 import io.netty.util.NetUtil;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -41,8 +42,8 @@ final class Environment {
                 optional("FIRN_CHECKPOINT_DIR", Path::of).orElse(Path.of("/var/run/firn-checkpoint")),
                 socketsOnly ? Optional.empty() : Optional.of("127.0.0.1"),
                 "0.0.0.0",
-                optional("FIRN_PORT", text -> port(text, SidecarOptions.MAX_PORT))
-                        .orElse(7410),
+                optional("FIRN_PORT", text -> new SidecarPorts(port(text, SidecarPorts.MAX_HTTP)))
+                        .orElse(SidecarPorts.DEFAULT),
                 optional("FIRN_CHRONY_RELAY", Environment::hostAndPort));
     }
 

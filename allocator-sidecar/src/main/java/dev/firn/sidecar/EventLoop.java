@@ -42,6 +42,10 @@ final class EventLoop implements AutoCloseable {
         vertx.exceptionHandler(bug -> log.warn("Unexpected " + bug + " at " + Arrays.toString(bug.getStackTrace())));
     }
 
+    Context context() {
+        return context;
+    }
+
     Vertx vertx() {
         return vertx;
     }

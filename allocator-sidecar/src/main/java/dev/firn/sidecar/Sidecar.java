@@ -1,6 +1,7 @@
 package dev.firn.sidecar;
 
 import dev.firn.core.Clock;
+import dev.firn.core.SidecarPorts;
 import dev.firn.core.issue.Node;
 import dev.firn.core.issue.Uuids;
 import dev.firn.core.metrics.Histogram;
@@ -22,6 +23,7 @@ import dev.firn.sidecar.http.IdApi;
 import dev.firn.sidecar.http.Metrics;
 import dev.firn.sidecar.http.StatusApi;
 import dev.firn.sidecar.log.Log;
+import dev.firn.sidecar.net.BusyPoll;
 import dev.firn.sidecar.net.ConnectionLimit;
 import dev.firn.sidecar.net.Server;
 import dev.firn.sidecar.redis.RedisServer;
@@ -157,26 +159,29 @@ public final class Sidecar implements AutoCloseable {
                 dispensary,
                 clockMonitor::health,
                 new Metrics(dispensary, clockMonitor::health, durations, rollbacks.steps(), callers));
-        Server.Starter http = BoundedServer.starter(callers, ids);
-        Server.Starter redis = RedisServer.starter(callers, dispensary, ConnectionLimit.MAX_UNREAD_MS);
+        BusyPoll busyPoll = BusyPoll.on(loop.context());
+        Server.Starter http = BoundedServer.starter(callers, request -> {
+            ids.handle(request);
+            busyPoll.afterReply();
+        });
+        Server.Starter redis = RedisServer.starter(callers, dispensary, busyPoll, ConnectionLimit.MAX_UNREAD_MS);
+        SidecarPorts ports = options.ports();
 
         options.idAddress().ifPresent(address -> {
-            listeners.onPort(address, options.port(), http);
-            listeners.onPort(address, options.redisPort(), redis);
+            listeners.onPort(address, ports.http(), http);
+            listeners.onPort(address, ports.redis(), redis);
         });
         listeners.onSocket(options.socket(), http);
         listeners.onSocket(options.redisSocket(), redis);
         // After those, since a resumed sidecar passes its startup probe at once.
         listeners.onPort(
-                options.statusAddress(),
-                options.statusPort(),
-                BoundedServer.starter(ConnectionLimit.forNetwork(), status));
+                options.statusAddress(), ports.status(), BoundedServer.starter(ConnectionLimit.forNetwork(), status));
         log.info("Serving " + dispensary.byName().size() + (dispensary.hasWildcard() ? " names and *" : " names")
                 + " on " + options.socket() + " and "
                 + options.redisSocket()
                 + options.idAddress()
-                        .map(address -> ", and on ports %d and %d of %s"
-                                .formatted(options.port(), options.redisPort(), address))
+                        .map(address ->
+                                ", and on ports %d and %d of %s".formatted(ports.http(), ports.redis(), address))
                         .orElse(""));
         // Last, so that a start that fails has acquired nothing.
         loop.await(() -> {

@@ -1,6 +1,7 @@
 package dev.firn.sidecar;
 
 import dev.firn.core.Bindings;
+import dev.firn.core.SidecarPorts;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -9,7 +10,7 @@ import java.util.Optional;
  * What a sidecar serves, and where.
  *
  * @param idAddress where to serve IDs over TCP, besides the sockets; empty for the sockets only
- * @param statusAddress where to serve probes and metrics, on the port after {@code port}
+ * @param statusAddress where to serve probes and metrics
  * @param chronyRelay the source of clock health; empty to ask the kernel
  */
 public record SidecarOptions(
@@ -18,15 +19,8 @@ public record SidecarOptions(
         Path checkpointDir,
         Optional<String> idAddress,
         String statusAddress,
-        int port,
+        SidecarPorts ports,
         Optional<InetSocketAddress> chronyRelay) {
-    public static final int MAX_PORT = 65_533;
-
-    public SidecarOptions {
-        if (port < 1 || port > MAX_PORT) {
-            throw new StartException("The port is %d: choose one from 1 to %d.".formatted(port, MAX_PORT));
-        }
-    }
 
     public Path socket() {
         return socketDir.resolve("firn.sock");
@@ -34,13 +28,5 @@ public record SidecarOptions(
 
     public Path redisSocket() {
         return socketDir.resolve("redis.sock");
-    }
-
-    public int redisPort() {
-        return port + 2;
-    }
-
-    public int statusPort() {
-        return port + 1;
     }
 }

@@ -3,6 +3,7 @@ package dev.firn.sidecar;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.core.Bindings;
+import dev.firn.core.SidecarPorts;
 import dev.firn.core.settings.Layout;
 import dev.firn.sidecar.log.Log;
 import dev.firn.sidecar.testing.Answer;
@@ -53,7 +54,7 @@ abstract class EmbeddedSidecarFixture {
                 folder.resolve("checkpoint"),
                 Optional.of("127.0.0.1"),
                 "127.0.0.1",
-                port,
+                new SidecarPorts(port),
                 Optional.empty());
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.core.Bindings;
+import dev.firn.core.SidecarPorts;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -32,7 +33,7 @@ class EnvironmentTest {
                         Path.of("/var/run/firn-checkpoint"),
                         Optional.of("127.0.0.1"),
                         "0.0.0.0",
-                        7410,
+                        new SidecarPorts(7410),
                         Optional.empty()));
         assertThat(environment.relay()).isEqualTo(new Environment.Relay("127.0.0.1", 7413, 323));
     }

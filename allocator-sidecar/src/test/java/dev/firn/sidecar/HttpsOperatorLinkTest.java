@@ -14,13 +14,18 @@ import dev.firn.sidecar.testing.Ports;
 import dev.firn.sidecar.testing.TestOperator;
 import io.vertx.core.Future;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
+import javax.net.ssl.SSLSocket;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -112,6 +117,27 @@ class HttpsOperatorLinkTest {
     @Test
     void givesUpOnAnOperatorThatNeverAnswers() {
         assertUnavailable(send(link(234)), "234");
+    }
+
+    /** The replica learns from this that it may drop the claim. */
+    @Test
+    void hangsUpOnAnOperatorThatItHasGivenUpOn() throws IOException {
+        try (ServerSocket silent =
+                identity.tls().getServerSocketFactory().createServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            variables.put("FIRN_OPERATOR_URL", "https://localhost:" + silent.getLocalPort());
+            OperatorLink link = link(3_000);
+            CompletableFuture<Reply> reply = loop.await(() -> Future.succeededFuture(link.send(REQUEST)));
+
+            try (SSLSocket sidecar = (SSLSocket) silent.accept()) {
+                sidecar.startHandshake();
+                assertUnavailable(reply.join(), "3000");
+
+                // Retiring the client would close it too, but a whole reply timeout later.
+                sidecar.setSoTimeout(2_000);
+                sidecar.getInputStream().transferTo(OutputStream.nullOutputStream());
+                assertThat(sidecar.getInputStream().read()).isEqualTo(-1);
+            }
+        }
     }
 
     @Test

@@ -13,6 +13,7 @@ import dev.firn.core.settings.ClockSettings;
 import dev.firn.core.settings.Layout;
 import dev.firn.sidecar.dispense.Dispensary;
 import dev.firn.sidecar.log.Log;
+import dev.firn.sidecar.net.BusyPoll;
 import dev.firn.sidecar.net.ConnectionLimit;
 import dev.firn.sidecar.redis.RedisServer;
 import dev.firn.sidecar.testing.Connection;
@@ -256,7 +257,7 @@ class RedisProtocolTest extends EmbeddedSidecarFixture {
         opened.push(loop);
         ConnectionLimit limit = ConnectionLimit.forCallers();
         Dispensary none = new Dispensary(new Bindings(Map.of(), false), new FolderShelf(folder, null, null), null);
-        new Listeners(loop).onSocket(redisSocket(), RedisServer.starter(limit, none, 100));
+        new Listeners(loop).onSocket(redisSocket(), RedisServer.starter(limit, none, BusyPoll.on(loop.context()), 100));
         RedisCaller idle = connectRedis();
         RedisCaller deaf = connectRedis();
         assertThat(List.of(idle.call("PING"), deaf.call("PING"))).containsOnly("+PONG");

@@ -2,6 +2,7 @@ package dev.firn.sidecar.dispense;
 
 import dev.firn.core.Bindings;
 import dev.firn.core.ResourceKey;
+import dev.firn.core.issue.Supply;
 import dev.firn.core.protocol.Reason;
 import dev.firn.core.protocol.Refusal;
 import dev.firn.core.protocol.RefusedException;
@@ -106,7 +107,7 @@ public final class Dispensary {
             throw wildcard && reply instanceof Refusal refusal ? new RefusedException(refusal) : unknown(name);
         }
         if (stopping) {
-            throw new RefusedException(Dispenser.STOPPING);
+            throw new RefusedException(Supply.STOPPING);
         }
         boolean isNew = !byResource.containsKey(found.resource());
         if ((isNew && byResource.size() >= Bindings.MAX_NAMES) || learnt.size() == Bindings.MAX_NAMES) {
@@ -144,7 +145,7 @@ public final class Dispensary {
     /** Prefers the operator's word to a request that is merely still on its way. */
     private static Optional<Refusal> firstShortage(Stream<Dispenser> dispensers) {
         return dispensers
-                .flatMap(dispenser -> dispenser.shortage().stream())
+                .flatMap(dispenser -> dispenser.status().shortage().stream())
                 .min(Comparator.comparing(refusal -> refusal.is(Reason.AwaitingGrant)));
     }
 }

@@ -34,8 +34,6 @@ public final class Dispenser {
     /** How long a stop waits for a grant that is on its way, which the release would otherwise overtake. */
     private static final long IN_FLIGHT_GRACE_MS = 1_000;
 
-    static final Refusal STOPPING = Reason.ShuttingDown.because("The sidecar is stopping. Retry once it is back.");
-
     private record Order(Caller caller, int count, boolean oneRun, long arrivedAtMonotonicNs, Batch batch) {
         int missing() {
             return count - batch.size();
@@ -118,7 +116,7 @@ public final class Dispenser {
             throw new IllegalArgumentException("count is " + count + ", but must be 1 to " + Batch.MAX_IDS);
         }
         if (stopping) {
-            refuse(caller, STOPPING);
+            refuse(caller, Supply.STOPPING);
         } else if (queue.size() == MAX_WAITING_CALLERS) {
             refuse(
                     caller,
@@ -146,16 +144,6 @@ public final class Dispenser {
         return queue.size();
     }
 
-    /** Why it has no IDs, if it has none. */
-    public Optional<Refusal> shortage() {
-        SupplyStatus status = supply.status();
-        return status.isStocked()
-                ? Optional.empty()
-                : status.problem()
-                        .or(() -> Optional.of(Reason.AwaitingGrant.because(
-                                "The operator has not yet answered for " + resource + ". Retry.")));
-    }
-
     /** Whether it has ever had a grant, in this process or in the one whose checkpoint it resumed. */
     boolean hasStarted() {
         return hasStarted;
@@ -175,7 +163,7 @@ public final class Dispenser {
     Future<?> stop() {
         stopping = true;
         while (!queue.isEmpty()) {
-            refuse(dequeue().caller, STOPPING);
+            refuse(dequeue().caller, Supply.STOPPING);
         }
         return inFlight.timeout(IN_FLIGHT_GRACE_MS, TimeUnit.MILLISECONDS)
                 .transform(either -> supply.close()

@@ -2,7 +2,6 @@ package dev.firn.sidecar.http;
 
 import dev.firn.core.protocol.Reason;
 import dev.firn.core.protocol.RefusedException;
-import dev.firn.sidecar.net.BusyPoll;
 import dev.firn.sidecar.net.ConnectionLimit;
 import dev.firn.sidecar.net.Server;
 import io.vertx.core.Handler;
@@ -27,11 +26,9 @@ public final class BoundedServer {
     private static final long SHUTDOWN_GRACE_MS = 1_000;
 
     private final Handler<HttpServerRequest> api;
-    private final BusyPoll busyPoll;
 
-    private BoundedServer(Handler<HttpServerRequest> api, BusyPoll busyPoll) {
+    private BoundedServer(Handler<HttpServerRequest> api) {
         this.api = api;
-        this.busyPoll = busyPoll;
     }
 
     public static Server.Starter starter(ConnectionLimit limit, Handler<HttpServerRequest> api) {
@@ -53,7 +50,7 @@ public final class BoundedServer {
         return vertx.createHttpServer(options)
                 .connectionHandler(connection -> admit(connection, limit))
                 .invalidRequestHandler(BoundedServer::refuseMalformed)
-                .requestHandler(new BoundedServer(api, BusyPoll.on(vertx.getOrCreateContext()))::skipBody);
+                .requestHandler(new BoundedServer(api)::skipBody);
     }
 
     private static void admit(HttpConnection connection, ConnectionLimit limit) {
@@ -94,7 +91,7 @@ public final class BoundedServer {
             }
             if (request.method().equals(HttpMethod.GET) || request.method().equals(HttpMethod.POST)) {
                 api.handle(request);
-                busyPoll.afterReply();
+
             } else {
                 request.response().putHeader(HttpHeaders.ALLOW, "GET, POST");
                 Replies.problem(

@@ -30,7 +30,7 @@ final class RedisConnection implements LoopChannel.Owner {
         this.socket = socket;
         this.maxUnreadMs = shared.maxUnreadMs();
         this.onClosed = onClosed;
-        this.busyPoll = BusyPoll.on(context);
+        this.busyPoll = shared.busyPoll();
         this.session = new Session(shared, commands, replies, () -> awaitTurn(true));
         this.channel = new LoopChannel(context, socket, this);
         awaitTurn(false);

@@ -4,6 +4,7 @@ import static java.nio.channels.SelectionKey.OP_ACCEPT;
 
 import dev.firn.core.protocol.Reason;
 import dev.firn.sidecar.dispense.Dispensary;
+import dev.firn.sidecar.net.BusyPoll;
 import dev.firn.sidecar.net.ConnectionLimit;
 import dev.firn.sidecar.net.Server;
 import io.vertx.core.Context;
@@ -53,8 +54,9 @@ public final class RedisServer implements Server {
     }
 
     /** It cuts off a client that leaves its replies unread for {@code maxUnreadMs}. */
-    public static Server.Starter starter(ConnectionLimit limit, Dispensary dispensary, long maxUnreadMs) {
-        Shared shared = new Shared(dispensary, new KnownDraws(), limit, maxUnreadMs);
+    public static Server.Starter starter(
+            ConnectionLimit limit, Dispensary dispensary, BusyPoll busyPoll, long maxUnreadMs) {
+        Shared shared = new Shared(dispensary, new KnownDraws(), limit, busyPoll, maxUnreadMs);
         return (vertx, address) -> {
             try {
                 return Future.succeededFuture(new RedisServer(vertx.getOrCreateContext(), shared, bind(address)));

@@ -1,10 +1,7 @@
 package dev.firn.cli.cluster;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.firn.core.ResourceKey;
 import dev.firn.core.settings.Kind;
-import dev.firn.core.store.Secrets;
 import dev.firn.core.store.Stored;
 import dev.firn.core.store.WorkerLease;
 import dev.firn.crds.FirnResource;
@@ -12,7 +9,6 @@ import dev.firn.crds.IdLedger;
 import dev.firn.crds.Leases;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import java.util.Base64;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -53,15 +49,6 @@ public record Inventory(KubernetesClient client, Optional<String> namespace) {
                 .sorted(Comparator.comparingInt(Leases::workerId))
                 .collect(Collectors.groupingBy(
                         Leases::resource, Collectors.mapping(Leases::stored, Collectors.toList())));
-    }
-
-    /** With the user's own rights. */
-    public Secrets secrets() {
-        return (in, name, key) -> Optional.ofNullable(
-                        client.secrets().inNamespace(in).withName(name).get())
-                .map(secret -> secret.getData().get(key))
-                .map(base64 -> new String(Base64.getDecoder().decode(base64), UTF_8))
-                .orElseThrow(() -> Secrets.missing(in, name, key));
     }
 
     public <T extends HasMetadata> List<T> list(Class<T> type) {

@@ -3,6 +3,7 @@ package dev.firn.cli.dev;
 import dev.firn.cli.UserException;
 import dev.firn.core.Bindings;
 import dev.firn.core.Clock;
+import dev.firn.core.SidecarPorts;
 import dev.firn.sidecar.Sidecar;
 import dev.firn.sidecar.SidecarOptions;
 import dev.firn.sidecar.StartException;
@@ -40,7 +41,7 @@ public final class DevCommand implements Callable<Integer> {
             paramLabel = "N",
             description =
                     "Serves HTTP on N, probes and metrics on N+1, and the Redis protocol on N+2. Default: ${DEFAULT-VALUE}.")
-    private int port = 7410;
+    private int port = SidecarPorts.DEFAULT.http();
 
     @Option(
             names = "--bind",
@@ -56,8 +57,8 @@ public final class DevCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        if (port < 1 || port > SidecarOptions.MAX_PORT) {
-            throw new UserException("--port is " + port + ": use 1 to " + SidecarOptions.MAX_PORT);
+        if (port < 1 || port > SidecarPorts.MAX_HTTP) {
+            throw new UserException("--port is " + port + ": use 1 to " + SidecarPorts.MAX_HTTP);
         }
         Catalog catalog = Manifests.load(files);
         Bindings bindings = catalog.bindings();
@@ -85,7 +86,7 @@ public final class DevCommand implements Callable<Integer> {
                             dir.resolve("checkpoint"),
                             Optional.of(address),
                             address,
-                            port,
+                            new SidecarPorts(port),
                             Optional.empty()),
                     operator);
         } catch (StartException failure) {

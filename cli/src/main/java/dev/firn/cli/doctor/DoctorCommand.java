@@ -3,6 +3,7 @@ package dev.firn.cli.doctor;
 import dev.firn.cli.Output;
 import dev.firn.cli.cluster.Connection;
 import dev.firn.cli.cluster.Inventory;
+import dev.firn.cli.cluster.Scope;
 import dev.firn.core.Clock;
 import dev.firn.core.ResourceKey;
 import dev.firn.core.ledger.History;
@@ -28,17 +29,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 @Command(
         name = "doctor",
         description =
                 "Check the webhook, certificates, clocks, resources and pods, in all namespaces unless -n is given. With several --context options, also compare the clusters. Exits 1 on a problem.")
 public final class DoctorCommand implements Callable<Integer> {
-    @Option(
-            names = {"-A", "--all-namespaces"},
-            description = "Even if -n is given.")
-    private boolean everywhere;
+    @Mixin
+    private final Scope scope = new Scope();
 
     @Mixin
     private final Connection connection = new Connection();
@@ -79,7 +77,7 @@ public final class DoctorCommand implements Callable<Integer> {
             return Stream.of(Finding.problem(
                     "webhook", "There is no MutatingWebhookConfiguration named firn.", "Install the chart."));
         }
-        Inventory inventory = new Inventory(client, connection.givenNamespace().filter(it -> !everywhere));
+        Inventory inventory = scope.inventory(client, connection.givenNamespace());
         Map<ResourceKey, IdLedger> ledgers = inventory.ledgers();
         Map<ResourceKey, Settings> settings = new LinkedHashMap<>();
         ledgers.forEach((resource, ledger) -> {

@@ -2,6 +2,7 @@ package dev.firn.cli.doctor;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.firn.core.Bindings;
+import dev.firn.core.SidecarPorts;
 import dev.firn.core.protocol.Reason;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.EnvVar;
@@ -116,7 +117,11 @@ record Pods(KubernetesClient client, Installation installation) {
     }
 
     private List<Finding> ask(Pod pod) {
-        int port = variable(pod, "FIRN_PORT").map(Integer::parseInt).orElse(7410) + 1;
+        int port = variable(pod, "FIRN_PORT")
+                .map(Integer::parseInt)
+                .map(SidecarPorts::new)
+                .orElse(SidecarPorts.DEFAULT)
+                .status();
         try {
             String status = client.raw("/api/v1/namespaces/%s/pods/%s:%d/proxy/status"
                     .formatted(

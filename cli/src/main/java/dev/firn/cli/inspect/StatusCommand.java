@@ -4,6 +4,7 @@ import dev.firn.cli.Output;
 import dev.firn.cli.UserException;
 import dev.firn.cli.cluster.Connection;
 import dev.firn.cli.cluster.Inventory;
+import dev.firn.cli.cluster.Scope;
 import dev.firn.core.ResourceKey;
 import dev.firn.core.store.Stored;
 import dev.firn.core.store.WorkerLease;
@@ -19,7 +20,6 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -32,10 +32,8 @@ public final class StatusCommand implements Runnable {
     @Parameters(arity = "0..1", paramLabel = "NAME", description = "One resource.")
     private @Nullable String name;
 
-    @Option(
-            names = {"-A", "--all-namespaces"},
-            description = "In every namespace.")
-    private boolean everywhere;
+    @Mixin
+    private final Scope scope = new Scope();
 
     @Mixin
     private final Connection connection = new Connection();
@@ -46,8 +44,7 @@ public final class StatusCommand implements Runnable {
     @Override
     public void run() {
         try (KubernetesClient client = connection.open()) {
-            Inventory inventory =
-                    new Inventory(client, everywhere ? Optional.empty() : Optional.of(connection.namespace(client)));
+            Inventory inventory = scope.inventory(client, Optional.of(connection.namespace(client)));
             Map<ResourceKey, IdLedger> ledgers = inventory.ledgers();
             Map<ResourceKey, List<Stored<WorkerLease>>> leases = inventory.leases();
             Instant now = Instant.now();

@@ -19,6 +19,7 @@ import dev.firn.core.settings.Settings;
 import dev.firn.core.settings.WorkerRange;
 import dev.firn.core.store.Stored;
 import dev.firn.core.store.WorkerLease;
+import dev.firn.crds.SecretValues;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -121,7 +122,7 @@ final class Subject {
             return use.apply(new Known(
                     settings,
                     settings.common().cluster().count(),
-                    () -> PublicForm.of(chosen.getKey(), settings, inventory.secrets()),
+                    () -> PublicForm.of(chosen.getKey(), settings, new SecretValues(client)),
                     () -> inventory.leases().getOrDefault(chosen.getKey(), List.of())));
         }
     }

@@ -1,11 +1,10 @@
 package dev.firn.cli.move;
 
 import dev.firn.cli.cluster.Connection;
-import dev.firn.cli.cluster.Inventory;
+import dev.firn.cli.cluster.Scope;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 @Command(
         name = "ledger",
@@ -16,10 +15,8 @@ public final class LedgerCommand {
 
     @Command(name = "export", description = "Print ledgers as JSON: those of all namespaces, unless -n is given.")
     static final class Export implements Runnable {
-        @Option(
-                names = {"-A", "--all-namespaces"},
-                description = "Even if -n is given.")
-        private boolean everywhere;
+        @Mixin
+        private final Scope scope = new Scope();
 
         @Mixin
         private final Connection connection = new Connection();
@@ -27,10 +24,9 @@ public final class LedgerCommand {
         @Override
         public void run() {
             try (KubernetesClient client = connection.open()) {
-                System.out.println(LedgerFile.write(
-                        new Inventory(client, connection.givenNamespace().filter(it -> !everywhere))
-                                .ledgers()
-                                .values()));
+                System.out.println(LedgerFile.write(scope.inventory(client, connection.givenNamespace())
+                        .ledgers()
+                        .values()));
             }
         }
     }

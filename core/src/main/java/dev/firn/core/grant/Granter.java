@@ -34,11 +34,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers sidecars. Claims queue per resource, and those that wait together share their reads and writes. */
 public final class Granter {
-    private static final int MAX_BATCH = 256;
+    private static final int MAX_BATCH = 128;
     private static final int MAX_QUEUED_PER_RESOURCE = 4_096;
 
-    /** Past this the sidecar has given up, and would never see its grant. */
-    private static final long MAX_QUEUE_WAIT_MS = 8_000;
+    /**
+     * Far below a sidecar's timeout. A claim that is served too late costs its writes and a new handshake, and one that is
+     * refused in time costs neither.
+     */
+    private static final long MAX_QUEUE_WAIT_MS = 2_000;
 
     /** Each round either answers a claim or loses a race to another writer. */
     static final int MAX_ROUNDS = 8;

@@ -79,7 +79,8 @@ final class WorkerGranter {
                 for (Stored<WorkerLease> lease :
                         ownLease(holder, release).map(List::of).orElseGet(() -> store.leases(release.resource()))) {
                     if (WorkerRules.isHeldBy(lease, holder)) {
-                        WorkerLease released = WorkerRules.release(lease, release.unusedFromMs(), clock.nowMs());
+                        WorkerLease released =
+                                WorkerRules.release(lease.value(), release.unusedFromMs(), clock.nowMs());
                         store.updateLease(release.resource(), lease, released);
                     }
                 }
@@ -159,7 +160,7 @@ final class WorkerGranter {
                 .filter(holder -> claims.stream()
                         .noneMatch(claim -> claim.isOpen() && claim.holder().equals(holder)))
                 .isPresent();
-        return withdrawn ? new Write(write.read, WorkerRules.withdraw(write.next)) : write;
+        return withdrawn ? new Write(write.read, WorkerRules.release(write.next, 0, write.next.writtenAtMs())) : write;
     }
 
     private Optional<WorkerLease> update(ResourceKey resource, Write write) {

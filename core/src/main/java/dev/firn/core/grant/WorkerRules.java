@@ -27,21 +27,14 @@ public record WorkerRules(WorkerAllocation allocation, long nowMs) {
     }
 
     /** The Lease after its holder gives it back. The ceiling stays within what was granted. */
-    static WorkerLease release(Stored<WorkerLease> lease, long unusedFromMs, long nowMs) {
-        Window window = lease.value().window();
+    static WorkerLease release(WorkerLease lease, long unusedFromMs, long nowMs) {
+        Window window = lease.window();
         long ceilingMs = Math.max(window.floorMs(), Math.min(unusedFromMs, window.ceilingMs()));
         return new WorkerLease(
-                lease.uid(), Optional.empty(), new Window(window.workerId(), window.floorMs(), ceilingMs), nowMs);
-    }
-
-    /** What to write in place of a new holder's Lease that was never written: a free one that keeps its floor. */
-    static WorkerLease withdraw(WorkerLease unwritten) {
-        long floorMs = unwritten.window().floorMs();
-        return new WorkerLease(
-                unwritten.recordedUid(),
+                lease.recordedUid(),
                 Optional.empty(),
-                new Window(unwritten.workerId(), floorMs, floorMs),
-                unwritten.writtenAtMs());
+                new Window(window.workerId(), window.floorMs(), ceilingMs),
+                nowMs);
     }
 
     public static Refusal spent(ResourceKey resource, Layout layout) {

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * {@link #poll} returns, and passes the outcome to {@link #accept}. Thread-safe.
  */
 public final class Supply {
+    public static final Refusal STOPPING =
+            Reason.ShuttingDown.because("The sidecar is stopping. Retry once it is back.");
+
     private static final long FIRST_BACKOFF_MS = 100;
     private static final long MAX_BACKOFF_MS = 5_000;
 
@@ -66,7 +69,7 @@ public final class Supply {
             throw new IllegalArgumentException("count is " + count + ", but must be positive");
         }
         if (closed) {
-            return new Draw.Refused(Reason.ShuttingDown.because("The sidecar is stopping. Retry once it is back."));
+            return new Draw.Refused(STOPPING);
         }
         try {
             Optional<Draw> draw = issuer == null ? Optional.empty() : issuer.draw(count);
@@ -181,9 +184,7 @@ public final class Supply {
 
     private Draw outOfStock() {
         if (problem == null) {
-            return new Draw.Wait(
-                    FIRST_BACKOFF_MS,
-                    Reason.AwaitingGrant.because("The operator has not yet answered for " + resource + ". Retry."));
+            return new Draw.Wait(FIRST_BACKOFF_MS, SupplyStatus.awaitingGrant(resource));
         }
         Refusal refusal = issuer instanceof SnowflakeIssuer
                 ? Reason.GrantExpired.because("The lease on a workerId of %s ran out, and could not be extended: %s"

@@ -1,6 +1,7 @@
 package dev.firn.core.issue;
 
 import dev.firn.core.ResourceKey;
+import dev.firn.core.protocol.Reason;
 import dev.firn.core.protocol.Refusal;
 import dev.firn.core.protocol.Window;
 import dev.firn.core.settings.Layout;
@@ -27,6 +28,15 @@ public record SupplyStatus(ResourceKey resource, Optional<Stock> stock, Optional
             implements Stock {}
 
     public record Ranges(long buffered) implements Stock {}
+
+    static Refusal awaitingGrant(ResourceKey resource) {
+        return Reason.AwaitingGrant.because("The operator has not yet answered for " + resource + ". Retry.");
+    }
+
+    /** Why it has no IDs, if it has none. */
+    public Optional<Refusal> shortage() {
+        return isStocked() ? Optional.empty() : Optional.of(problem.orElseGet(() -> awaitingGrant(resource)));
+    }
 
     /** Whether it has a grant with IDs left in it. */
     public boolean isStocked() {

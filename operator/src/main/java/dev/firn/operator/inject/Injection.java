@@ -2,6 +2,7 @@ package dev.firn.operator.inject;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.firn.core.Bindings;
+import dev.firn.core.SidecarPorts;
 import dev.firn.operator.kubernetes.JsonPatch;
 import dev.firn.operator.kubernetes.Mirror;
 import io.fabric8.kubernetes.api.model.Container;
@@ -33,17 +34,18 @@ final class Injection {
         boolean hostNetwork = spec.path("hostNetwork").asBoolean();
         boolean injected = names(spec.path("volumes")).contains(SidecarTemplate.CHECKPOINT_VOLUME)
                 && names(spec.path("initContainers")).contains(SidecarTemplate.CONTAINER);
-        int port = Overrides.port(pod);
+        SidecarPorts ports = Overrides.ports(pod);
 
         Injection injection = new Injection();
         injection.label(pod.path("metadata"));
         if (template.config().sidecarBypassesMesh()) {
-            Mesh.bypass(pod.at("/metadata/annotations"), port + 1)
+            Mesh.bypass(pod.at("/metadata/annotations"), ports.status())
                     .forEach((name, value) -> injection.patch.add(JsonPatch.annotation(name), value));
         }
         // Before the sidecar is inserted, which shifts the init containers' indexes.
-        injection.connect(spec, "initContainers", SidecarTemplate.applicationEnv(hostNetwork, port));
-        injection.connect(spec, "containers", SidecarTemplate.applicationEnv(hostNetwork, port));
+        List<EnvVar> env = SidecarTemplate.applicationEnv(hostNetwork, ports.http());
+        injection.connect(spec, "initContainers", env);
+        injection.connect(spec, "containers", env);
         if (!injected) {
             requireRoom(spec, hostNetwork);
             Bindings bindings = new Naming(mirror, namespace)

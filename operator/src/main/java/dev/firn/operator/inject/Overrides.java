@@ -1,6 +1,7 @@
 package dev.firn.operator.inject;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.firn.core.SidecarPorts;
 import dev.firn.operator.SidecarConfig;
 import dev.firn.operator.kubernetes.JsonPatch;
 import io.fabric8.kubernetes.api.model.Quantity;
@@ -16,10 +17,9 @@ import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 
 /** The sidecar's ports and resources for one pod: the chart's, changed by the pod's annotations and its QoS class. */
-record Overrides(int port, ResourceRequirements resources) {
+record Overrides(SidecarPorts ports, ResourceRequirements resources) {
     private static final String PORT = "firn.dev/port";
-    private static final int DEFAULT_PORT = 7410;
-    private static final int PORTS = 3;
+
     private static final List<String> RESOURCES = List.of("cpu", "memory");
     private static final Quantity MIN_MEMORY_LIMIT = new Quantity("100Mi");
 
@@ -56,37 +56,39 @@ record Overrides(int port, ResourceRequirements resources) {
                             .formatted(limits.get("memory"), MIN_MEMORY_LIMIT));
         }
         return new Overrides(
-                port(pod),
+                ports(pod),
                 new ResourceRequirementsBuilder()
                         .withRequests(requests)
                         .withLimits(limits)
                         .build());
     }
 
-    /** The first of the sidecar's ports. */
-    static int port(JsonNode pod) throws Injection.DeniedException {
-        String text = annotation(pod, PORT).orElse(Integer.toString(DEFAULT_PORT));
-        int first = text.matches("[0-9]{4,5}") ? Integer.parseInt(text) : 0;
-        if (first < 1_024 || first > 65_536 - PORTS) {
+    static SidecarPorts ports(JsonNode pod) throws Injection.DeniedException {
+        String text = annotation(pod, PORT).orElse(Integer.toString(SidecarPorts.DEFAULT.http()));
+        SidecarPorts ports = new SidecarPorts(text.matches("[0-9]{4,5}") ? Integer.parseInt(text) : 0);
+        if (ports.http() < 1_024 || ports.http() > SidecarPorts.MAX_HTTP) {
             throw new Injection.DeniedException(
-                    "annotation %s is \"%s\": use 1024 to %d".formatted(PORT, text, 65_536 - PORTS));
+                    "annotation %s is \"%s\": use 1024 to %d".formatted(PORT, text, SidecarPorts.MAX_HTTP));
         }
         for (JsonNode container : containers(pod)
                 .filter(it -> !it.path("name").asText().equals(SidecarTemplate.CONTAINER))
                 .toList()) {
             for (JsonNode taken : container.path("ports")) {
                 int number = taken.path("containerPort").asInt();
-                if (number >= first
-                        && number < first + PORTS
+                if (ports.contains(number)
                         && taken.path("protocol").asText("TCP").equals("TCP")) {
                     throw new Injection.DeniedException(
                             "container %s has port %d, and Firn's sidecar needs %d to %d: move the sidecar with the annotation %s"
                                     .formatted(
-                                            container.path("name").asText(), number, first, first + PORTS - 1, PORT));
+                                            container.path("name").asText(),
+                                            number,
+                                            ports.http(),
+                                            ports.redis(),
+                                            PORT));
                 }
             }
         }
-        return first;
+        return ports;
     }
 
     /** By now the API server has filled in each missing request from its limit. */

@@ -57,13 +57,13 @@ record SidecarTemplate(SidecarConfig config, String caPem) {
 
     /** It has no readiness probe, so an operator outage takes no pod out of its Service. */
     Container container(Bindings bindings, Overrides overrides, boolean hostNetwork, boolean podRunsAsRoot) {
-        int statusPort = overrides.port() + 1;
+        int statusPort = overrides.ports().status();
         return new ContainerBuilder()
                 .withName(CONTAINER)
                 .withImage(config.sidecarImage())
                 .withImagePullPolicy(config.sidecarPullPolicy())
                 .withRestartPolicy("Always")
-                .withEnv(env(bindings, overrides.port(), hostNetwork))
+                .withEnv(env(bindings, overrides.ports().http(), hostNetwork))
                 .addNewPort()
                 .withName("firn-status")
                 .withContainerPort(statusPort)

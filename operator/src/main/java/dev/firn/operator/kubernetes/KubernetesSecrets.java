@@ -1,14 +1,12 @@
 package dev.firn.operator.kubernetes;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.firn.core.protocol.Reason;
 import dev.firn.core.protocol.RefusedException;
 import dev.firn.core.store.Secrets;
+import dev.firn.crds.SecretValues;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.Collection;
 import java.util.Optional;
 import java.util.Set;
@@ -47,14 +45,8 @@ public final class KubernetesSecrets implements Secrets {
 
     private String fetch(Reference reference) {
         String value = api.call(
-                        "Secret " + reference.namespace + "/" + reference.name,
-                        client -> Optional.ofNullable(client.secrets()
-                                .inNamespace(reference.namespace)
-                                .withName(reference.name)
-                                .get()))
-                .map(secret -> secret.getData().get(reference.key))
-                .map(base64 -> new String(Base64.getDecoder().decode(base64), UTF_8))
-                .orElseThrow(() -> Secrets.missing(reference.namespace, reference.name, reference.key));
+                "Secret " + reference.namespace + "/" + reference.name,
+                client -> new SecretValues(client).read(reference.namespace, reference.name, reference.key));
         known.put(reference, value);
         return value;
     }

@@ -27,7 +27,7 @@ public final class KubernetesStore implements Store {
     /** Over all resources. The queue holds at most one batch for each grant thread. */
     private static final int CONCURRENT_CALLS = 16;
 
-    /** Stops the API server from tracking who wrote each field, which takes a third of a Lease's size. */
+    /** Stops the API server from tracking who wrote each field, which every list and watch would then carry. */
     private static final List<Map<String, String>> NO_FIELD_OWNERS = List.of(Map.of());
 
     private final ThreadPoolExecutor callers = new ThreadPoolExecutor(

@@ -3,6 +3,7 @@ package dev.firn.client.testing;
 import dev.firn.core.Bindings;
 import dev.firn.core.Clock;
 import dev.firn.core.ResourceKey;
+import dev.firn.core.SidecarPorts;
 import dev.firn.core.grant.Granter;
 import dev.firn.core.ledger.History;
 import dev.firn.core.ledger.LedgerKeeper;
@@ -65,7 +66,7 @@ public final class EmbeddedSidecar implements AutoCloseable {
                 Files.createTempDirectory(dir, "checkpoint"),
                 Optional.of("127.0.0.1"),
                 "127.0.0.1",
-                Machine.freePorts(),
+                new SidecarPorts(Machine.freePorts()),
                 Optional.empty());
         sidecar = Sidecar.start(options, request -> {
             // Only a wildcard makes a sidecar look names up.
@@ -94,7 +95,7 @@ public final class EmbeddedSidecar implements AutoCloseable {
     }
 
     public String url() {
-        return "http://127.0.0.1:" + options.port();
+        return "http://127.0.0.1:" + options.ports().http();
     }
 
     /** How often the sidecar has asked for a grant of a resource that exists. */

@@ -1,0 +1,20 @@
+package dev.firn.crds;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.firn.core.store.Secrets;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.Base64;
+import java.util.Optional;
+
+/** Reads Secrets with a client's own rights, and remembers nothing. */
+public record SecretValues(KubernetesClient client) implements Secrets {
+    @Override
+    public String read(String namespace, String name, String key) {
+        return Optional.ofNullable(
+                        client.secrets().inNamespace(namespace).withName(name).get())
+                .map(secret -> secret.getData().get(key))
+                .map(base64 -> new String(Base64.getDecoder().decode(base64), UTF_8))
+                .orElseThrow(() -> Secrets.missing(namespace, name, key));
+    }
+}
