@@ -59,7 +59,7 @@ spec:
             - {name: https, containerPort: 8443}
             - {name: metrics, containerPort: 8080}
           startupProbe:
-            httpGet: &health {path: /healthz, port: https, scheme: HTTPS}
+            httpGet: &health {path: /healthz, port: metrics}
             periodSeconds: 1
             timeoutSeconds: 5
             failureThreshold: 180

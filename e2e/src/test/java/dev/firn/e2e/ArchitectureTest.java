@@ -26,7 +26,7 @@ class ArchitectureTest {
             crds              | dev.firn.crds dev.firn.core io.fabric8 com.fasterxml.jackson.annotation
             sql               | dev.firn.sql dev.firn.core org.postgresql org.mariadb
             allocator-sidecar | dev.firn.sidecar dev.firn.core io.vertx io.netty
-            operator          | dev.firn.operator dev.firn.core dev.firn.crds dev.firn.sql io.quarkus io.smallrye jakarta org.jboss.logging io.vertx io.javaoperatorsdk io.fabric8 com.fasterxml org.bouncycastle com.github.benmanes.caffeine
+            operator          | dev.firn.operator dev.firn.core dev.firn.crds dev.firn.sql io.quarkus io.smallrye jakarta org.jboss.logging io.vertx io.netty io.javaoperatorsdk io.fabric8 com.fasterxml org.bouncycastle com.github.benmanes.caffeine
             cli               | dev.firn.cli dev.firn.core dev.firn.crds dev.firn.sql dev.firn.sidecar picocli io.fabric8 com.fasterxml org.yaml org.apache.commons.csv
             client            | dev.firn.client
             """)

@@ -2,6 +2,7 @@ package dev.firn.operator;
 
 import dev.firn.core.settings.ClusterShare;
 import io.smallrye.config.ConfigMapping;
+import io.smallrye.config.WithDefault;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -9,6 +10,12 @@ import java.util.Optional;
 /** What the chart tells the operator, as {@code FIRN_*} environment variables. */
 @ConfigMapping(prefix = "firn")
 public interface OperatorConfig extends SidecarConfig {
+    @WithDefault("0.0.0.0")
+    String httpsAddress();
+
+    @WithDefault("8443")
+    int httpsPort();
+
     int clusterIndex();
 
     int clusterCount();

@@ -28,6 +28,9 @@ public final class ClusterBench {
         Command measurement = cluster.node()
                 .onNode("env", "KUBECONFIG=" + cluster.kubeconfig())
                 .with(ProcessHandle.current().info().command().orElseThrow(), "-XX:+UseSerialGC", "-Xmx2g")
+                // It stands in for many machines but shares one with the operator, so it spends little on compiling and
+                // TLS.
+                .with("-XX:TieredStopAtLevel=1", "-Djdk.tls.namedGroups=x25519")
                 .with("-Djdk.net.hosts.file=" + hosts, "-cp", System.getProperty("java.class.path"))
                 .with(ClusterBench.class.getPackageName() + "." + args[0])
                 .with(Arrays.copyOfRange(args, 1, args.length));

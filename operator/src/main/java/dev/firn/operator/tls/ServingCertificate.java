@@ -1,0 +1,82 @@
+package dev.firn.operator.tls;
+
+import dev.firn.core.Clock;
+import dev.firn.operator.OperatorConfig;
+import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpServer;
+import io.vertx.core.net.PemKeyCertOptions;
+import io.vertx.core.net.SSLOptions;
+import jakarta.annotation.PreDestroy;
+import jakarta.inject.Singleton;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jboss.logging.Logger;
+
+/** Gives a server its key and certificate, and new ones when those are due or the CA has changed. */
+@Singleton
+public final class ServingCertificate {
+    private static final Logger LOG = Logger.getLogger(ServingCertificate.class);
+    private static final int TRUST_CHECK_SECONDS = 20;
+    private static final int TLS_SETUP_TIMEOUT_SECONDS = 60;
+
+    private final TrustKeeper trust;
+    private final String host;
+    private final long renewalMs;
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+    private CertificateAuthority issuer;
+    private long issuedAtMonotonicMs = Clock.SYSTEM.monotonicMs();
+
+    ServingCertificate(TrustKeeper trust, OperatorConfig config) {
+        this.trust = trust;
+        this.host = config.serviceHost();
+        this.renewalMs = config.certificateRenewal().toMillis();
+        this.issuer = trust.refresh();
+    }
+
+    /** Returns once the server listens. Call it once. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The task catches and logs its own failures.
+    public void serve(Function<PemKeyCertOptions, Future<HttpServer>> listen) {
+        HttpServer server = await(listen.apply(issue(issuer)));
+        timer.scheduleWithFixedDelay(
+                () -> renewIfDue(server), TRUST_CHECK_SECONDS, TRUST_CHECK_SECONDS, TimeUnit.SECONDS);
+    }
+
+    @PreDestroy
+    void stop() {
+        timer.shutdownNow();
+    }
+
+    private void renewIfDue(HttpServer server) {
+        try {
+            CertificateAuthority current = trust.refresh();
+            if (!current.equals(issuer)) {
+                LOG.warn("The CA changed. Pods that were injected with the old one must be replaced.");
+            } else if (Clock.SYSTEM.monotonicMs() - issuedAtMonotonicMs < renewalMs) {
+                return;
+            }
+            await(server.updateSSLOptions(new SSLOptions().setKeyCertOptions(issue(current))));
+            issuer = current;
+            issuedAtMonotonicMs = Clock.SYSTEM.monotonicMs();
+            LOG.info("Renewed the serving certificate.");
+        } catch (RuntimeException failure) {
+            LOG.warnf("Could not check the CA and the webhook's trust in it: %s", failure.getMessage());
+        }
+    }
+
+    private PemKeyCertOptions issue(CertificateAuthority authority) {
+        CertificateAuthority.Issued issued = authority.issue(host);
+        return new PemKeyCertOptions()
+                .setCertValue(Buffer.buffer(issued.certificatePem()))
+                .setKeyValue(Buffer.buffer(issued.keyPem()));
+    }
+
+    private static <T> T await(Future<T> future) {
+        return future.toCompletionStage()
+                .toCompletableFuture()
+                .orTimeout(TLS_SETUP_TIMEOUT_SECONDS, TimeUnit.SECONDS)
+                .join();
+    }
+}

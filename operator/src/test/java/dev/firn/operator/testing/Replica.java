@@ -1,0 +1,135 @@
+package dev.firn.operator.testing;
+
+import static org.awaitility.Awaitility.await;
+
+import dev.firn.core.protocol.Reply;
+import dev.firn.core.protocol.Request;
+import dev.firn.core.protocol.Wire;
+import dev.firn.crds.SecretValues;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.HttpClientRequest;
+import io.vertx.core.http.HttpClientResponse;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.json.JsonObject;
+import io.vertx.core.net.PemTrustOptions;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+
+/** The packaged operator in a process of its own, on loopback. */
+public final class Replica implements AutoCloseable {
+    public static final String NAMESPACE = "firn-system";
+    private static final Duration TIMEOUT = Duration.ofMinutes(3);
+    private static final String LOOPBACK = "127.0.0.1";
+
+    private final int httpsPort = freePort();
+    private final int plainPort = freePort();
+    private final Vertx vertx = Vertx.vertx();
+    private final HttpClient plain = vertx.createHttpClient();
+    private final Process process;
+    private final HttpClient https;
+
+    /** Returns once it is ready. */
+    public Replica(List<String> command, StandInApiServer api) throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+        builder.environment().clear();
+        builder.environment().putAll(environment(api));
+        process = builder.start();
+        Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
+        new Thread(() -> process.inputReader().lines().forEach(System.err::println)).start();
+        await().atMost(TIMEOUT)
+                .ignoreExceptions()
+                .failFast(() -> !process.isAlive())
+                .until(() -> get("/healthz").equals("ok"));
+
+        String ca = new SecretValues(api.client()).read(NAMESPACE, "firn-ca", "tls.crt");
+        https = vertx.createHttpClient(new HttpClientOptions()
+                .setSsl(true)
+                .setVerifyHost(false)
+                .setTrustOptions(new PemTrustOptions().addCertValue(Buffer.buffer(ca))));
+    }
+
+    public String get(String path) {
+        return join(plain.request(HttpMethod.GET, plainPort, LOOPBACK, path)
+                        .compose(request -> request.send().compose(HttpClientResponse::body)))
+                .toString();
+    }
+
+    public JsonObject post(String path, JsonObject body) {
+        return join(open(path).compose(request -> request.send(body.toBuffer()).compose(HttpClientResponse::body)))
+                .toJsonObject();
+    }
+
+    public Reply ask(Request request) {
+        return Wire.readReply(post(Wire.PATH, json(request)).getMap());
+    }
+
+    /** Returns what hangs up. */
+    public Runnable askWithoutWaiting(Request request) {
+        HttpClientRequest sent = join(open(Wire.PATH));
+        join(sent.end(json(request).toBuffer()));
+        return sent::reset;
+    }
+
+    /** Sends SIGTERM, and waits for its end. */
+    @Override
+    public void close() {
+        join(vertx.close());
+        process.toHandle().destroy();
+        process.onExit().orTimeout(TIMEOUT.toSeconds(), TimeUnit.SECONDS).join();
+    }
+
+    private Future<HttpClientRequest> open(String path) {
+        return https.request(HttpMethod.POST, httpsPort, LOOPBACK, path)
+                .map(request -> request.putHeader("Authorization", "Bearer pod-token"));
+    }
+
+    /** It names no cluster but the stand-in. */
+    private Map<String, String> environment(StandInApiServer api) {
+        return Map.ofEntries(
+                Map.entry("KUBERNETES_AUTH_TRYKUBECONFIG", "false"),
+                Map.entry("KUBERNETES_AUTH_TRYSERVICEACCOUNT", "false"),
+                Map.entry("KUBERNETES_MASTER", api.url()),
+                Map.entry("KUBERNETES_CERTS_CA_FILE", api.certificateFile()),
+                Map.entry("QUARKUS_HTTP_HOST", LOOPBACK),
+                Map.entry("QUARKUS_HTTP_PORT", Integer.toString(plainPort)),
+                Map.entry("FIRN_HTTPS_ADDRESS", LOOPBACK),
+                Map.entry("FIRN_HTTPS_PORT", Integer.toString(httpsPort)),
+                Map.entry("FIRN_NAMESPACE", NAMESPACE),
+                Map.entry("FIRN_SIDECAR_IMAGE", "firn-sidecar"),
+                Map.entry("FIRN_SIDECAR_PULL_POLICY", "Never"),
+                Map.entry("FIRN_SIDECAR_RESOURCES", "{\"limits\": {\"memory\": \"128Mi\"}}"),
+                Map.entry("FIRN_SIDECAR_GUARANTEED_CPU", "1"),
+                Map.entry("FIRN_SIDECAR_BYPASSES_MESH", "true"),
+                Map.entry("FIRN_CLUSTER_INDEX", "0"),
+                Map.entry("FIRN_CLUSTER_COUNT", "1"),
+                Map.entry("FIRN_CLUSTER_WAS_ALONE", "false"),
+                Map.entry("FIRN_CERTIFICATE_RENEWAL", "24h"));
+    }
+
+    private static JsonObject json(Request request) {
+        return new JsonObject(new HashMap<>(Wire.write(request)));
+    }
+
+    private static <T> T join(Future<T> result) {
+        return result.toCompletionStage()
+                .toCompletableFuture()
+                .orTimeout(TIMEOUT.toSeconds(), TimeUnit.SECONDS)
+                .join();
+    }
+
+    private static int freePort() throws IOException {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        }
+    }
+}
