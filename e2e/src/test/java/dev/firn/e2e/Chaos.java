@@ -98,7 +98,7 @@ final class Chaos {
     void recreateAsVeleroDoes() {
         inject("re-created with new UIDs", () -> {
             List<HasMetadata> backup = firnObjects();
-            collector.awaitFreshIds(app, NAMES);
+            awaitService(); // Which takes new grants, and so makes the backup stale.
             Map<String, Long> reached = marks();
             cluster.withoutOperator(() -> {
                 shop.forgetResources();

@@ -11,17 +11,13 @@ import dev.firn.e2e.harness.Namespace;
 import dev.firn.e2e.harness.Waits;
 import dev.firn.e2e.harness.Workload;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Follows the manual's steps for growing from one cluster to two. Both run on this machine's one clock. */
 class ClustersIT {
@@ -30,9 +26,6 @@ class ClustersIT {
     private static final String STEP = "step: {max: 5000}";
     private static final String ONE_REPLICA = "operator.replicas=1";
     private static final long NEW_START = 10_000_000;
-
-    @TempDir
-    Path dir;
 
     @Test
     void aClusterGrowsToTwoThatShareNoIdAndAChangedShareIsHeld() throws IOException {
@@ -104,16 +97,8 @@ class ClustersIT {
         namespace.pool("rows", "{" + STEP + "}");
     }
 
-    private Command doctorOfBoth(Cluster east, Cluster west) throws IOException {
-        List<String> files = new ArrayList<>();
-        for (Map.Entry<String, Cluster> site :
-                Map.of("east", east, "west", west).entrySet()) {
-            String renamed = Files.readString(site.getValue().kubeconfig())
-                    .replaceAll(
-                            "(name|cluster|user|current-context): (local|admin|default)\\b", "$1: " + site.getKey());
-            files.add(Files.writeString(dir.resolve(site.getKey()), renamed).toString());
-        }
+    private static Command doctorOfBoth(Cluster east, Cluster west) throws IOException {
         return east.firn("doctor", "-n", "global", "--context=east", "--context=west")
-                .withEnvironment(Map.of("KUBECONFIG", String.join(":", files)));
+                .withEnvironment(Map.of("KUBECONFIG", east.kubeconfigAs("east") + ":" + west.kubeconfigAs("west")));
     }
 }

@@ -4,6 +4,7 @@ import dev.firn.e2e.harness.Command;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -32,5 +33,20 @@ public final class Manual {
         return pages().values().stream()
                 .flatMap(page -> block.matcher(page).results())
                 .map(match -> match.group(1));
+    }
+
+    /** Each command line of the shell blocks, with the output that the manual shows for it, if any. */
+    public static Map<String, String> commands() throws IOException {
+        Map<String, String> commands = new LinkedHashMap<>();
+        blocks("sh")
+                .flatMap(String::lines)
+                .filter(line -> !line.isBlank())
+                .forEach(line -> commands.put(line.strip(), ""));
+        blocks("console")
+                .flatMap(block -> Pattern.compile("(?ms)^\\$ (.*?)\n(.*?)(?=^\\$ |\\z)")
+                        .matcher(block)
+                        .results())
+                .forEach(shown -> commands.put(shown.group(1), shown.group(2).strip()));
+        return commands;
     }
 }

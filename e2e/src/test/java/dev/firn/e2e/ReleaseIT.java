@@ -10,7 +10,6 @@ import dev.firn.e2e.harness.Release;
 import dev.firn.e2e.harness.Waits;
 import java.io.IOException;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 /** The chart of every cluster test is the packaged one. These are the release's other parts, and the manual's manifests. */
@@ -74,16 +73,17 @@ class ReleaseIT {
         }
     }
 
+    /** A JVM that cannot use its cache says so, and starts slowly without it. */
     @Test
-    void theChartAcceptsEveryValueInTheManual() throws IOException {
-        List<String> settings = Manual.blocks("sh")
-                .flatMap(block ->
-                        Pattern.compile("--set '?([^\\s']+)").matcher(block).results())
-                .map(it -> "--set=" + it.group(1))
-                .toList();
-        assertThat(settings).hasSizeGreaterThan(3);
-        settings.forEach(
-                setting -> cluster.helm("template", "firn", cluster.release().chart(), setting)
-                        .run());
+    void bothImagesStartFromTheirClassCaches() {
+        try (Namespace shop = Namespace.create("cached")) {
+            shop.pool("tickets", "{}");
+            shop.startPod("web", "tickets");
+
+            assertThat(shop.kubectl("logs", "web", "-c", "firn").run())
+                    .contains("Serving")
+                    .doesNotContain("[aot]");
+            assertThat(cluster.operatorLogs()).isNotEmpty().noneMatch(log -> log.contains("[aot]"));
+        }
     }
 }

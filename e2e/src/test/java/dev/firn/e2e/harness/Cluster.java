@@ -13,6 +13,8 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -45,9 +47,15 @@ public final class Cluster implements AutoCloseable {
 
     /** With these values of the chart. */
     public static Cluster another(String... settings) {
+        Cluster cluster = withoutChart();
+        cluster.install(settings);
+        return cluster;
+    }
+
+    public static Cluster withoutChart() {
         Cluster cluster = new Cluster();
         Runtime.getRuntime().addShutdownHook(new Thread(cluster::close));
-        cluster.start(settings);
+        cluster.start();
         return cluster;
     }
 
@@ -71,6 +79,14 @@ public final class Cluster implements AutoCloseable {
 
     public Path kubeconfig() {
         return kubeconfig;
+    }
+
+    /** Writes a kubeconfig in which this cluster's context has that name. */
+    public Path kubeconfigAs(String context) throws IOException {
+        return Files.writeString(
+                dir.resolve("kubeconfig-" + context),
+                Files.readString(kubeconfig)
+                        .replaceAll("(name|cluster|user|current-context): (local|admin|default)\\b", "$1: " + context));
     }
 
     public Config config() {
@@ -190,13 +206,12 @@ public final class Cluster implements AutoCloseable {
         }
     }
 
-    private void start(String... settings) {
+    private void start() {
         kubeconfig = backend.start();
         client = new KubernetesClientBuilder().withConfig(config()).build();
         for (String image : List.of("operator", "sidecar", "toolbox")) {
             backend.load(Release.image(image));
         }
-        install(settings);
     }
 
     private void scaleOperator(int replicas) {
@@ -206,7 +221,7 @@ public final class Cluster implements AutoCloseable {
     }
 
     /** A Service starts to route a moment after its pods are ready. */
-    private void awaitWebhook() {
+    public void awaitWebhook() {
         Waits.until(
                 "the webhook answers",
                 () -> assertThat(kubectl("-n", "default", "run", "probe", "--image=none")
@@ -216,11 +231,15 @@ public final class Cluster implements AutoCloseable {
     }
 
     private Command tool(String program) {
-        return Command.of(program)
-                .withEnvironment(Map.of(
-                        "KUBECONFIG", kubeconfig.toString(),
-                        "KUBECACHEDIR", dir.resolve("cache").toString(),
-                        "HELM_CACHE_HOME", dir.resolve("helm").toString(),
-                        "HELM_CONFIG_HOME", dir.resolve("helm").toString()));
+        return Command.of(program).withEnvironment(environment());
+    }
+
+    /** Points kubectl, Helm and firn at this cluster, and keeps their files out of the user's home. */
+    public Map<String, String> environment() {
+        return Map.of(
+                "KUBECONFIG", kubeconfig.toString(),
+                "KUBECACHEDIR", dir.resolve("cache").toString(),
+                "HELM_CACHE_HOME", dir.resolve("helm").toString(),
+                "HELM_CONFIG_HOME", dir.resolve("helm").toString());
     }
 }

@@ -1,0 +1,105 @@
+package dev.firn.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.e2e.harness.Cluster;
+import dev.firn.e2e.harness.Command;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+
+/** Types the manual's commands into bash on a cluster's node, in a folder that looks like a checkout. */
+final class Reader {
+    private final Cluster cluster;
+    private final Path dir;
+    private final Map<String, String> shownByCommand = Manual.commands();
+    private final Set<String> unread = new LinkedHashSet<>(shownByCommand.keySet());
+    private final Map<String, String> blanks = new LinkedHashMap<>();
+    private final Map<String, String> environment = new HashMap<>();
+
+    /** Every context that the manual names leads to this cluster's namespace shop. */
+    Reader(Cluster cluster, Path dir) throws IOException {
+        this.cluster = cluster;
+        this.dir = dir;
+        for (String folder : List.of("helm", "examples")) {
+            Files.createSymbolicLink(dir.resolve(folder), Command.ROOT.resolve(folder));
+        }
+        Files.createSymbolicLink(dir.resolve("firn"), cluster.release().cli().resolve("bin/firn"));
+        StringJoiner kubeconfigs = new StringJoiner(":");
+        for (String context : List.of("current", "east", "west", "old", "new")) {
+            Path kubeconfig = cluster.kubeconfigAs(context);
+            cluster.kubectl("--kubeconfig=" + kubeconfig, "config", "set-context", context, "--namespace=shop")
+                    .run();
+            kubeconfigs.add(kubeconfig.toString());
+        }
+        environment.putAll(cluster.environment());
+        environment.put("KUBECONFIG", kubeconfigs.toString());
+        environment.put("PATH", cluster.release().cli().resolve("bin") + ":" + System.getenv("PATH"));
+    }
+
+    /** For what the manual leaves to its reader, such as a registry or a pod's name. */
+    void fillsIn(String blank, String value) {
+        blanks.put(blank, value);
+    }
+
+    void exports(String variable, String value) {
+        environment.put(variable, value);
+    }
+
+    /** The commands that hold these texts, in one shell. */
+    Command types(String... texts) {
+        return cluster.node().onNode(shell(texts));
+    }
+
+    /** For a command that needs a server on this machine's loopback. */
+    Command typesOffTheNode(String text) {
+        return Command.of(shell(text));
+    }
+
+    /** Asserts that a command prints what the manual shows. */
+    void seesWhatIsShown(String text) {
+        assertThat(types(text).run()).isEqualTo(shownFor(text));
+    }
+
+    String shownFor(String text) {
+        return shownByCommand.get(command(text));
+    }
+
+    Set<String> unread() {
+        return unread;
+    }
+
+    private String[] shell(String... texts) {
+        List<String> commands = Stream.of(texts).map(this::command).toList();
+        commands.forEach(unread::remove);
+        String script = String.join("\n", commands);
+        for (Map.Entry<String, String> blank : blanks.entrySet()) {
+            script = script.replace(blank.getKey(), blank.getValue());
+        }
+        return Stream.of(
+                        Stream.of("env", "-C", dir.toString()),
+                        environment.entrySet().stream().map(it -> it.getKey() + "=" + it.getValue()),
+                        Stream.of("bash", "-euo", "pipefail", "-c", script))
+                .flatMap(words -> words)
+                .toArray(String[]::new);
+    }
+
+    /** The command that is this text, or else the only one that holds it. */
+    private String command(String text) {
+        List<String> matches = shownByCommand.containsKey(text)
+                ? List.of(text)
+                : shownByCommand.keySet().stream()
+                        .filter(it -> it.contains(text))
+                        .toList();
+        assertThat(matches).as("the manual's commands with %s", text).hasSize(1);
+        return matches.get(0);
+    }
+}
