@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.OptionalLong;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes the kinds of field that several resources have. */
@@ -15,6 +16,9 @@ final class Fields {
     static final String TIME_SYNTAX =
             "^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\\.[0-9]{1,3})?(Z|[-+][0-9]{2}:[0-9]{2})$";
     static final String SECRET_NAME = "A Secret in the resource's namespace. The chart's secretNames must list it.";
+
+    private static final Pattern TIME = Pattern.compile(TIME_SYNTAX);
+    private static final Pattern NUMBER = Pattern.compile("[0-9]{1,19}");
 
     private Fields() {}
 
@@ -31,7 +35,7 @@ final class Fields {
 
     static long timeMs(String field, String text) {
         try {
-            if (text.matches(TIME_SYNTAX)) {
+            if (TIME.matcher(text).matches()) {
                 return OffsetDateTime.parse(text).toInstant().toEpochMilli();
             }
         } catch (DateTimeParseException noSuchDate) {
@@ -49,7 +53,7 @@ final class Fields {
             return OptionalLong.empty();
         }
         String text = String.valueOf(value.getValue());
-        if (!text.matches("[0-9]{1,19}") || Long.parseUnsignedLong(text) < 0) {
+        if (!NUMBER.matcher(text).matches() || Long.parseUnsignedLong(text) < 0) {
             throw new InvalidSpecException(
                     field, "is %s: write a whole number up to %d, in digits only".formatted(text, Long.MAX_VALUE));
         }

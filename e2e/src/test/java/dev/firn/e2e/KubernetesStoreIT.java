@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.firn.core.Clock;
+import dev.firn.core.ResourceKey;
 import dev.firn.core.store.Ledger;
 import dev.firn.core.store.Store;
 import dev.firn.core.store.StoreContract;
@@ -15,6 +16,7 @@ import dev.firn.core.store.WorkerLease;
 import dev.firn.crds.IdLedger;
 import dev.firn.crds.Leases;
 import dev.firn.e2e.harness.Cluster;
+import dev.firn.e2e.harness.Waits;
 import dev.firn.operator.kubernetes.ApiServer;
 import dev.firn.operator.kubernetes.KubernetesStore;
 import org.junit.jupiter.api.AfterAll;
@@ -66,6 +68,16 @@ class KubernetesStoreIT extends StoreContract {
                 .inNamespace(NAMESPACE)
                 .withName(Leases.name(resource, workerId))
                 .delete();
+    }
+
+    @Test
+    void theCachedListCatchesUpAndHoldsOnlyTheResourcesOwnLeases() {
+        store().createLease(new ResourceKey("other", resource.name()), WorkerLease.blank(1, 1));
+        Stored<WorkerLease> own = store().createLease(resource, WorkerLease.blank(2, 1));
+
+        Waits.until(
+                "it has caught up",
+                () -> assertThat(store().cachedLeases(resource)).containsExactly(own));
     }
 
     @Test

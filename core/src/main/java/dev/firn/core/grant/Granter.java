@@ -46,6 +46,9 @@ public final class Granter {
     /** Each round either answers a claim or loses a race to another writer. */
     static final int MAX_ROUNDS = 8;
 
+    /** The rest read past the cache, in case that is why these were lost. */
+    private static final int CACHED_ROUNDS = 4;
+
     private final LedgerKeeper ledgers;
     private final WorkerGranter workers;
     private final RangeGranter ranges;
@@ -137,7 +140,7 @@ public final class Granter {
         }
         CompletableFuture<Void> round;
         try {
-            round = serveOnce(resource, batch);
+            round = serveOnce(resource, batch, MAX_ROUNDS - roundsLeft < CACHED_ROUNDS);
         } catch (RuntimeException failure) {
             round = CompletableFuture.failedFuture(failure);
         }
@@ -152,7 +155,7 @@ public final class Granter {
         round.whenComplete(next);
     }
 
-    private CompletableFuture<Void> serveOnce(ResourceKey resource, List<Claim> batch) {
+    private CompletableFuture<Void> serveOnce(ResourceKey resource, List<Claim> batch, boolean cached) {
         LedgerKeeper.Open open = ledgers.open(resource);
         Settings settings = open.ledger().allocation().settings();
         List<Claim> claims = Claim.admit(batch, settings);
@@ -161,7 +164,7 @@ public final class Granter {
             if (settings.kind() == Kind.SegmentPool) {
                 return ranges.serve(resource, open, form, claims);
             }
-            workers.serve(resource, open, form, claims);
+            workers.serve(resource, open, form, claims, cached);
         }
         return CompletableFuture.completedFuture(null);
     }

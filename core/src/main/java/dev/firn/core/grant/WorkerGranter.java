@@ -50,12 +50,17 @@ final class WorkerGranter {
         this.random = random;
     }
 
-    /** One round. A claim that loses a race stays open for the next. */
-    void serve(ResourceKey resource, LedgerKeeper.Open first, PublicForm form, List<Claim> claims) {
+    /**
+     * One round. A claim that loses a race stays open for the next.
+     *
+     * @param cached whether it may choose among Leases as they were a while ago
+     */
+    void serve(ResourceKey resource, LedgerKeeper.Open first, PublicForm form, List<Claim> claims, boolean cached) {
         WorkerAllocation allocation = allocation(first);
         refuseIfClosed(resource, new WorkerRules(allocation, first.nowMs()));
         Optional<Map<Integer, Stored<WorkerLease>>> extended = readExtended(allocation, claims);
-        Map<Integer, Stored<WorkerLease>> leases = extended.orElseGet(() -> byWorkerId(store.leases(resource)));
+        Map<Integer, Stored<WorkerLease>> leases =
+                extended.orElseGet(() -> byWorkerId(cached ? store.cachedLeases(resource) : store.leases(resource)));
 
         WorkerChoice choice = new WorkerChoice(resource, allocation, leases, first.nowMs(), claims.size(), random);
         List<Integer> lost = extended.isPresent() ? List.of() : choice.lost();

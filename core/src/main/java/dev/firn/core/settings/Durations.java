@@ -10,12 +10,13 @@ public final class Durations {
     public static final long MINUTE_MS = 60 * SECOND_MS;
     public static final long HOUR_MS = 60 * MINUTE_MS;
 
+    private static final Pattern WHOLE = Pattern.compile(SYNTAX);
     private static final Pattern PART = Pattern.compile("([0-9]+)(ms|s|m|h)");
 
     private Durations() {}
 
     public static long parseMs(String field, String text) {
-        if (!text.matches(SYNTAX)) {
+        if (!WHOLE.matcher(text).matches()) {
             throw new InvalidSpecException(
                     field, "is \"" + text + "\": write whole numbers with units, such as 100ms, 30s, 10m or 1h30m");
         }

@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * Ledgers and Leases. Every read is uncached, and every write is sent once.
+ * Ledgers and Leases. Every read but {@link #cachedLeases} is uncached, and every write is sent once.
  *
  * <p>A write throws {@link ConflictException} if it certainly did not happen. Any method may throw
  * {@link StoreException}, after which a write may have happened, or may yet.
@@ -23,6 +23,11 @@ public interface Store {
     Stored<Ledger> updateLedger(ResourceKey resource, Stored<Ledger> read, Ledger next);
 
     List<Stored<WorkerLease>> leases(ResourceKey resource);
+
+    /** As they were at some earlier time, which may cost far less. A write that rests on an outdated one conflicts. */
+    default List<Stored<WorkerLease>> cachedLeases(ResourceKey resource) {
+        return leases(resource);
+    }
 
     Optional<Stored<WorkerLease>> lease(ResourceKey resource, int workerId);
 

@@ -102,6 +102,39 @@ class WorkerGrantTest {
     }
 
     @Test
+    void aCacheThatNeverMovesOnGivesNoTakenWorkerIdAndDelaysNoGrant() {
+        cluster.declare(Specs.workers(2));
+        TestReplica replica = cluster.newReplica();
+        replica.store.stopCache(ORDERS);
+
+        List<Reply> replies = IntStream.range(0, 3)
+                .mapToObj(i -> replica.granter
+                        .handle(
+                                new Holder.Pod("shop", "pod", "uid-" + i),
+                                new Request.Grant(ORDERS, first.token(), OptionalInt.empty(), 0, 0))
+                        .join())
+                .toList();
+
+        assertThat(replies.subList(0, 2))
+                .map(reply -> ((WorkerGrant) reply).window().workerId())
+                .containsExactlyInAnyOrder(0, 1);
+        assertRefused(Reason.NoFreeWorker, replies.get(2));
+    }
+
+    @Test
+    void aClaimThatHasWaitedTooLongIsRefusedAndCostsNoWrite() {
+        Deque<Runnable> tasks = new ArrayDeque<>();
+        TestReplica replica = cluster.newReplica(tasks::add);
+        CompletableFuture<Reply> reply = replica.granter.handle(
+                first.pod(), new Request.Grant(ORDERS, first.token(), OptionalInt.empty(), 0, 0));
+        cluster.clock.advance(2_001);
+        tasks.remove().run();
+
+        assertRefused(Reason.Overloaded, reply.join());
+        assertThat(replica.store.writes()).isZero();
+    }
+
+    @Test
     void aHundredClaimsOnTwoReplicasFillSixtyFourWorkerIdsAndTheRestAreToldWhy() {
         cluster.declare(Specs.workers(64));
         Deque<Runnable> tasks = new ArrayDeque<>();

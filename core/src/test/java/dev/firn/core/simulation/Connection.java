@@ -24,6 +24,7 @@ final class Connection implements Store, Declarations, ControlPlaneClock {
     private final Machine machine;
     private final CheckedClock clock;
 
+    private List<Stored<WorkerLease>> lastListed = List.of();
     private boolean crashed;
     private long holdNextWriteUntilMs;
 
@@ -58,7 +59,13 @@ final class Connection implements Store, Declarations, ControlPlaneClock {
 
     @Override
     public List<Stored<WorkerLease>> leases(ResourceKey resource) {
-        return get(() -> api.store.leases(resource));
+        lastListed = get(() -> api.store.leases(resource));
+        return lastListed;
+    }
+
+    @Override
+    public List<Stored<WorkerLease>> cachedLeases(ResourceKey resource) {
+        return world.faults().strikes(Fault.ListOutdated) ? get(() -> lastListed) : leases(resource);
     }
 
     @Override

@@ -7,6 +7,9 @@ enum Fault {
     MessageLate,
     MessageRepeated,
     ReadFailed,
+
+    /** A cached list shows the Leases as this replica last saw them, however long ago. */
+    ListOutdated,
     WriteLost,
     WriteUnacknowledged,
     WriteLate,

@@ -21,6 +21,7 @@ public final class HookedStore implements Store {
 
     private final Store store;
     private final Map<Write, Runnable> hooks = new HashMap<>();
+    private Optional<List<Stored<WorkerLease>>> stuckCache = Optional.empty();
     private int writes;
 
     HookedStore(Store store) {
@@ -29,6 +30,11 @@ public final class HookedStore implements Store {
 
     public void beforeNext(Write write, Runnable story) {
         hooks.put(write, story);
+    }
+
+    /** From now on, cached lists show the Leases as they are now. */
+    public void stopCache(ResourceKey resource) {
+        stuckCache = Optional.of(store.leases(resource));
     }
 
     public int writes() {
@@ -55,6 +61,11 @@ public final class HookedStore implements Store {
     @Override
     public List<Stored<WorkerLease>> leases(ResourceKey resource) {
         return store.leases(resource);
+    }
+
+    @Override
+    public List<Stored<WorkerLease>> cachedLeases(ResourceKey resource) {
+        return stuckCache.orElseGet(() -> leases(resource));
     }
 
     @Override

@@ -17,10 +17,10 @@ import java.util.List;
 final class Burst {
     private static final int HOLDERS = 1_000;
     private static final int ROUNDS = 3;
+    private static final Duration COUNTED = Duration.ofMinutes(2);
 
     private Burst() {}
 
-    /** Argument: for how many minutes to count writes afterwards. */
     public static void main(String[] args) throws GeneralSecurityException, IOException {
         Fixtures fixtures = new Fixtures();
         List<Lease> bare = Fixtures.inParallel(
@@ -61,19 +61,19 @@ final class Burst {
                     fixtures.requests("leases|idledgers", "\\w+") - requests,
                     holders.refusals());
         }
-        countWrites(fixtures, holders, Integer.parseInt(args[0]));
+        countWrites(fixtures, holders);
         System.exit(0);
     }
 
-    private static void countWrites(Fixtures fixtures, Holders holders, int minutes) {
+    private static void countWrites(Fixtures fixtures, Holders holders) {
         // Off the beat of the burst, so that the count covers whole periods.
-        holders.hold(Duration.ofSeconds(minutes == 0 ? 0 : 30));
+        holders.hold(Duration.ofSeconds(30));
         String stored = "leases|idledgers|idgenerators|events";
         long writes = fixtures.requests(stored, "POST|PUT|PATCH|APPLY");
-        holders.hold(Duration.ofMinutes(minutes));
+        holders.hold(COUNTED);
         System.out.printf(
                 "Then %.2f writes per holder per minute. Target: 1.2.%n",
-                (double) (fixtures.requests(stored, "POST|PUT|PATCH|APPLY") - writes) / HOLDERS / minutes);
+                (double) (fixtures.requests(stored, "POST|PUT|PATCH|APPLY") - writes) / HOLDERS / COUNTED.toMinutes());
     }
 
     private static Lease renew(Fixtures fixtures, Lease lease) {

@@ -7,6 +7,8 @@ import dev.firn.core.store.Stored;
 import dev.firn.core.store.WorkerLease;
 import dev.firn.crds.IdLedger;
 import dev.firn.crds.Leases;
+import io.fabric8.kubernetes.api.model.ListOptions;
+import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.api.model.coordination.v1.LeaseList;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -73,11 +75,13 @@ public final class KubernetesStore implements Store {
 
     @Override
     public List<Stored<WorkerLease>> leases(ResourceKey resource) {
-        return api.call(
-                "the Leases of " + resource,
-                client -> leases(client).withLabels(Leases.selector(resource)).list().getItems().stream()
-                        .map(Leases::stored)
-                        .toList());
+        return list(resource, new ListOptions());
+    }
+
+    /** From the API server's watch cache. Before Kubernetes 1.31, any other list decodes every resource's Leases. */
+    @Override
+    public List<Stored<WorkerLease>> cachedLeases(ResourceKey resource) {
+        return list(resource, new ListOptionsBuilder().withResourceVersion("0").build());
     }
 
     @Override
@@ -127,6 +131,14 @@ public final class KubernetesStore implements Store {
             results.forEach(result -> result.cancel(false));
             throw failure.getCause() instanceof RuntimeException cause ? cause : failure;
         }
+    }
+
+    private List<Stored<WorkerLease>> list(ResourceKey resource, ListOptions options) {
+        return api.call(
+                "the Leases of " + resource,
+                client -> leases(client).withLabels(Leases.selector(resource)).list(options).getItems().stream()
+                        .map(Leases::stored)
+                        .toList());
     }
 
     private NonNamespaceOperation<Lease, LeaseList, Resource<Lease>> leases(KubernetesClient client) {
