@@ -14,7 +14,6 @@ import dev.firn.sidecar.testing.Ports;
 import dev.firn.sidecar.testing.TestOperator;
 import io.vertx.core.Future;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -134,8 +133,7 @@ class HttpsOperatorLinkTest {
 
                 // Retiring the client would close it too, but a whole reply timeout later.
                 sidecar.setSoTimeout(2_000);
-                sidecar.getInputStream().transferTo(OutputStream.nullOutputStream());
-                assertThat(sidecar.getInputStream().read()).isEqualTo(-1);
+                assertThat(sidecar.getInputStream().readAllBytes()).asString().startsWith("POST " + Wire.PATH);
             }
         }
     }
