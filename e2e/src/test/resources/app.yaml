@@ -10,6 +10,8 @@ spec:
       labels: {app: ${name}}
       annotations: {firn.dev/ids: "${ids}"}
     spec:
+      # On a busy machine, time to hand in the last round and still leave some for the sidecar.
+      terminationGracePeriodSeconds: 60
       # With the sidecar's UID and its process list, a test can signal it from the application's container.
       shareProcessNamespace: true
       securityContext: {runAsNonRoot: true, runAsUser: 1000, seccompProfile: {type: RuntimeDefault}}

@@ -22,6 +22,8 @@ spec:
           END
           busybox chmod +x /data/cgi-bin/put
           exec httpd -f -p 8080 -h /data
+      # With no request it starves beside starting sidecars, and pods that wait for it are killed before they can release.
+      resources: {requests: {cpu: 200m}}
       readinessProbe: {tcpSocket: {port: 8080}, periodSeconds: 1}
       securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
       volumeMounts: [{name: data, mountPath: /data}]

@@ -119,6 +119,22 @@ class LifecycleTest extends EmbeddedSidecarFixture {
     }
 
     @Test
+    void waitsForABusyOperatorToTakeItsRelease() {
+        Sidecar sidecar = start(
+                options("orders"),
+                request -> request instanceof Request.Release
+                        ? CompletableFuture.supplyAsync(
+                                () -> operator.send(request).join(),
+                                CompletableFuture.delayedExecutor(4, TimeUnit.SECONDS))
+                        : operator.send(request));
+        get("/v1/ids/orders").id();
+
+        sidecar.close();
+
+        assertThat(operator.heldWorkers(ORDERS)).isEmpty();
+    }
+
+    @Test
     void letsAGrantInFlightLandBeforeReleasingIt() {
         CompletableFuture<Reply> granted = new CompletableFuture<>();
         Sidecar sidecar = start(

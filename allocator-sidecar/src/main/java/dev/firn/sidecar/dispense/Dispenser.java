@@ -32,7 +32,7 @@ public final class Dispenser {
     private static final int MAX_DRAWS_PER_TURN = 256;
 
     /** How long a stop waits for a grant that is on its way, which the release would otherwise overtake. */
-    private static final long IN_FLIGHT_GRACE_MS = 1_000;
+    private static final long IN_FLIGHT_GRACE_MS = 3_000;
 
     private record Order(Caller caller, int count, boolean oneRun, long arrivedAtMonotonicNs, Batch batch) {
         int missing() {

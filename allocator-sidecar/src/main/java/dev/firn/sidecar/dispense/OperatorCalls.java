@@ -16,7 +16,6 @@ import java.util.function.Function;
 public final class OperatorCalls {
     private static final int RELEASE_ATTEMPTS = 3;
     private static final long RELEASE_RETRY_MS = 100;
-    private static final long RELEASE_TIMEOUT_MS = 3_000;
 
     /** Lets a link's own timeout come first, since that knows the cause. */
     private static final long TIMEOUT_MARGIN_MS = 500;
@@ -41,10 +40,13 @@ public final class OperatorCalls {
                 .otherwise(OperatorCalls::unavailable);
     }
 
-    /** Best effort: a workerId that is not released comes free when its ceiling passes. */
+    /**
+     * As patient as for a grant, since many pods stop at once just when nodes are busiest. A workerId that is not released
+     * comes free when its ceiling passes.
+     */
     Future<Reply> release(Request.Release release) {
         return release(release, RELEASE_ATTEMPTS)
-                .timeout(RELEASE_TIMEOUT_MS, TimeUnit.MILLISECONDS)
+                .timeout(replyTimeoutMs, TimeUnit.MILLISECONDS)
                 .otherwise(OperatorCalls::unavailable);
     }
 
