@@ -8,6 +8,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.dns.AddressResolverOptions;
 import io.vertx.core.file.FileSystemOptions;
+import io.vertx.core.internal.VertxInternal;
 import java.util.Arrays;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
@@ -18,26 +19,31 @@ final class EventLoop implements AutoCloseable {
     /** Everything that is awaited has a shorter limit of its own. */
     private static final long MAX_AWAIT_S = 30;
 
-    private static final long BLOCKED_CHECK_PERIOD_MS = 30_000;
+    private static final long IDLE_SLEEP_MS = 600_000;
     private static final int DNS_QUERY_TIMEOUT_MS = 1_000;
     private static final int DNS_CACHE_S = 30;
 
     private final Vertx vertx;
     private final Context context;
 
+    @SuppressWarnings("FutureReturnValueIgnored") // The task does nothing.
     EventLoop(Log log) {
         this.vertx = Vertx.vertx(new VertxOptions()
                 .setEventLoopPoolSize(1)
                 .setWorkerPoolSize(1)
                 .setInternalBlockingPoolSize(1)
                 // The liveness probe notices a stuck loop, so Vert.x's watcher need not wake an idle pod each second.
-                .setBlockedThreadCheckInterval(BLOCKED_CHECK_PERIOD_MS)
+                .setBlockedThreadCheckInterval(IDLE_SLEEP_MS)
                 .setAddressResolverOptions(new AddressResolverOptions()
                         .setQueryTimeout(DNS_QUERY_TIMEOUT_MS)
                         .setCacheMaxTimeToLive(DNS_CACHE_S))
                 // Either would make Vert.x write to the folder for temporary files.
                 .setFileSystemOptions(
                         new FileSystemOptions().setFileCachingEnabled(false).setClassPathResolvingEnabled(false)));
+        // With no task scheduled, the thread that accepts connections would wake each second.
+        ((VertxInternal) vertx)
+                .acceptorEventLoopGroup()
+                .scheduleWithFixedDelay(() -> {}, 0, IDLE_SLEEP_MS, TimeUnit.MILLISECONDS);
         this.context = vertx.getOrCreateContext();
         vertx.exceptionHandler(bug -> log.warn("Unexpected " + bug + " at " + Arrays.toString(bug.getStackTrace())));
     }

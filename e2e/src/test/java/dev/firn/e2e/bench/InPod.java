@@ -32,6 +32,7 @@ final class InPod {
         fixtures.declare(Kind.SegmentPool, "tickets", "{start: 1, maxRate: 100000000}");
         List<Footprint> sidecars = new ArrayList<>();
         long[] firstIdMs = new long[STARTS];
+        long[] beforeJvmMs = new long[STARTS];
         for (int i = 0; i < STARTS; i++) {
             Waits.pass(Duration.ofSeconds(3));
             fixtures.client
@@ -42,11 +43,13 @@ final class InPod {
             sidecars.add(sidecar);
             soon(() -> get(sidecar, "orders") && get(sidecar, "tickets"));
             firstIdMs[i] = sidecar.ageMs();
+            beforeJvmMs[i] = sidecar.ageMs() - sidecar.jvmAgeMs();
         }
         Arrays.sort(firstIdMs);
+        Arrays.sort(beforeJvmMs);
         System.out.printf(
-                "First ID after %d ms (median of %s). Target: 1000.%n",
-                firstIdMs[STARTS / 2], Arrays.toString(firstIdMs));
+                "First ID after %d ms (median of %s), of which %d passed before the JVM began. Target: 1000.%n",
+                firstIdMs[STARTS / 2], Arrays.toString(firstIdMs), beforeJvmMs[STARTS / 2]);
 
         Footprint sidecar = sidecars.get(0);
         Waits.pass(IDLE);

@@ -73,7 +73,7 @@ record SidecarTemplate(SidecarConfig config, String caPem) {
                         mount(CHECKPOINT_VOLUME, "/var/run/firn-checkpoint", false),
                         mount(TOKEN_VOLUME, "/var/run/secrets/firn.dev", true))
                 .withStartupProbe(probe("/startupz", statusPort, 1, STARTUP_SECONDS))
-                .withLivenessProbe(probe("/livez", statusPort, 10, 6))
+                .withLivenessProbe(probe("/livez", statusPort, 30, 3))
                 .withResources(overrides.resources())
                 .withSecurityContext(restricted(podRunsAsRoot))
                 .withTerminationMessagePolicy("FallbackToLogsOnError")
