@@ -5,7 +5,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** What the kernel has counted for one process of the node. */
 record Footprint(long pid) {
@@ -44,19 +43,6 @@ record Footprint(long pid) {
     long ageMs() {
         return Math.round(Double.parseDouble(read(Path.of("/proc/uptime")).split(" ", -1)[0]) * 1_000)
                 - stat(22) * TICK_MS;
-    }
-
-    /** Of the JVM's first thread. The process is older, since the container runtime prepares the container in it. */
-    long jvmAgeMs() {
-        try (Stream<Path> threads = Files.list(file("task"))) {
-            return threads.map(thread -> Long.parseLong(thread.getFileName().toString()))
-                    .filter(thread -> thread != pid)
-                    .mapToLong(thread -> new Footprint(thread).ageMs())
-                    .max()
-                    .orElseThrow();
-        } catch (IOException failure) {
-            throw new UncheckedIOException(failure);
-        }
     }
 
     Path file(String name) {

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,6 +21,7 @@ import java.util.function.BooleanSupplier;
 
 /** The shipped sidecar image in a pod: its start, its memory, and its CPU when idle. */
 final class InPod {
+    private static final String SOCKET = "root/var/run/firn/firn.sock";
     private static final int STARTS = 7;
     private static final Duration IDLE = Duration.ofMinutes(1);
     private static final Duration LOAD = Duration.ofSeconds(20);
@@ -32,7 +34,8 @@ final class InPod {
         fixtures.declare(Kind.SegmentPool, "tickets", "{start: 1, maxRate: 100000000}");
         List<Footprint> sidecars = new ArrayList<>();
         long[] firstIdMs = new long[STARTS];
-        long[] beforeJvmMs = new long[STARTS];
+        long[] listeningMs = new long[STARTS];
+        long[] startCpuMs = new long[STARTS];
         for (int i = 0; i < STARTS; i++) {
             Waits.pass(Duration.ofSeconds(3));
             fixtures.client
@@ -41,15 +44,15 @@ final class InPod {
                     .create();
             Footprint sidecar = awaitAnother(sidecars);
             sidecars.add(sidecar);
+            soon(() -> Files.exists(sidecar.file(SOCKET)));
+            listeningMs[i] = sidecar.ageMs();
             soon(() -> get(sidecar, "orders") && get(sidecar, "tickets"));
             firstIdMs[i] = sidecar.ageMs();
-            beforeJvmMs[i] = sidecar.ageMs() - sidecar.jvmAgeMs();
+            startCpuMs[i] = sidecar.cpuMs();
         }
-        Arrays.sort(firstIdMs);
-        Arrays.sort(beforeJvmMs);
         System.out.printf(
-                "First ID after %d ms (median of %s), of which %d passed before the JVM began. Target: 1000.%n",
-                firstIdMs[STARTS / 2], Arrays.toString(firstIdMs), beforeJvmMs[STARTS / 2]);
+                "First ID after %d ms (median of %s). Target: 1000. It listened after %d ms, and used %d ms of CPU.%n",
+                median(firstIdMs), Arrays.toString(firstIdMs), median(listeningMs), median(startCpuMs));
 
         Footprint sidecar = sidecars.get(0);
         Waits.pass(IDLE);
@@ -99,6 +102,10 @@ final class InPod {
         });
     }
 
+    private static long median(long[] values) {
+        return Arrays.stream(values).sorted().toArray()[values.length / 2];
+    }
+
     private static Footprint awaitAnother(List<Footprint> known) {
         List<Footprint> others = new ArrayList<>();
         soon(
@@ -121,8 +128,7 @@ final class InPod {
     }
 
     private static boolean get(Footprint sidecar, String path) {
-        try (SocketChannel socket =
-                SocketChannel.open(UnixDomainSocketAddress.of(sidecar.file("root/var/run/firn/firn.sock")))) {
+        try (SocketChannel socket = SocketChannel.open(UnixDomainSocketAddress.of(sidecar.file(SOCKET)))) {
             Channels.newOutputStream(socket)
                     .write(("GET /v1/ids/" + path + " HTTP/1.1\r\nHost: firn\r\nConnection: close\r\n\r\n")
                             .getBytes(UTF_8));
