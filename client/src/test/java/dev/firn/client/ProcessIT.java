@@ -72,12 +72,13 @@ class ProcessIT {
         Process caller = command.redirectError(ProcessBuilder.Redirect.INHERIT).start();
         try (BufferedReader output = caller.inputReader()) {
             long before = Long.parseLong(output.readLine());
-            Machine.signal(caller, "STOP");
+            Machine.freeze(caller);
             caller.getOutputStream().write('\n');
             caller.getOutputStream().flush();
             await().until(() -> Instant.now().isAfter(FirnDev.timeOf(before).plusSeconds(2)));
+            assertThat(output.ready()).as("answered while frozen").isFalse();
             Instant resumed = Instant.now();
-            Machine.signal(caller, "CONT");
+            Machine.thaw(caller);
 
             assertThat(FirnDev.timeOf(Long.parseLong(output.readLine()))).isAfter(resumed.minusSeconds(1));
         } finally {

@@ -69,8 +69,16 @@ public final class Machine {
         return process;
     }
 
-    public static void signal(Process process, String signal) throws IOException, InterruptedException {
-        run(new ProcessBuilder("bash", "-c", "kill -s \"$0\" \"$1\"", signal, Long.toString(process.pid())));
+    /** Returns once every thread has stopped. On a busy machine, some run on after the signal is sent. */
+    public static void freeze(Process process) throws IOException, InterruptedException {
+        signal(process, "STOP");
+        await().atMost(Duration.ofSeconds(COMMAND_TIMEOUT_S))
+                .ignoreExceptionsInstanceOf(IOException.class) // A thread may end while it is read.
+                .until(() -> isFrozen(process));
+    }
+
+    public static void thaw(Process process) throws IOException, InterruptedException {
+        signal(process, "CONT");
     }
 
     public static void deleteTree(Path dir) throws IOException {
@@ -78,6 +86,21 @@ public final class Machine {
             for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
                 Files.delete(path);
             }
+        }
+    }
+
+    private static void signal(Process process, String signal) throws IOException, InterruptedException {
+        run(new ProcessBuilder("bash", "-c", "kill -s \"$0\" \"$1\"", signal, Long.toString(process.pid())));
+    }
+
+    private static boolean isFrozen(Process process) throws IOException {
+        try (Stream<Path> threads = Files.list(Path.of("/proc", Long.toString(process.pid()), "task"))) {
+            for (Path thread : threads.toList()) {
+                if (!Files.readString(thread.resolve("status")).contains("T (stopped)")) {
+                    return false;
+                }
+            }
+            return true;
         }
     }
 
