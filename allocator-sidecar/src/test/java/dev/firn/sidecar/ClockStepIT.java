@@ -153,8 +153,7 @@ class ClockStepIT extends ProcessFixture {
     }
 
     private void declare(OnRollback policy) {
-        operator.declare(
-                ORDERS, TestOperator.generator(Layout.DEFAULT, new ClockSettings(policy, 1_000, 1_000, 5_000, false)));
+        operator.declare(ORDERS, TestOperator.generator(new ClockSettings(policy, 1_000, 1_000, 5_000, false)));
     }
 
     private JsonObject status() {

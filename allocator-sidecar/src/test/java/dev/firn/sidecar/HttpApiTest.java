@@ -4,8 +4,8 @@ import static dev.firn.sidecar.testing.TestOperator.ORDERS;
 import static dev.firn.sidecar.testing.TestOperator.TICKETS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.core.settings.ClockSettings;
 import dev.firn.core.settings.Layout;
+import dev.firn.core.testing.Specs;
 import dev.firn.sidecar.testing.Answer;
 import dev.firn.sidecar.testing.Connection;
 import dev.firn.sidecar.testing.Ids;
@@ -79,7 +79,7 @@ class HttpApiTest extends EmbeddedSidecarFixture {
     @CsvSource({"WorkerSequence,1", "SequenceWorker,1024"})
     void keepsRunsAndBatchesWithinItsOwnWorker(Layout.Order order, long stride) {
         Layout layout = new Layout(Layout.DEFAULT.epochMs(), 1, 41, 10, 4, order);
-        operator.declare(ORDERS, TestOperator.generator(layout, ClockSettings.DEFAULT));
+        operator.declare(ORDERS, Specs.generator(layout));
         startStocked("orders");
 
         LongStream.Builder all = LongStream.builder();
@@ -113,9 +113,7 @@ class HttpApiTest extends EmbeddedSidecarFixture {
     void refusesToDecodeAnIdBeyondTheLayout() {
         operator.declare(
                 ORDERS,
-                TestOperator.generator(
-                        new Layout(Layout.DEFAULT.epochMs(), 1, 41, 4, 8, Layout.Order.WorkerSequence),
-                        ClockSettings.DEFAULT));
+                Specs.generator(new Layout(Layout.DEFAULT.epochMs(), 1, 41, 4, 8, Layout.Order.WorkerSequence)));
         startStocked("orders");
 
         get("/v1/ids/orders/decode/" + (1L << 53)).assertProblem(400, "BadRequest", "layout of shop/orders");

@@ -9,8 +9,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.firn.core.Bindings;
 import dev.firn.core.protocol.Request;
-import dev.firn.core.settings.ClockSettings;
 import dev.firn.core.settings.Layout;
+import dev.firn.core.testing.Specs;
 import dev.firn.sidecar.dispense.Dispensary;
 import dev.firn.sidecar.log.Log;
 import dev.firn.sidecar.net.BusyPoll;
@@ -83,7 +83,7 @@ class RedisProtocolTest extends EmbeddedSidecarFixture {
     @Test
     void keepsPipelinesAndBatchesWithinItsOwnWorker() {
         Layout layout = new Layout(Layout.DEFAULT.epochMs(), 1, 41, 10, 8, Layout.Order.SequenceWorker);
-        operator.declare(ORDERS, TestOperator.generator(layout, ClockSettings.DEFAULT));
+        operator.declare(ORDERS, Specs.generator(layout));
         startStocked("orders");
         RedisCaller redis = connectRedis().send(encode("INCR orders").repeat(1_000));
 

@@ -9,7 +9,6 @@ import dev.firn.core.Clock;
 import dev.firn.core.issue.ClockHealth;
 import dev.firn.core.issue.ClockHealth.State;
 import dev.firn.core.settings.ClockSettings;
-import dev.firn.core.settings.Layout;
 import dev.firn.sidecar.http.BoundedServer;
 import dev.firn.sidecar.net.ConnectionLimit;
 import dev.firn.sidecar.testing.Connection;
@@ -126,7 +125,6 @@ class ChronyIT {
             operator.declare(
                     TestOperator.ORDERS,
                     TestOperator.generator(
-                            Layout.DEFAULT,
                             new ClockSettings(ClockSettings.OnRollback.Continue, 100, 1_000, 5_000, true)));
             Pod pod = new Pod(folder, "orders", https).with(Map.of("FIRN_CHRONY_RELAY", "127.0.0.1:" + relayPort));
             try (MainProcess sidecar = pod.start()) {

@@ -10,10 +10,8 @@ import dev.firn.core.protocol.Request;
 import dev.firn.core.settings.ClockSettings;
 import dev.firn.core.settings.CommonSettings;
 import dev.firn.core.settings.GeneratorSettings;
-import dev.firn.core.settings.Layout;
 import dev.firn.core.settings.PoolSettings;
 import dev.firn.core.settings.Settings;
-import dev.firn.core.settings.WorkerRange;
 import dev.firn.core.store.Holder;
 import dev.firn.core.store.MemoryStore;
 import dev.firn.core.store.NameClaim;
@@ -73,9 +71,10 @@ public final class TestOperator implements OperatorLink, AutoCloseable {
         declare(TICKETS, pool(Long.MAX_VALUE, 1_000, 100_000_000));
     }
 
-    public static GeneratorSettings generator(Layout layout, ClockSettings clock) {
+    public static GeneratorSettings generator(ClockSettings clock) {
+        GeneratorSettings defaults = GeneratorSettings.DEFAULT;
         return new GeneratorSettings(
-                layout, new WorkerRange(0, layout.maxWorkerId()), 0, 600_000, clock, CommonSettings.DEFAULT);
+                defaults.layout(), defaults.workers(), 0, defaults.leaseDurationMs(), clock, defaults.common());
     }
 
     /** Counts from 1. */

@@ -1,11 +1,10 @@
 package dev.firn.e2e.harness;
 
+import dev.firn.client.testing.Machine;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
-import java.util.stream.Stream;
 
 /** Scratch folders. */
 final class Folders {
@@ -20,10 +19,8 @@ final class Folders {
     }
 
     static void delete(Path dir) {
-        try (Stream<Path> paths = Files.walk(dir)) {
-            for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(path);
-            }
+        try {
+            Machine.deleteTree(dir);
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
