@@ -10,25 +10,28 @@
   <description>Unique 64-bit IDs for Kubernetes pods</description>
 
   <modules>
-    <module>core</module>
+    <module>libs/model</module>
+    <module>libs/issuer</module>
+    <module>libs/granter</module>
+    <module>libs/simulation</module>
     <module>crds</module>
-    <module>manifests</module>
-    <module>sql</module>
+    <module>libs/manifests</module>
+    <module>libs/sql</module>
     <module>allocator-sidecar</module>
     <module>operator</module>
     <module>cli</module>
-    <module>client/testing</module>
-    <module>client</module>
-    <module>client/firn-test</module>
-    <module>client/jackson</module>
-    <module>client/hibernate</module>
-    <module>client/mybatis-plus</module>
-    <module>client/spring-boot-starter</module>
-    <module>client/quarkus</module>
-    <module>client/framework-tests/spring-boot</module>
-    <module>client/framework-tests/spring-boot/3</module>
-    <module>client/framework-tests/spring-boot/4</module>
-    <module>client/framework-tests/quarkus</module>
+    <module>libs/client/testing</module>
+    <module>libs/client</module>
+    <module>libs/client/firn-test</module>
+    <module>libs/client/jackson</module>
+    <module>libs/client/hibernate</module>
+    <module>libs/client/mybatis-plus</module>
+    <module>libs/client/spring-boot-starter</module>
+    <module>libs/client/quarkus</module>
+    <module>libs/client/framework-tests/spring-boot</module>
+    <module>libs/client/framework-tests/spring-boot/3</module>
+    <module>libs/client/framework-tests/spring-boot/4</module>
+    <module>libs/client/framework-tests/quarkus</module>
     <module>examples/orders</module>
     <module>bench</module>
     <module>e2e</module>
@@ -52,12 +55,36 @@
     <dependencies>
       <dependency>
         <groupId>dev.firn</groupId>
-        <artifactId>firn-core</artifactId>
+        <artifactId>firn-model</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.firn</groupId>
-        <artifactId>firn-core</artifactId>
+        <artifactId>firn-issuer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.firn</groupId>
+        <artifactId>firn-granter</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.firn</groupId>
+        <artifactId>firn-model</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>dev.firn</groupId>
+        <artifactId>firn-issuer</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>dev.firn</groupId>
+        <artifactId>firn-granter</artifactId>
         <version>${project.version}</version>
         <type>test-jar</type>
         <scope>test</scope>

@@ -30,7 +30,12 @@
   <dependencies>
     <dependency>
       <groupId>dev.firn</groupId>
-      <artifactId>firn-core</artifactId>
+      <artifactId>firn-granter</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>firn-issuer</artifactId>
     </dependency>
     <dependency>
       <groupId>io.vertx</groupId>
@@ -44,7 +49,12 @@
     </dependency>
     <dependency>
       <groupId>dev.firn</groupId>
-      <artifactId>firn-core</artifactId>
+      <artifactId>firn-model</artifactId>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>firn-granter</artifactId>
       <type>test-jar</type>
     </dependency>
     <dependency>

@@ -27,7 +27,7 @@
     </dependency>
     <dependency>
       <groupId>dev.firn</groupId>
-      <artifactId>firn-core</artifactId>
+      <artifactId>firn-model</artifactId>
       <type>test-jar</type>
       <scope>compile</scope>
     </dependency>

@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.firn</groupId>
-      <artifactId>firn-core</artifactId>
+      <artifactId>firn-granter</artifactId>
     </dependency>
     <dependency>
       <groupId>io.fabric8</groupId>

@@ -36,7 +36,17 @@
     </dependency>
     <dependency>
       <groupId>dev.firn</groupId>
-      <artifactId>firn-core</artifactId>
+      <artifactId>firn-model</artifactId>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>firn-issuer</artifactId>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>firn-granter</artifactId>
       <type>test-jar</type>
     </dependency>
     <dependency>

@@ -1,6 +1,6 @@
 image:
   # The images are REGISTRY/firn-operator:TAG and REGISTRY/firn-sidecar:TAG.
-  # The default matches the archives that images/build writes, once they are loaded onto the nodes.
+  # The default matches the archives that tools/images/build writes, once they are loaded onto the nodes.
   registry: localhost
   # The chart's appVersion if empty.
   tag: ""

@@ -1,8 +1,8 @@
 package dev.firn.sidecar;
 
-import dev.firn.core.ResourceKey;
-import dev.firn.core.issue.Node;
-import dev.firn.core.issue.Supply;
+import dev.firn.issuer.allocator.IdAllocator;
+import dev.firn.issuer.allocator.IssuerEnvironment;
+import dev.firn.model.ResourceKey;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -51,9 +51,9 @@ final class CheckpointFolder implements AutoCloseable {
     }
 
     /** Resumes from the resource's checkpoint, if it has one. */
-    Supply supply(ResourceKey resource, Node node) {
+    IdAllocator allocator(ResourceKey resource, IssuerEnvironment node) {
         try {
-            return new Supply(resource, node, new FileSlot(open(resource.ledgerName())));
+            return new IdAllocator(resource, node, new FileCheckpointStore(open(resource.ledgerName())));
         } catch (IOException | UncheckedIOException failure) {
             throw unusable(folder, failure);
         }

@@ -1,6 +1,7 @@
 package dev.firn.sidecar;
 
-import dev.firn.core.Clock;
+import dev.firn.issuer.transport.GrantTransport;
+import dev.firn.model.Clock;
 import dev.firn.sidecar.clock.ChronyClient;
 import dev.firn.sidecar.clock.ChronyRelay;
 import dev.firn.sidecar.http.BoundedServer;
@@ -15,7 +16,7 @@ public final class Main {
     public static void main(String[] args) {
         Log log = Log.toStandardError();
         try {
-            Runnable stop = start(List.of(args), new Environment(System.getenv()), log);
+            Runnable stop = start(List.of(args), new EnvironmentConfig(System.getenv()), log);
             Runtime.getRuntime().addShutdownHook(new Thread(() -> {
                 stop.run();
                 // SIGTERM is the normal way to end, and the JVM would report it as a failure.
@@ -28,13 +29,13 @@ public final class Main {
     }
 
     /** Returns what stops it. */
-    private static Runnable start(List<String> args, Environment environment, Log log) {
+    private static Runnable start(List<String> args, EnvironmentConfig environment, Log log) {
         if (args.isEmpty()) {
             SidecarOptions options = environment.sidecar();
-            HttpsOperatorLink.Target operator = environment.operator();
+            HttpsGrantTransport.Target operator = environment.operator();
             return Sidecar.start(
                             options,
-                            vertx -> new HttpsOperatorLink(vertx, operator, OperatorLink.REPLY_TIMEOUT_MS),
+                            vertx -> new HttpsGrantTransport(vertx, operator, GrantTransport.REPLY_TIMEOUT_MS),
                             log)::close;
         }
         if (args.equals(List.of("chrony-relay"))) {
@@ -46,7 +47,7 @@ public final class Main {
         throw new StartException("The arguments are " + args + ": give none for the sidecar, or chrony-relay or ping.");
     }
 
-    private static Runnable startRelay(Environment.Relay settings, Log log) {
+    private static Runnable startRelay(EnvironmentConfig.Relay settings, Log log) {
         EventLoop loop = new EventLoop(log);
         ChronyRelay relay = new ChronyRelay(loop.vertx(), new ChronyClient(settings.chronyPort()), Clock.SYSTEM);
         Listeners listeners = new Listeners(loop);

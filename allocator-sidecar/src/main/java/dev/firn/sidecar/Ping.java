@@ -1,6 +1,6 @@
 package dev.firn.sidecar;
 
-import dev.firn.core.protocol.Reason;
+import dev.firn.model.protocol.Reason;
 import dev.firn.sidecar.log.Log;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClient;

@@ -1,23 +1,24 @@
 package dev.firn.sidecar;
 
-import dev.firn.core.Clock;
-import dev.firn.core.SidecarPorts;
-import dev.firn.core.issue.Node;
-import dev.firn.core.issue.Uuids;
-import dev.firn.core.metrics.Histogram;
-import dev.firn.core.protocol.Refusal;
-import dev.firn.core.protocol.RefusedException;
+import dev.firn.issuer.allocator.IssuerEnvironment;
+import dev.firn.issuer.allocator.UuidGenerator;
+import dev.firn.issuer.transport.GrantTransport;
+import dev.firn.model.Clock;
+import dev.firn.model.SidecarPorts;
+import dev.firn.model.metrics.Histogram;
+import dev.firn.model.protocol.Refusal;
+import dev.firn.model.protocol.RefusedException;
+import dev.firn.sidecar.clock.ClockHealthSource;
 import dev.firn.sidecar.clock.ClockMonitor;
-import dev.firn.sidecar.clock.HealthSource;
-import dev.firn.sidecar.clock.KernelSource;
-import dev.firn.sidecar.clock.RelaySource;
-import dev.firn.sidecar.clock.RollbackWatch;
-import dev.firn.sidecar.dispense.Dispensary;
-import dev.firn.sidecar.dispense.Dispenser;
-import dev.firn.sidecar.dispense.Lookups;
-import dev.firn.sidecar.dispense.OperatorCalls;
-import dev.firn.sidecar.dispense.ReleaseConnections;
-import dev.firn.sidecar.dispense.Shelf;
+import dev.firn.sidecar.clock.KernelHealthSource;
+import dev.firn.sidecar.clock.RelayHealthSource;
+import dev.firn.sidecar.clock.RollbackDetector;
+import dev.firn.sidecar.dispense.AllocatorRegistry;
+import dev.firn.sidecar.dispense.ConnectionWarmer;
+import dev.firn.sidecar.dispense.GrantClient;
+import dev.firn.sidecar.dispense.NameCache;
+import dev.firn.sidecar.dispense.NameResolver;
+import dev.firn.sidecar.dispense.RequestQueue;
 import dev.firn.sidecar.http.BatchWriter;
 import dev.firn.sidecar.http.BoundedServer;
 import dev.firn.sidecar.http.IdApi;
@@ -46,39 +47,40 @@ public final class Sidecar implements AutoCloseable {
     private static final long UPKEEP_PERIOD_MS = 1_000;
 
     private final Histogram durations = new Histogram(0.000_01, 0.000_1, 0.001, 0.01, 0.1, 1, 5);
-    private final RollbackWatch rollbacks = new RollbackWatch(Clock.SYSTEM);
+    private final RollbackDetector rollbacks = new RollbackDetector(Clock.SYSTEM);
     private final SidecarOptions options;
     private final CheckpointFolder checkpoints;
     private final EventLoop loop;
     private final Log log;
     private final Listeners listeners;
     private final ClockMonitor clockMonitor;
-    private final Dispensary dispensary;
-    private final ReleaseConnections releaseConnections;
+    private final AllocatorRegistry registry;
+    private final ConnectionWarmer releaseConnections;
     private boolean closed;
 
-    private Sidecar(SidecarOptions options, CheckpointFolder checkpoints, EventLoop loop, OperatorLink link, Log log) {
+    private Sidecar(
+            SidecarOptions options, CheckpointFolder checkpoints, EventLoop loop, GrantTransport link, Log log) {
         this.options = options;
         this.checkpoints = checkpoints;
         this.loop = loop;
         this.log = log;
         this.listeners = new Listeners(loop);
         Vertx vertx = loop.vertx();
-        HealthSource source = options.chronyRelay()
-                .<HealthSource>map(relay -> new RelaySource(vertx, relay, Clock.SYSTEM))
-                .orElseGet(KernelSource::new);
+        ClockHealthSource source = options.chronyRelay()
+                .<ClockHealthSource>map(relay -> new RelayHealthSource(vertx, relay, Clock.SYSTEM))
+                .orElseGet(KernelHealthSource::new);
         this.clockMonitor = new ClockMonitor(vertx, source, log);
-        Node node =
-                new Node(BootId.read(), Clock.SYSTEM, new SplittableRandom(), new SecureRandom(), clockMonitor::health);
-        OperatorCalls operator = new OperatorCalls(vertx, link::send, OperatorLink.REPLY_TIMEOUT_MS);
-        this.releaseConnections = new ReleaseConnections(operator, node.clock());
-        Shelf shelf = new FolderShelf(
+        IssuerEnvironment node = new IssuerEnvironment(
+                BootId.read(), Clock.SYSTEM, new SplittableRandom(), new SecureRandom(), clockMonitor::health);
+        GrantClient operator = new GrantClient(vertx, link::send, GrantTransport.REPLY_TIMEOUT_MS);
+        this.releaseConnections = new ConnectionWarmer(operator, node.clock());
+        NameCache shelf = new FileNameCache(
                 options.checkpointDir(),
-                resource -> new Dispenser(
-                        checkpoints.supply(resource, node), operator, vertx, node.clock(), durations, log),
+                resource -> new RequestQueue(
+                        checkpoints.allocator(resource, node), operator, vertx, node.clock(), durations, log),
                 log);
         try {
-            this.dispensary = new Dispensary(options.bindings(), shelf, new Lookups(operator, node.clock()));
+            this.registry = new AllocatorRegistry(options.bindings(), shelf, new NameResolver(operator, node.clock()));
         } catch (RefusedException unusable) {
             throw new StartException(unusable.refusal().detail(), unusable);
         }
@@ -89,11 +91,11 @@ public final class Sidecar implements AutoCloseable {
      *
      * @throws StartException after undoing all that it began
      */
-    public static Sidecar start(SidecarOptions options, OperatorLink link) {
+    public static Sidecar start(SidecarOptions options, GrantTransport link) {
         return start(options, vertx -> link, Log.toStandardError());
     }
 
-    static Sidecar start(SidecarOptions options, Function<Vertx, OperatorLink> link, Log log) {
+    static Sidecar start(SidecarOptions options, Function<Vertx, GrantTransport> link, Log log) {
         // First, since only the holder of this lock may replace the socket.
         CheckpointFolder checkpoints = CheckpointFolder.lock(options.checkpointDir());
         EventLoop loop = new EventLoop(log);
@@ -110,10 +112,10 @@ public final class Sidecar implements AutoCloseable {
     }
 
     /** Empty once every name has IDs. If the time runs out first, the reason why one has none. */
-    public Optional<Refusal> awaitStocked(Duration timeout) {
+    public Optional<Refusal> awaitIds(Duration timeout) {
         long startNs = System.nanoTime();
         while (true) {
-            Optional<Refusal> shortage = loop.await(() -> Future.succeededFuture(dispensary.shortage()));
+            Optional<Refusal> shortage = loop.await(() -> Future.succeededFuture(registry.shortage()));
             if (shortage.isEmpty()
                     || Duration.ofNanos(System.nanoTime() - startNs).compareTo(timeout) >= 0
                     || Thread.currentThread().isInterrupted()) {
@@ -132,7 +134,7 @@ public final class Sidecar implements AutoCloseable {
         closed = true;
         try (checkpoints;
                 loop) {
-            loop.await(() -> releaseConnections.stop().compose(free -> dispensary.stop()));
+            loop.await(() -> releaseConnections.stop().compose(free -> registry.stop()));
             listeners.close();
             Files.deleteIfExists(options.socket());
             Files.deleteIfExists(options.redisSocket());
@@ -157,18 +159,19 @@ public final class Sidecar implements AutoCloseable {
         loop.await(clockMonitor::start);
         ConnectionLimit callers = ConnectionLimit.forCallers();
         BatchWriter writer = new BatchWriter(loop.vertx(), callers, ConnectionLimit.MAX_UNREAD_MS);
-        IdApi ids = new IdApi(dispensary, new Uuids(Clock.SYSTEM, new SecureRandom()), clockMonitor::health, writer);
+        IdApi ids =
+                new IdApi(registry, new UuidGenerator(Clock.SYSTEM, new SecureRandom()), clockMonitor::health, writer);
         StatusApi status = new StatusApi(
-                dispensary,
+                registry,
                 clockMonitor::health,
-                new Metrics(dispensary, clockMonitor::health, durations, rollbacks.steps(), callers),
+                new Metrics(registry, clockMonitor::health, durations, rollbacks.steps(), callers),
                 releaseConnections::keepOpen);
         BusyPoll busyPoll = BusyPoll.on(loop.context());
         Server.Starter http = BoundedServer.starter(callers, request -> {
             ids.handle(request);
             busyPoll.afterReply();
         });
-        Server.Starter redis = RedisServer.starter(callers, dispensary, busyPoll, ConnectionLimit.MAX_UNREAD_MS);
+        Server.Starter redis = RedisServer.starter(callers, registry, busyPoll, ConnectionLimit.MAX_UNREAD_MS);
         SidecarPorts ports = options.ports();
 
         options.idAddress().ifPresent(address -> {
@@ -180,7 +183,7 @@ public final class Sidecar implements AutoCloseable {
         // After those, since a resumed sidecar passes its startup probe at once.
         listeners.onPort(
                 options.statusAddress(), ports.status(), BoundedServer.starter(ConnectionLimit.forNetwork(), status));
-        log.info("Serving " + dispensary.byName().size() + (dispensary.hasWildcard() ? " names and *" : " names")
+        log.info("Serving " + registry.byName().size() + (registry.hasWildcard() ? " names and *" : " names")
                 + " on " + options.socket() + " and "
                 + options.redisSocket()
                 + options.idAddress()
@@ -195,8 +198,8 @@ public final class Sidecar implements AutoCloseable {
     }
 
     private void upkeep() {
-        dispensary.upkeep();
-        releaseConnections.upkeep(dispensary.dispensers());
+        registry.upkeep();
+        releaseConnections.upkeep(registry.queues());
         rollbacks.sample();
     }
 }

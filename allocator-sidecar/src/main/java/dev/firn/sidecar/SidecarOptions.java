@@ -1,7 +1,7 @@
 package dev.firn.sidecar;
 
-import dev.firn.core.Bindings;
-import dev.firn.core.SidecarPorts;
+import dev.firn.model.Bindings;
+import dev.firn.model.SidecarPorts;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.Optional;

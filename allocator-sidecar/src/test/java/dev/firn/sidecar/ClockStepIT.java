@@ -4,9 +4,9 @@ import static dev.firn.sidecar.testing.TestOperator.ORDERS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.firn.core.settings.ClockSettings;
-import dev.firn.core.settings.ClockSettings.OnRollback;
-import dev.firn.core.settings.Layout;
+import dev.firn.model.settings.ClockSettings;
+import dev.firn.model.settings.ClockSettings.OnRollback;
+import dev.firn.model.settings.Layout;
 import dev.firn.sidecar.testing.Answer;
 import dev.firn.sidecar.testing.FakeTime;
 import dev.firn.sidecar.testing.Ids;

@@ -2,9 +2,10 @@ package dev.firn.sidecar;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.core.Bindings;
-import dev.firn.core.SidecarPorts;
-import dev.firn.core.settings.Layout;
+import dev.firn.issuer.transport.GrantTransport;
+import dev.firn.model.Bindings;
+import dev.firn.model.SidecarPorts;
+import dev.firn.model.settings.Layout;
 import dev.firn.sidecar.log.Log;
 import dev.firn.sidecar.testing.Answer;
 import dev.firn.sidecar.testing.Connection;
@@ -58,7 +59,7 @@ abstract class EmbeddedSidecarFixture {
                 Optional.empty());
     }
 
-    Sidecar start(SidecarOptions options, OperatorLink link) {
+    Sidecar start(SidecarOptions options, GrantTransport link) {
         Sidecar sidecar = Sidecar.start(options, vertx -> link, new Log(logLines::add));
         opened.push(sidecar);
         return sidecar;
@@ -66,7 +67,7 @@ abstract class EmbeddedSidecarFixture {
 
     Sidecar startStocked(String ids) {
         Sidecar sidecar = start(options(ids), operator);
-        assertThat(sidecar.awaitStocked(Duration.ofSeconds(30))).isEmpty();
+        assertThat(sidecar.awaitIds(Duration.ofSeconds(30))).isEmpty();
         return sidecar;
     }
 

@@ -4,8 +4,8 @@ import static dev.firn.sidecar.testing.TestOperator.ORDERS;
 import static dev.firn.sidecar.testing.TestOperator.TICKETS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.core.settings.Layout;
-import dev.firn.core.testing.Specs;
+import dev.firn.model.settings.Layout;
+import dev.firn.model.testing.Specs;
 import dev.firn.sidecar.testing.Answer;
 import dev.firn.sidecar.testing.Connection;
 import dev.firn.sidecar.testing.Ids;

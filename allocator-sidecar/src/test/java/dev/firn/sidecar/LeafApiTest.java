@@ -2,9 +2,9 @@ package dev.firn.sidecar;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.core.ResourceKey;
-import dev.firn.core.settings.Preset;
-import dev.firn.core.testing.Specs;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.settings.Preset;
+import dev.firn.model.testing.Specs;
 import dev.firn.sidecar.testing.Answer;
 import dev.firn.sidecar.testing.Ids;
 import dev.firn.sidecar.testing.TestOperator;

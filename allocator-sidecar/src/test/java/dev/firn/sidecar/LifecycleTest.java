@@ -6,12 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.firn.core.ResourceKey;
-import dev.firn.core.protocol.Refusal;
-import dev.firn.core.protocol.Reply;
-import dev.firn.core.protocol.Request;
-import dev.firn.core.protocol.WorkerGrant;
-import dev.firn.core.settings.PoolSettings;
+import dev.firn.issuer.transport.GrantTransport;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.protocol.Refusal;
+import dev.firn.model.protocol.Reply;
+import dev.firn.model.protocol.Request;
+import dev.firn.model.protocol.WorkerGrant;
+import dev.firn.model.settings.PoolSettings;
 import dev.firn.sidecar.testing.Connection;
 import dev.firn.sidecar.testing.Ports;
 import java.io.IOException;
@@ -32,20 +33,19 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LifecycleTest extends EmbeddedSidecarFixture {
-    private static final OperatorLink DOWN = request -> CompletableFuture.failedFuture(new IOException("no route"));
+    private static final GrantTransport DOWN = request -> CompletableFuture.failedFuture(new IOException("no route"));
 
     @Test
     void holdsStartupUntilEveryNameHasHadIds() {
         Sidecar sidecar = start(options("orders, late"), operator);
         await().untilAsserted(
                         () -> Connection.get(port + 1, "/startupz").assertProblem(503, "UnknownResource", "late"));
-        assertThat(sidecar.awaitStocked(Duration.ofMillis(20)).map(Refusal::reason))
-                .contains("UnknownResource");
+        assertThat(sidecar.awaitIds(Duration.ofMillis(20)).map(Refusal::reason)).contains("UnknownResource");
         assertThat(Connection.get(port + 1, "/livez").status()).isEqualTo(200);
 
         operator.declare(new ResourceKey("shop", "late"), PoolSettings.DEFAULT);
 
-        assertThat(sidecar.awaitStocked(Duration.ofSeconds(30))).isEmpty();
+        assertThat(sidecar.awaitIds(Duration.ofSeconds(30))).isEmpty();
         assertThat(Connection.get(port + 1, "/startupz").status()).isEqualTo(200);
         assertThat(logLines)
                 .filteredOn(line -> line.contains("shop/late"))

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.firn.core.settings.PoolSettings;
+import dev.firn.model.settings.PoolSettings;
 import dev.firn.sidecar.testing.Connection;
 import dev.firn.sidecar.testing.Ids;
 import dev.firn.sidecar.testing.RedisCaller;

@@ -4,18 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.firn.core.PercentEscapes;
-import dev.firn.core.ResourceKey;
-import dev.firn.core.protocol.RangeGrant;
-import dev.firn.core.protocol.Reason;
-import dev.firn.core.protocol.Reply;
-import dev.firn.core.protocol.Request;
-import dev.firn.core.settings.ClusterShare;
-import dev.firn.core.settings.CommonSettings;
-import dev.firn.core.settings.Encoding;
-import dev.firn.core.settings.Settings;
-import dev.firn.core.testing.Specs;
-import dev.firn.core.testing.Tags;
+import dev.firn.model.PercentEscapes;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.protocol.RangeGrant;
+import dev.firn.model.protocol.Reason;
+import dev.firn.model.protocol.Reply;
+import dev.firn.model.protocol.Request;
+import dev.firn.model.settings.ClusterShare;
+import dev.firn.model.settings.CommonSettings;
+import dev.firn.model.settings.EncodingSettings;
+import dev.firn.model.settings.Settings;
+import dev.firn.model.testing.Specs;
+import dev.firn.model.testing.Tags;
 import dev.firn.sidecar.testing.Answer;
 import dev.firn.sidecar.testing.Connection;
 import dev.firn.sidecar.testing.RedisCaller;
@@ -35,7 +35,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class NamesTest extends EmbeddedSidecarFixture {
     private static final Settings ALIASED = Specs.with(
-            new CommonSettings(List.of(), List.of("User:Profile.v2"), Encoding.PLAIN, ClusterShare.WHOLE),
+            new CommonSettings(List.of(), List.of("User:Profile.v2"), EncodingSettings.PLAIN, ClusterShare.WHOLE),
             Specs.poolFrom(1));
 
     @Test
@@ -56,7 +56,7 @@ class NamesTest extends EmbeddedSidecarFixture {
         operator.declare(
                 TestOperator.TICKETS,
                 Specs.with(
-                        new CommonSettings(List.of(), Tags.AWKWARD, Encoding.PLAIN, ClusterShare.WHOLE),
+                        new CommonSettings(List.of(), Tags.AWKWARD, EncodingSettings.PLAIN, ClusterShare.WHOLE),
                         Specs.poolFrom(1)));
         Sidecar first = startStocked("*");
         List<Long> ids = new ArrayList<>();
@@ -116,7 +116,7 @@ class NamesTest extends EmbeddedSidecarFixture {
         operator.declare(
                 TestOperator.TICKETS,
                 Specs.with(
-                        new CommonSettings(List.of(), List.of("old"), Encoding.PLAIN, ClusterShare.WHOLE),
+                        new CommonSettings(List.of(), List.of("old"), EncodingSettings.PLAIN, ClusterShare.WHOLE),
                         Specs.poolFrom(1)));
         operator.sync(TestOperator.TICKETS);
 

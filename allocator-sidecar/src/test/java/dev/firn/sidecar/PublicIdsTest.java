@@ -3,13 +3,14 @@ package dev.firn.sidecar;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.firn.core.encode.ScrambleKey;
-import dev.firn.core.settings.CommonSettings;
-import dev.firn.core.settings.Encoding;
-import dev.firn.core.settings.Format;
-import dev.firn.core.settings.GeneratorSettings;
-import dev.firn.core.settings.PoolSettings;
-import dev.firn.core.testing.Specs;
+import dev.firn.model.encoding.Format;
+import dev.firn.model.encoding.PublicForm;
+import dev.firn.model.encoding.ScrambleKey;
+import dev.firn.model.settings.CommonSettings;
+import dev.firn.model.settings.EncodingSettings;
+import dev.firn.model.settings.GeneratorSettings;
+import dev.firn.model.settings.PoolSettings;
+import dev.firn.model.testing.Specs;
 import dev.firn.sidecar.testing.Answer;
 import dev.firn.sidecar.testing.Connection;
 import dev.firn.sidecar.testing.Ids;
@@ -29,15 +30,16 @@ import org.junit.jupiter.api.Test;
 
 class PublicIdsTest extends EmbeddedSidecarFixture {
     private static final String SECRET = "a key of enough length";
-    private static final Optional<Encoding.Scramble> SCRAMBLE =
-            Optional.of(new Encoding.Scramble("firn", "key", ScrambleKey.fingerprint(SECRET), 1));
+    private static final Optional<EncodingSettings.Scramble> SCRAMBLE =
+            Optional.of(new EncodingSettings.Scramble("firn", "key", ScrambleKey.fingerprint(SECRET), 1));
 
     @Test
     void everyPathServesThePublicFormButRuns() {
-        String prefix = "o".repeat(Encoding.MAX_PREFIX_CHARS);
+        String prefix = "o".repeat(PublicForm.MAX_PREFIX_CHARS);
         operator.declare(
                 TestOperator.ORDERS,
-                Specs.encoded(new Encoding(Format.Base32, prefix, Optional.empty()), GeneratorSettings.DEFAULT));
+                Specs.encoded(
+                        new EncodingSettings(Format.Base32, prefix, Optional.empty()), GeneratorSettings.DEFAULT));
         startStocked("orders");
         RedisCaller redis = connectRedis();
 
@@ -76,7 +78,7 @@ class PublicIdsTest extends EmbeddedSidecarFixture {
         operator.sources.secretsByKey.put("key", SECRET);
         operator.declare(
                 TestOperator.TICKETS,
-                Specs.encoded(new Encoding(Format.Base62, "t_", SCRAMBLE), Specs.pool(1, 5, 1_000)));
+                Specs.encoded(new EncodingSettings(Format.Base62, "t_", SCRAMBLE), Specs.pool(1, 5, 1_000)));
         startStocked("tickets");
 
         assertThat(get("/v1/ids/tickets/form").body())
@@ -144,7 +146,7 @@ class PublicIdsTest extends EmbeddedSidecarFixture {
         operator.sources.secretsByKey.put("key", SECRET);
         operator.declare(
                 TestOperator.ORDERS,
-                Specs.encoded(new Encoding(Format.Decimal, "", SCRAMBLE), GeneratorSettings.DEFAULT));
+                Specs.encoded(new EncodingSettings(Format.Decimal, "", SCRAMBLE), GeneratorSettings.DEFAULT));
         CompletableFuture<Void> asked = new CompletableFuture<>();
         start(options("orders"), request -> asked.thenCompose(now -> operator.send(request)));
         CompletableFuture<Answer> answer = CompletableFuture.supplyAsync(() -> get("/v1/ids/orders/runs"));
@@ -207,7 +209,8 @@ class PublicIdsTest extends EmbeddedSidecarFixture {
         operator.sources.secretsByKey.put("key", SECRET);
         operator.declare(
                 TestOperator.TICKETS,
-                Specs.encoded(new Encoding(Format.Decimal, "", SCRAMBLE), TestOperator.pool(1_000, 1_000, 1_000)));
+                Specs.encoded(
+                        new EncodingSettings(Format.Decimal, "", SCRAMBLE), TestOperator.pool(1_000, 1_000, 1_000)));
         startStocked("tickets");
     }
 }

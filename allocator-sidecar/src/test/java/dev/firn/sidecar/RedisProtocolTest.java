@@ -7,11 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.firn.core.Bindings;
-import dev.firn.core.protocol.Request;
-import dev.firn.core.settings.Layout;
-import dev.firn.core.testing.Specs;
-import dev.firn.sidecar.dispense.Dispensary;
+import dev.firn.model.Bindings;
+import dev.firn.model.protocol.Request;
+import dev.firn.model.settings.Layout;
+import dev.firn.model.testing.Specs;
+import dev.firn.sidecar.dispense.AllocatorRegistry;
 import dev.firn.sidecar.log.Log;
 import dev.firn.sidecar.net.BusyPoll;
 import dev.firn.sidecar.net.ConnectionLimit;
@@ -277,7 +277,8 @@ class RedisProtocolTest extends EmbeddedSidecarFixture {
         EventLoop loop = new EventLoop(new Log(logLines::add));
         opened.push(loop);
         ConnectionLimit limit = ConnectionLimit.forCallers();
-        Dispensary none = new Dispensary(new Bindings(Map.of(), false), new FolderShelf(folder, null, null), null);
+        AllocatorRegistry none =
+                new AllocatorRegistry(new Bindings(Map.of(), false), new FileNameCache(folder, null, null), null);
         new Listeners(loop).onSocket(redisSocket(), RedisServer.starter(limit, none, BusyPoll.on(loop.context()), 100));
         RedisCaller idle = connectRedis();
         RedisCaller deaf = connectRedis();

@@ -5,18 +5,18 @@ import static dev.firn.sidecar.testing.TestOperator.TICKETS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.firn.core.Clock;
-import dev.firn.core.ResourceKey;
-import dev.firn.core.issue.ClockHealth;
-import dev.firn.core.issue.Draw;
-import dev.firn.core.issue.Node;
-import dev.firn.core.metrics.Histogram;
-import dev.firn.core.settings.CommonSettings;
-import dev.firn.core.settings.Layout;
-import dev.firn.core.settings.PoolSettings;
-import dev.firn.core.testing.Specs;
-import dev.firn.sidecar.dispense.Dispenser;
-import dev.firn.sidecar.dispense.OperatorCalls;
+import dev.firn.issuer.allocator.ClockHealth;
+import dev.firn.issuer.allocator.DrawResult;
+import dev.firn.issuer.allocator.IssuerEnvironment;
+import dev.firn.model.Clock;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.metrics.Histogram;
+import dev.firn.model.settings.CommonSettings;
+import dev.firn.model.settings.Layout;
+import dev.firn.model.settings.PoolSettings;
+import dev.firn.model.testing.Specs;
+import dev.firn.sidecar.dispense.GrantClient;
+import dev.firn.sidecar.dispense.RequestQueue;
 import dev.firn.sidecar.log.Log;
 import dev.firn.sidecar.testing.TestOperator;
 import io.vertx.core.Future;
@@ -46,7 +46,7 @@ class SlowBatchTest {
     private final TestOperator operator = new TestOperator();
     private final EventLoop loop = new EventLoop(Log.toStandardError());
     private CheckpointFolder checkpoints;
-    private Dispenser dispenser;
+    private RequestQueue queue;
 
     @BeforeEach
     void openPool(@TempDir Path folder) {
@@ -124,12 +124,12 @@ class SlowBatchTest {
         passedMs.set(5_000);
 
         assertThat(large.await()).isEqualTo("AwaitingGrant");
-        assertThat(onLoop(dispenser::buffered)).isEqualTo(10);
+        assertThat(onLoop(queue::buffered)).isEqualTo(10);
         grant();
-        assertThat(onLoop(() -> dispenser.drawAtOnce(3))).isEqualTo(new Draw.Run(1, 3, 1));
+        assertThat(onLoop(() -> queue.drawAtOnce(3))).isEqualTo(new DrawResult.Run(1, 3, 1));
         Waiter oneRun = new Waiter();
         onLoop(() -> {
-            dispenser.orderRun(2, oneRun);
+            queue.orderRun(2, oneRun);
             return oneRun;
         });
         assertThat(oneRun.await()).isEqualTo(run(4, 2));
@@ -159,8 +159,8 @@ class SlowBatchTest {
 
         assertThat(small.await()).isEqualTo(run(1, 2));
         assertThat(order(1).outcome).isCompletedWithValue(run(3, 1));
-        assertThat(onLoop(() -> dispenser.drawAtOnce(100))).isEqualTo(new Draw.Run(4, 2, 1));
-        assertThat(onLoop(() -> dispenser.drawAtOnce(1))).isNull();
+        assertThat(onLoop(() -> queue.drawAtOnce(100))).isEqualTo(new DrawResult.Run(4, 2, 1));
+        assertThat(onLoop(() -> queue.drawAtOnce(1))).isNull();
         grant();
         assertThat(large.await()).isEqualTo(run(6, 15));
         assertThat(equal.outcome).isNotDone();
@@ -170,7 +170,7 @@ class SlowBatchTest {
     void anOrderForUpToSoManyTakesWhatThereIsAfterFiveSeconds() {
         Waiter buffer = new Waiter();
         onLoop(() -> {
-            dispenser.orderUpTo(50, buffer);
+            queue.orderUpTo(50, buffer);
             return buffer;
         });
         passedMs.set(4_000);
@@ -189,13 +189,13 @@ class SlowBatchTest {
         open(ORDERS);
         Waiter large = order(100_000);
         heldRequests.take().complete(null);
-        await().until(() -> onLoop(dispenser::layout).isPresent());
+        await().until(() -> onLoop(queue::layout).isPresent());
 
         passedMs.set(5_000);
 
         assertThat(large.await()).isEqualTo("Overloaded");
         passedMs.set(30_000);
-        assertThat(slow.decode(onLoop(() -> dispenser.drawAtOnce(1)).first())
+        assertThat(slow.decode(onLoop(() -> queue.drawAtOnce(1)).first())
                         .orElseThrow()
                         .time()
                         .toEpochMilli())
@@ -214,8 +214,9 @@ class SlowBatchTest {
                 return passedMs.get() * 1_000_000;
             }
         };
-        Node node = new Node("boot", clock, new Random(1), new Random(2), () -> ClockHealth.unknown("not asked"));
-        OperatorCalls calls = new OperatorCalls(
+        IssuerEnvironment node = new IssuerEnvironment(
+                "boot", clock, new Random(1), new Random(2), () -> ClockHealth.unknown("not asked"));
+        GrantClient calls = new GrantClient(
                 loop.vertx(),
                 request -> {
                     CompletableFuture<Void> held = new CompletableFuture<>();
@@ -223,8 +224,8 @@ class SlowBatchTest {
                     return held.thenCompose(now -> operator.send(request));
                 },
                 60_000);
-        dispenser = new Dispenser(
-                checkpoints.supply(resource, node),
+        queue = new RequestQueue(
+                checkpoints.allocator(resource, node),
                 calls,
                 loop.vertx(),
                 clock,
@@ -234,16 +235,16 @@ class SlowBatchTest {
 
     /** Returns once the dispenser has taken the grant. */
     private void grant() {
-        long before = onLoop(() -> dispenser.tally().grants());
+        long before = onLoop(() -> queue.tally().grants());
         await().until(() -> !heldRequests.isEmpty());
         heldRequests.remove().complete(null);
-        await().until(() -> onLoop(() -> dispenser.tally().grants()) > before);
+        await().until(() -> onLoop(() -> queue.tally().grants()) > before);
     }
 
     private Waiter order(int count) {
         Waiter waiter = new Waiter();
         return onLoop(() -> {
-            dispenser.order(count, waiter);
+            queue.order(count, waiter);
             return waiter;
         });
     }
@@ -252,7 +253,7 @@ class SlowBatchTest {
         return loop.await(() -> Future.succeededFuture(work.get()));
     }
 
-    private static List<Draw.Run> run(long first, int count) {
-        return List.of(new Draw.Run(first, count, 1));
+    private static List<DrawResult.Run> run(long first, int count) {
+        return List.of(new DrawResult.Run(first, count, 1));
     }
 }

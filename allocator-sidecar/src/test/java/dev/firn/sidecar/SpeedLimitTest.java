@@ -4,7 +4,7 @@ import static dev.firn.sidecar.testing.TestOperator.TICKETS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.firn.core.testing.Specs;
+import dev.firn.model.testing.Specs;
 import dev.firn.sidecar.testing.RedisCaller;
 import io.vertx.core.json.JsonObject;
 import java.util.concurrent.CompletableFuture;

@@ -3,9 +3,9 @@ package dev.firn.sidecar;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.firn.core.ResourceKey;
-import dev.firn.core.protocol.Reason;
-import dev.firn.core.testing.Specs;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.protocol.Reason;
+import dev.firn.model.testing.Specs;
 import dev.firn.sidecar.testing.Connection;
 import dev.firn.sidecar.testing.Programs;
 import dev.firn.sidecar.testing.TestOperator;
@@ -68,7 +68,7 @@ class StatusPageIT extends EmbeddedSidecarFixture {
         start(
                         options("orders"),
                         request -> CompletableFuture.completedFuture(Reason.UnknownResource.because("<img src=x>")))
-                .awaitStocked(Duration.ofSeconds(1));
+                .awaitIds(Duration.ofSeconds(1));
         assertThat(render("--dump-dom"))
                 .contains("UnknownResource. &lt;img src=x&gt;")
                 .doesNotContain("<img");

@@ -2,12 +2,12 @@ package dev.firn.sidecar;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.core.settings.ClusterShare;
-import dev.firn.core.settings.CommonSettings;
-import dev.firn.core.settings.Encoding;
-import dev.firn.core.settings.Format;
-import dev.firn.core.settings.PoolSettings;
-import dev.firn.core.testing.Specs;
+import dev.firn.model.encoding.Format;
+import dev.firn.model.settings.ClusterShare;
+import dev.firn.model.settings.CommonSettings;
+import dev.firn.model.settings.EncodingSettings;
+import dev.firn.model.settings.PoolSettings;
+import dev.firn.model.testing.Specs;
 import dev.firn.sidecar.testing.Answer;
 import dev.firn.sidecar.testing.Connection;
 import dev.firn.sidecar.testing.Ids;
@@ -127,7 +127,7 @@ class TinyidApiTest extends EmbeddedSidecarFixture {
     void aResourceWithAnEncodingHandsOutNoRange() {
         operator.declare(
                 TestOperator.TICKETS,
-                Specs.encoded(new Encoding(Format.Base62, "", Optional.empty()), Specs.poolFrom(1)));
+                Specs.encoded(new EncodingSettings(Format.Base62, "", Optional.empty()), Specs.poolFrom(1)));
         startStocked("test=tickets");
         assertThat(get(API + "nextIdSimple?bizType=test").body()).isEqualTo("00000000001");
         assertThat(Stream.of("nextId", "nextSegmentId")

@@ -34,7 +34,7 @@ class TrainingIT extends ProcessFixture {
         assertThat(Files.readString(loaded))
                 .contains(
                         "sun.security.ssl.SSLEngineImpl source: shared objects file",
-                        "dev.firn.core.issue.SnowflakeIssuer source: shared objects file",
+                        "dev.firn.issuer.allocator.SnowflakeIssuer source: shared objects file",
                         "dev.firn.sidecar.http.HttpCaller source: shared objects file",
                         "dev.firn.sidecar.redis.Session source: shared objects file");
     }

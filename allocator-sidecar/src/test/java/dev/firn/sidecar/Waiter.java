@@ -1,6 +1,6 @@
 package dev.firn.sidecar;
 
-import dev.firn.core.protocol.Refusal;
+import dev.firn.model.protocol.Refusal;
 import dev.firn.sidecar.dispense.Batch;
 import dev.firn.sidecar.dispense.Caller;
 import java.util.concurrent.CompletableFuture;

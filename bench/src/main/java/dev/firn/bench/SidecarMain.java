@@ -1,10 +1,10 @@
 package dev.firn.bench;
 
 import dev.firn.client.testing.EmbeddedSidecar;
-import dev.firn.core.settings.Layout;
-import dev.firn.core.settings.PoolSettings;
-import dev.firn.core.settings.Settings;
-import dev.firn.core.testing.Specs;
+import dev.firn.model.settings.Layout;
+import dev.firn.model.settings.PoolSettings;
+import dev.firn.model.settings.Settings;
+import dev.firn.model.testing.Specs;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;

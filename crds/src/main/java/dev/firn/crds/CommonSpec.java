@@ -2,9 +2,9 @@ package dev.firn.crds;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.firn.core.settings.ClusterShare;
-import dev.firn.core.settings.CommonSettings;
-import dev.firn.core.settings.Encoding;
+import dev.firn.model.settings.ClusterShare;
+import dev.firn.model.settings.CommonSettings;
+import dev.firn.model.settings.EncodingSettings;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +28,7 @@ public interface CommonSpec {
         return new CommonSettings(
                 requireNonNullElse(allowedNamespaces(), List.of()),
                 requireNonNullElse(aliases(), List.of()),
-                encoding == null ? Encoding.PLAIN : encoding.settings(idsBeginAtOne),
+                encoding == null ? EncodingSettings.PLAIN : encoding.settings(idsBeginAtOne),
                 cluster);
     }
 }

@@ -5,9 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
-import dev.firn.core.settings.Encoding;
-import dev.firn.core.settings.Format;
-import dev.firn.core.settings.InvalidSpecException;
+import dev.firn.model.encoding.Format;
+import dev.firn.model.encoding.PublicForm;
+import dev.firn.model.settings.EncodingSettings;
+import dev.firn.model.settings.InvalidSpecException;
 import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
@@ -22,7 +23,7 @@ public record EncodingSpec(
         @Nullable
         Format format,
 
-        @Pattern(Encoding.PREFIX_SYNTAX) @JsonPropertyDescription("Put before every ID, as in ord_.") @Nullable
+        @Pattern(PublicForm.PREFIX_SYNTAX) @JsonPropertyDescription("Put before every ID, as in ord_.") @Nullable
         String prefix,
 
         @JsonPropertyDescription(
@@ -39,7 +40,7 @@ public record EncodingSpec(
             KeyRef secretRef,
 
             @Required
-            @Pattern(Encoding.Scramble.FINGERPRINT_SYNTAX)
+            @Pattern(EncodingSettings.Scramble.FINGERPRINT_SYNTAX)
             @JsonPropertyDescription(
                     "sha256: and the first 16 hexadecimal digits of the key's SHA-256. It pins the key, since another would repeat IDs.")
             @Nullable
@@ -50,12 +51,12 @@ public record EncodingSpec(
             @JsonDeserialize(using = WholeNumberDeserializer.class)
             @Nullable
             IntOrString min) {
-        private Encoding.Scramble settings(boolean idsBeginAtOne) {
+        private EncodingSettings.Scramble settings(boolean idsBeginAtOne) {
             KeyRef secret = Fields.required("spec.encoding.scramble.secretRef", secretRef);
             if (min == null && !idsBeginAtOne) {
                 throw new InvalidSpecException("spec.encoding.scramble.min", MIN_REMEDY);
             }
-            return new Encoding.Scramble(
+            return new EncodingSettings.Scramble(
                     Fields.required("spec.encoding.scramble.secretRef.name", secret.name),
                     Fields.required("spec.encoding.scramble.secretRef.key", secret.key),
                     Fields.required("spec.encoding.scramble.fingerprint", fingerprint),
@@ -76,8 +77,8 @@ public record EncodingSpec(
             @Nullable
             String key) {}
 
-    static @Nullable EncodingSpec of(Encoding encoding) {
-        return encoding.equals(Encoding.PLAIN)
+    static @Nullable EncodingSpec of(EncodingSettings encoding) {
+        return encoding.equals(EncodingSettings.PLAIN)
                 ? null
                 : new EncodingSpec(
                         encoding.format(),
@@ -90,8 +91,8 @@ public record EncodingSpec(
                                 .orElse(null));
     }
 
-    Encoding settings(boolean idsBeginAtOne) {
-        return new Encoding(
+    EncodingSettings settings(boolean idsBeginAtOne) {
+        return new EncodingSettings(
                 requireNonNullElse(format, Format.Decimal),
                 requireNonNullElse(prefix, ""),
                 Optional.ofNullable(scramble).map(it -> it.settings(idsBeginAtOne)));

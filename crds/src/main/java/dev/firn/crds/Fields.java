@@ -1,7 +1,7 @@
 package dev.firn.crds;
 
-import dev.firn.core.settings.Durations;
-import dev.firn.core.settings.InvalidSpecException;
+import dev.firn.model.settings.Durations;
+import dev.firn.model.settings.InvalidSpecException;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import java.time.Instant;
 import java.time.OffsetDateTime;

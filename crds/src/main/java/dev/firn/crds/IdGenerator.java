@@ -3,8 +3,8 @@ package dev.firn.crds;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
-import dev.firn.core.settings.ClusterShare;
-import dev.firn.core.settings.GeneratorSettings;
+import dev.firn.model.settings.ClusterShare;
+import dev.firn.model.settings.GeneratorSettings;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.model.annotation.Categories;
 import io.fabric8.kubernetes.model.annotation.Group;

@@ -1,11 +1,11 @@
 package dev.firn.crds;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
-import dev.firn.core.ResourceKey;
-import dev.firn.core.store.Ledger;
-import dev.firn.core.store.LedgerNotes;
-import dev.firn.core.store.StoreException;
-import dev.firn.core.store.Stored;
+import dev.firn.granter.store.Ledger;
+import dev.firn.granter.store.LedgerNotes;
+import dev.firn.granter.store.StoreException;
+import dev.firn.granter.store.Stored;
+import dev.firn.model.ResourceKey;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;

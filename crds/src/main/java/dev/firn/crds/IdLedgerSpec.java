@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
-import dev.firn.core.settings.ClusterShare;
-import dev.firn.core.store.Allocation;
-import dev.firn.core.store.Ledger;
-import dev.firn.core.store.LedgerNotes;
-import dev.firn.core.store.RangeAllocation;
-import dev.firn.core.store.WorkerAllocation;
+import dev.firn.granter.store.Allocation;
+import dev.firn.granter.store.Ledger;
+import dev.firn.granter.store.LedgerNotes;
+import dev.firn.granter.store.RangeAllocation;
+import dev.firn.granter.store.WorkerAllocation;
+import dev.firn.model.settings.ClusterShare;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.ValidationRule;
@@ -50,7 +50,7 @@ public record IdLedgerSpec(
         String heartbeat,
 
         @Required @JsonPropertyDescription("Why more may have been granted than it shows. Only recovery clears it.")
-        Ledger.Doubt doubt,
+        Ledger.RecoveryCause doubt,
 
         @JsonPropertyDescription("How the resource's spec differs in a frozen setting.") @Nullable
         String conflict,
@@ -109,7 +109,7 @@ public record IdLedgerSpec(
                 ledger.declared(),
                 ledger.frozen(),
                 Fields.time(ledger.heartbeatMs()),
-                ledger.doubt(),
+                ledger.recoveryCause(),
                 ledger.conflict().orElse(null),
                 new Cluster(share.index(), share.count(), share.wasAlone()),
                 ledger.allocation() instanceof WorkerAllocation workers

@@ -1,10 +1,10 @@
 package dev.firn.crds;
 
-import dev.firn.core.ResourceKey;
-import dev.firn.core.protocol.Window;
-import dev.firn.core.store.Holder;
-import dev.firn.core.store.Stored;
-import dev.firn.core.store.WorkerLease;
+import dev.firn.granter.store.Holder;
+import dev.firn.granter.store.Stored;
+import dev.firn.granter.store.WorkerLease;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.protocol.Window;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.api.model.coordination.v1.LeaseBuilder;
 import java.time.Instant;

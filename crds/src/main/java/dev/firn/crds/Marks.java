@@ -1,8 +1,8 @@
 package dev.firn.crds;
 
-import dev.firn.core.ResourceKey;
-import dev.firn.core.store.Mark;
-import dev.firn.core.store.Stored;
+import dev.firn.granter.store.Mark;
+import dev.firn.granter.store.Stored;
+import dev.firn.model.ResourceKey;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import java.util.Optional;

@@ -2,7 +2,7 @@ package dev.firn.crds;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.firn.core.store.Secrets;
+import dev.firn.granter.store.Secrets;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Base64;
 import java.util.Optional;

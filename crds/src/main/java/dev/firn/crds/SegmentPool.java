@@ -3,9 +3,9 @@ package dev.firn.crds;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
-import dev.firn.core.settings.ClusterShare;
-import dev.firn.core.settings.PoolSettings;
-import dev.firn.core.store.Declaration;
+import dev.firn.granter.store.Declaration;
+import dev.firn.model.settings.ClusterShare;
+import dev.firn.model.settings.PoolSettings;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.model.annotation.Categories;
 import io.fabric8.kubernetes.model.annotation.Group;

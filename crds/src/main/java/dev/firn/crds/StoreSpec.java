@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
-import dev.firn.core.settings.InvalidSpecException;
-import dev.firn.core.settings.SqlRow;
+import dev.firn.model.settings.InvalidSpecException;
+import dev.firn.model.settings.SqlRow;
 import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;

@@ -2,9 +2,9 @@ package dev.firn.crds;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import dev.firn.core.Bindings;
-import dev.firn.core.settings.Layout;
-import dev.firn.core.settings.Preset;
+import dev.firn.model.Bindings;
+import dev.firn.model.settings.Layout;
+import dev.firn.model.settings.Preset;
 import io.fabric8.crdv2.generator.CustomResourceInfo;
 import io.fabric8.crdv2.generator.ResolvingContext;
 import io.fabric8.crdv2.generator.v1.CustomResourceHandler;

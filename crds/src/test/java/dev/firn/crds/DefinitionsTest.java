@@ -2,9 +2,9 @@ package dev.firn.crds;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.core.settings.ClusterShare;
-import dev.firn.core.settings.GeneratorSettings;
-import dev.firn.core.settings.PoolSettings;
+import dev.firn.model.settings.ClusterShare;
+import dev.firn.model.settings.GeneratorSettings;
+import dev.firn.model.settings.PoolSettings;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.JSONSchemaProps;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;

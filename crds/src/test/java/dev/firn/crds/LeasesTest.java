@@ -2,10 +2,10 @@ package dev.firn.crds;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.core.ResourceKey;
-import dev.firn.core.protocol.Window;
-import dev.firn.core.store.Holder;
-import dev.firn.core.store.WorkerLease;
+import dev.firn.granter.store.Holder;
+import dev.firn.granter.store.WorkerLease;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.protocol.Window;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import java.util.Map;
 import java.util.Optional;

@@ -2,7 +2,7 @@ package dev.firn.crds;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.core.settings.ClusterShare;
+import dev.firn.model.settings.ClusterShare;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

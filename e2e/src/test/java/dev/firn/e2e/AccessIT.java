@@ -4,18 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.type.TypeReference;
-import dev.firn.core.ResourceKey;
-import dev.firn.core.protocol.Refusal;
-import dev.firn.core.protocol.Reply;
-import dev.firn.core.protocol.Request;
-import dev.firn.core.protocol.Wire;
-import dev.firn.core.protocol.WorkerGrant;
-import dev.firn.core.store.Stored;
-import dev.firn.core.store.WorkerLease;
 import dev.firn.crds.Leases;
 import dev.firn.e2e.harness.Cluster;
 import dev.firn.e2e.harness.Command;
 import dev.firn.e2e.harness.Namespace;
+import dev.firn.granter.store.Stored;
+import dev.firn.granter.store.WorkerLease;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.protocol.Refusal;
+import dev.firn.model.protocol.Reply;
+import dev.firn.model.protocol.Request;
+import dev.firn.model.protocol.WireFormat;
+import dev.firn.model.protocol.WorkerGrant;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.ByteArrayInputStream;
 import java.util.List;
@@ -202,10 +202,10 @@ class AccessIT {
         String body = shop.exec(
                         "neighbour",
                         "echo %s | busybox base64 -d >/work/ca && curl -sS --cacert /work/ca -H \"Authorization: Bearer %s\" --json @- https://firn-operator.%s.svc:7414%s"
-                                .formatted(ca, bearer, Cluster.OPERATOR_NAMESPACE, Wire.PATH))
-                .withInput(json.asJson(Wire.write(request)))
+                                .formatted(ca, bearer, Cluster.OPERATOR_NAMESPACE, WireFormat.PATH))
+                .withInput(json.asJson(WireFormat.write(request)))
                 .run();
-        return Wire.readReply(json.unmarshal(
+        return WireFormat.readReply(json.unmarshal(
                 new ByteArrayInputStream(body.getBytes(UTF_8)), new TypeReference<Map<String, Object>>() {}));
     }
 }

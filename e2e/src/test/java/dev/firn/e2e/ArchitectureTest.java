@@ -2,50 +2,97 @@ package dev.firn.e2e;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import dev.firn.core.Clock;
 import dev.firn.e2e.harness.Command;
+import dev.firn.model.Clock;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Instant;
+import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** The table of modules in {@code docs/architecture.md}. */
+/** Enforces the table of modules in the tour of the code. */
 class ArchitectureTest {
+    /** Each row has a module, the packages under dev.firn that it may use, and the libraries that it may use. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            core              | dev.firn.core
-            crds              | dev.firn.crds dev.firn.core io.fabric8 com.fasterxml.jackson
-            manifests         | dev.firn.manifests dev.firn.core dev.firn.crds io.fabric8.kubernetes.api.model com.fasterxml org.yaml
-            sql               | dev.firn.sql dev.firn.core org.postgresql org.mariadb
-            allocator-sidecar | dev.firn.sidecar dev.firn.core io.vertx io.netty
-            operator          | dev.firn.operator dev.firn.core dev.firn.crds dev.firn.sql io.quarkus io.smallrye jakarta org.jboss.logging io.vertx io.netty io.javaoperatorsdk io.fabric8 com.fasterxml org.bouncycastle com.github.benmanes.caffeine
-            cli               | dev.firn.cli dev.firn.core dev.firn.crds dev.firn.manifests dev.firn.sql dev.firn.sidecar picocli io.fabric8 com.fasterxml org.yaml org.apache.commons.csv com.alibaba.druid
-            client            | dev.firn.client dev.firn.core
+            libs/model        | model                                               | java
+            libs/granter      | granter model                                       | java
+            libs/issuer       | issuer model                                        | java
+            libs/client       | client model                                        | java
+            libs/sql          | sql granter model                                   | org.postgresql org.mariadb
+            libs/manifests    | manifests crds granter model                        | io.fabric8.kubernetes.api.model com.fasterxml org.yaml
+            crds              | crds granter model                                  | io.fabric8 com.fasterxml.jackson
+            allocator-sidecar | sidecar issuer model                                | io.vertx io.netty
+            cli               | cli sidecar manifests sql crds issuer granter model | picocli io.fabric8 com.fasterxml org.yaml org.apache.commons.csv com.alibaba.druid
+            operator          | operator sql crds granter model                     | io.quarkus io.smallrye jakarta org.jboss.logging io.vertx io.netty io.javaoperatorsdk io.fabric8 com.fasterxml org.bouncycastle com.github.benmanes.caffeine
             """)
-    void aModuleUsesOnlyWhatItMay(String module, String allowed) {
-        String[] packages = Stream.of((allowed + " java javax org.jspecify").split(" ", -1))
+    void aModuleUsesOnlyWhatItMay(String module, String firnPackages, String libraries) {
+        String[] packages = Stream.concat(
+                        Stream.of(firnPackages.split(" ", -1)).map(name -> "dev.firn." + name),
+                        Stream.of((libraries + " java javax org.jspecify").split(" ", -1)))
                 .map(name -> name + "..")
                 .toArray(String[]::new);
         classes()
                 .should()
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(packages)
-                .check(of(module));
+                .check(classesOf(module));
     }
 
     @Test
-    void theCoreIsGivenItsClockRandomnessAndStore() {
-        JavaClasses core = of("core");
+    void noPackagesFormACycle() throws IOException {
+        slices().matching("dev.firn.(**)").should().beFreeOfCycles().check(allClasses());
+    }
+
+    @Test
+    void onlyThePublicApiOfVertxIsUsed() throws IOException {
         noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("io.vertx..internal..", "io.vertx..impl..")
+                .check(allClasses());
+    }
+
+    @Test
+    void everyPackageSaysWhichClassToReadFirst() throws IOException {
+        Pattern pointer = Pattern.compile("Start[\\s*]+at[\\s*]+\\{@link");
+        for (Path module : modules()) {
+            try (Stream<Path> files = Files.walk(module.resolve("src/main/java"))) {
+                List<Path> packages = files.filter(file -> file.toString().endsWith(".java"))
+                        .map(Path::getParent)
+                        .distinct()
+                        .toList();
+                assertThat(packages)
+                        .allSatisfy(folder -> assertThat(folder.resolve("package-info.java"))
+                                .content()
+                                .containsPattern(pointer));
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"libs/model", "libs/granter", "libs/issuer"})
+    void theSimulatedLibrariesAreGivenTheirClockRandomnessAndStorage(String module) {
+        JavaClasses library = classesOf(module);
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.firn.issuer.file")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("java.nio.file..", "java.nio.channels..", "java.net..", "java.sql..")
@@ -60,20 +107,38 @@ class ArchitectureTest {
                         Executors.class)
                 .orShould()
                 .callMethod(Instant.class, "now")
-                .check(core);
+                .check(library);
         noClasses()
                 .that()
-                .haveNameNotMatching("dev.firn.core.Clock.*")
+                .haveNameNotMatching(Pattern.quote(Clock.class.getName()) + ".*")
                 .should()
                 .callMethod(System.class, "currentTimeMillis")
                 .orShould()
                 .callMethod(System.class, "nanoTime")
                 .orShould()
                 .accessField(Clock.class, "SYSTEM")
-                .check(core);
+                .check(library);
     }
 
-    private static JavaClasses of(String module) {
+    private static JavaClasses classesOf(String module) {
         return new ClassFileImporter().importPath(Command.ROOT.resolve(module + "/target/classes"));
+    }
+
+    private static JavaClasses allClasses() throws IOException {
+        List<Path> folders = modules().stream()
+                .map(module -> module.resolve("target/classes"))
+                .toList();
+        assertThat(folders).as("build every module first").allMatch(Files::isDirectory);
+        return new ClassFileImporter().importPaths(folders);
+    }
+
+    /** The modules of the root POM that have source code. */
+    private static List<Path> modules() throws IOException {
+        return Pattern.compile("<module>(.+)</module>")
+                .matcher(Files.readString(Command.ROOT.resolve("pom.xml")))
+                .results()
+                .map(match -> Command.ROOT.resolve(match.group(1)))
+                .filter(module -> Files.isDirectory(module.resolve("src/main/java")))
+                .toList();
     }
 }

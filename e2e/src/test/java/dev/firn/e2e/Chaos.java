@@ -2,8 +2,6 @@ package dev.firn.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.core.settings.Kind;
-import dev.firn.core.store.Ledger;
 import dev.firn.crds.IdGenerator;
 import dev.firn.crds.IdLedger;
 import dev.firn.crds.Leases;
@@ -16,6 +14,8 @@ import dev.firn.e2e.harness.LocalBackend;
 import dev.firn.e2e.harness.Namespace;
 import dev.firn.e2e.harness.Waits;
 import dev.firn.e2e.harness.Workload;
+import dev.firn.granter.store.Ledger;
+import dev.firn.model.settings.Kind;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -124,7 +124,9 @@ final class Chaos {
             // Running pods show a held ledger what they were granted. Nothing else may move it.
             marks().forEach((name, mark) -> {
                 assertThat(mark).as(name).isBetween(stale.get(name), reached.get(name));
-                assertThat(cluster.ledger(shop.key(name)).doubt()).as(name).isEqualTo(Ledger.Doubt.Replaced);
+                assertThat(cluster.ledger(shop.key(name)).recoveryCause())
+                        .as(name)
+                        .isEqualTo(Ledger.RecoveryCause.Replaced);
             });
 
             assertThat(cluster.firn("recover", "tickets", "-n", "chaos").run()).endsWith("chaos/tickets recovered.");

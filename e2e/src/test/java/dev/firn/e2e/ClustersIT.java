@@ -2,7 +2,6 @@ package dev.firn.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.core.settings.Kind;
 import dev.firn.e2e.harness.Cluster;
 import dev.firn.e2e.harness.Collector;
 import dev.firn.e2e.harness.Command;
@@ -10,6 +9,7 @@ import dev.firn.e2e.harness.Harvest;
 import dev.firn.e2e.harness.Namespace;
 import dev.firn.e2e.harness.Waits;
 import dev.firn.e2e.harness.Workload;
+import dev.firn.model.settings.Kind;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

@@ -51,7 +51,7 @@ class ImagesIT {
                         "cd \"$0\"; tar -xf \"$1\"; jq -r '.[0].Layers[]' manifest.json | xargs -n1 tar -xzf",
                         dir.toString(),
                         Command.ROOT
-                                .resolve("release/target/images/firn-" + image + ".tar")
+                                .resolve("tools/release/target/images/firn-" + image + ".tar")
                                 .toString())
                 .run();
         Path options = dir.resolve("app/jvm.options");

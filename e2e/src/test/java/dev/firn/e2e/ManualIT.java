@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.client.testing.Database;
 import dev.firn.client.testing.MariaDb;
-import dev.firn.core.encode.ScrambleKey;
-import dev.firn.core.settings.Kind;
 import dev.firn.crds.SecretValues;
 import dev.firn.e2e.harness.Cluster;
 import dev.firn.e2e.harness.Command;
 import dev.firn.e2e.harness.Namespace;
 import dev.firn.e2e.harness.Waits;
+import dev.firn.model.encoding.ScrambleKey;
+import dev.firn.model.settings.Kind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +22,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** Runs every command of the manual, as one reader would over the life of a cluster. */
 class ManualIT {
     /** These build the checkout, or would run this test. */
-    private static final List<String> NOT_RUN = List.of("./check", "bench/run", "images/build --push ", "mvn install ");
+    private static final List<String> NOT_RUN =
+            List.of("./check", "bench/run", "tools/images/build --push ", "mvn install ");
 
     private static final String SNOWFLAKE = "\\d{18,19}";
 

@@ -2,8 +2,8 @@ package dev.firn.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.core.protocol.Reason;
 import dev.firn.e2e.harness.Command;
+import dev.firn.model.protocol.Reason;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,12 +2,12 @@ package dev.firn.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.core.settings.ClusterShare;
-import dev.firn.core.settings.Kind;
 import dev.firn.crds.FirnResource;
 import dev.firn.e2e.harness.Command;
 import dev.firn.e2e.harness.Namespace;
 import dev.firn.e2e.harness.Waits;
+import dev.firn.model.settings.ClusterShare;
+import dev.firn.model.settings.Kind;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;

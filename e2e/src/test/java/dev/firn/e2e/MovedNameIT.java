@@ -2,9 +2,9 @@ package dev.firn.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.core.settings.Kind;
 import dev.firn.e2e.harness.DrawnIds;
 import dev.firn.e2e.harness.Namespace;
+import dev.firn.model.settings.Kind;
 import org.junit.jupiter.api.Test;
 
 /** A name moves from one resource to another, and its callers see no ID twice. */

@@ -5,16 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.firn.client.testing.Database;
 import dev.firn.client.testing.MySql;
 import dev.firn.client.testing.Postgres;
-import dev.firn.core.encode.Codec;
-import dev.firn.core.encode.PublicForm;
-import dev.firn.core.encode.ScrambleKey;
-import dev.firn.core.settings.Format;
-import dev.firn.core.settings.Kind;
 import dev.firn.e2e.databases.LeafTable;
 import dev.firn.e2e.harness.Command;
 import dev.firn.e2e.harness.LocalBackend;
 import dev.firn.e2e.harness.Namespace;
 import dev.firn.e2e.harness.Waits;
+import dev.firn.model.encoding.Format;
+import dev.firn.model.encoding.IdCodec;
+import dev.firn.model.encoding.PublicForm;
+import dev.firn.model.encoding.ScrambleKey;
+import dev.firn.model.settings.Kind;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -52,7 +52,7 @@ class NamesIT {
             shop.startPod("usher", " Seat.No,\n");
             String id = shop.get("usher", "/v1/ids/Seat.No");
             ScrambleKey key = ScrambleKey.derive(KEY, 1, 100_000);
-            assertThat(id).isEqualTo(new Codec(new PublicForm(Format.Base32, "s_", Optional.of(key))).encode(1));
+            assertThat(id).isEqualTo(new IdCodec(new PublicForm(Format.Base32, "s_", Optional.of(key))).encode(1));
             assertThat(shop.cluster()
                             .firn("decode", id, "-n", "public", "-r", "Seat.No")
                             .run())

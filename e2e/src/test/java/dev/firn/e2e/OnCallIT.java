@@ -3,13 +3,13 @@ package dev.firn.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.firn.core.settings.Kind;
-import dev.firn.core.settings.Layout;
 import dev.firn.e2e.harness.Cluster;
 import dev.firn.e2e.harness.Command;
 import dev.firn.e2e.harness.LocalBackend;
 import dev.firn.e2e.harness.Namespace;
 import dev.firn.e2e.harness.Waits;
+import dev.firn.model.settings.Kind;
+import dev.firn.model.settings.Layout;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;

@@ -3,8 +3,6 @@ package dev.firn.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.firn.core.settings.Kind;
-import dev.firn.core.settings.Layout;
 import dev.firn.e2e.harness.Answer;
 import dev.firn.e2e.harness.Collector;
 import dev.firn.e2e.harness.Command;
@@ -12,6 +10,8 @@ import dev.firn.e2e.harness.Harvest;
 import dev.firn.e2e.harness.Namespace;
 import dev.firn.e2e.harness.Waits;
 import dev.firn.e2e.harness.Workload;
+import dev.firn.model.settings.Kind;
+import dev.firn.model.settings.Layout;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;

@@ -2,10 +2,10 @@ package dev.firn.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.core.settings.Kind;
 import dev.firn.crds.FirnResource;
 import dev.firn.e2e.harness.Backups;
 import dev.firn.e2e.harness.Namespace;
+import dev.firn.model.settings.Kind;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;

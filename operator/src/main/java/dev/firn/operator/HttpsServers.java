@@ -1,6 +1,6 @@
 package dev.firn.operator;
 
-import dev.firn.core.protocol.Wire;
+import dev.firn.model.protocol.WireFormat;
 import dev.firn.operator.grant.GrantEndpoint;
 import dev.firn.operator.inject.AdmissionEndpoint;
 import dev.firn.operator.tls.QueuedHandshakes;
@@ -41,7 +41,7 @@ final class HttpsServers {
             GrantEndpoint grants,
             AdmissionEndpoint admission) {
         List<Route> routes = List.of(
-                new Route(config.grantPort(), Wire.PATH, Wire.MAX_MESSAGE_BYTES, grants),
+                new Route(config.grantPort(), WireFormat.PATH, WireFormat.MAX_MESSAGE_BYTES, grants),
                 new Route(config.webhookPort(), "/inject", MAX_ADMISSION_BYTES, admission));
         certificate.serve(keys -> routes.stream()
                 .map(route -> listen(vertx, config.httpsAddress(), route, keys))

@@ -1,8 +1,8 @@
 package dev.firn.operator;
 
-import dev.firn.core.ResourceKey;
-import dev.firn.core.ledger.RewindDetector;
-import dev.firn.core.store.Mark;
+import dev.firn.granter.ledger.RewindDetector;
+import dev.firn.granter.store.Mark;
+import dev.firn.model.ResourceKey;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.Writer;

@@ -1,6 +1,6 @@
 package dev.firn.operator;
 
-import dev.firn.core.settings.ClusterShare;
+import dev.firn.model.settings.ClusterShare;
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
 import java.nio.file.Path;

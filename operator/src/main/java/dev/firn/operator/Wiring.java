@@ -2,15 +2,15 @@ package dev.firn.operator;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.firn.core.Clock;
-import dev.firn.core.grant.Granter;
-import dev.firn.core.grant.Receipts;
-import dev.firn.core.grant.Sources;
-import dev.firn.core.ledger.History;
-import dev.firn.core.ledger.LedgerKeeper;
-import dev.firn.core.ledger.RewindDetector;
-import dev.firn.core.store.Secrets;
-import dev.firn.core.store.Store;
+import dev.firn.granter.GrantSources;
+import dev.firn.granter.Granter;
+import dev.firn.granter.ReceiptSigner;
+import dev.firn.granter.ledger.HeartbeatPolicy;
+import dev.firn.granter.ledger.LedgerManager;
+import dev.firn.granter.ledger.RewindDetector;
+import dev.firn.granter.store.Secrets;
+import dev.firn.granter.store.Store;
+import dev.firn.model.Clock;
 import dev.firn.operator.kubernetes.ApiServer;
 import dev.firn.operator.kubernetes.Events;
 import dev.firn.operator.kubernetes.KubernetesContext;
@@ -62,13 +62,13 @@ final class Wiring {
 
     @Produces
     @Singleton
-    Sources sources(ApiServer api, TrustKeeper trust, OperatorConfig config) {
+    GrantSources sources(ApiServer api, TrustKeeper trust, OperatorConfig config) {
         Secrets secrets = new KubernetesSecrets(api, config.secretNames().orElse(List.of()));
-        return new Sources(
+        return new GrantSources(
                 secrets,
                 new JdbcRows(config.sqlHosts().orElse(List.of()), "Add it to the chart's sql.hosts.", secrets),
                 // Every replica has the CA's key, and a pod that trusts another CA cannot reach this operator at all.
-                new Receipts(() -> trust.authority().keyPem().getBytes(UTF_8)));
+                new ReceiptSigner(() -> trust.authority().keyPem().getBytes(UTF_8)));
     }
 
     @Produces
@@ -81,7 +81,7 @@ final class Wiring {
 
     @Produces
     @Singleton
-    LedgerKeeper ledgerKeeper(
+    LedgerManager ledgerKeeper(
             ApiServer api,
             Store store,
             Mirror mirror,
@@ -89,23 +89,23 @@ final class Wiring {
             Events events,
             Activity activity,
             OperatorConfig config) {
-        LedgerKeeper.RecoveryListener announce = (resource, before, after) -> {
+        LedgerManager.RecoveryListener announce = (resource, before, after) -> {
             activity.recovered(resource);
             events.recovered(resource, before, after);
         };
-        return new LedgerKeeper(
+        return new LedgerManager(
                 store,
                 new KubernetesDeclarations(api, mirror, config.cluster()),
                 new KubernetesContext(api, mirror, config.namespace(), config.confirmNewPools()),
                 api.clock(),
-                History.CLUSTER,
+                HeartbeatPolicy.CLUSTER,
                 detector,
                 announce);
     }
 
     @Produces
     @Singleton
-    Granter granter(ApiServer api, Store store, LedgerKeeper ledgers, Sources sources) {
+    Granter granter(ApiServer api, Store store, LedgerManager ledgers, GrantSources sources) {
         // The pool's queue holds one task per resource and one per release, which the server's connections bound.
         return new Granter(
                 store,

@@ -2,10 +2,10 @@ package dev.firn.operator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.core.ResourceKey;
-import dev.firn.core.settings.Kind;
-import dev.firn.core.store.Mark;
-import dev.firn.core.store.UpperBound;
+import dev.firn.granter.store.Mark;
+import dev.firn.granter.store.UpperBound;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.settings.Kind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

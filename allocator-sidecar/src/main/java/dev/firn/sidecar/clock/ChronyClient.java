@@ -19,7 +19,7 @@ public final class ChronyClient {
     }
 
     /** Blocks. */
-    Tracking tracking() throws IOException {
+    TrackingReport tracking() throws IOException {
         int sequence = ThreadLocalRandom.current().nextInt();
         try (DatagramSocket socket = new DatagramSocket()) {
             // Connected, so that only chronyd can answer and a closed port is noticed at once.

@@ -2,8 +2,8 @@ package dev.firn.sidecar.clock;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.firn.core.Clock;
-import dev.firn.core.protocol.Refusal;
+import dev.firn.model.Clock;
+import dev.firn.model.protocol.Refusal;
 import dev.firn.sidecar.http.Replies;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
@@ -22,7 +22,7 @@ public final class ChronyRelay implements Handler<HttpServerRequest> {
     private final Vertx vertx;
     private final ChronyClient chronyd;
     private final Clock clock;
-    private @Nullable Future<Tracking> latest;
+    private @Nullable Future<TrackingReport> latest;
     private long askedAtMonotonicMs;
 
     public ChronyRelay(Vertx vertx, ChronyClient chronyd, Clock clock) {
@@ -47,7 +47,7 @@ public final class ChronyRelay implements Handler<HttpServerRequest> {
         }
     }
 
-    private Future<Tracking> report() {
+    private Future<TrackingReport> report() {
         if (latest == null || (latest.isComplete() && clock.monotonicMs() - askedAtMonotonicMs >= REUSE_MS)) {
             askedAtMonotonicMs = clock.monotonicMs();
             latest = vertx.executeBlocking(chronyd::tracking);

@@ -2,7 +2,7 @@ package dev.firn.sidecar.clock;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.firn.core.issue.ClockHealth;
+import dev.firn.issuer.allocator.ClockHealth;
 import dev.firn.sidecar.log.Log;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -14,11 +14,11 @@ public final class ClockMonitor {
     private static final long PERIOD_MS = 5_000;
 
     private final Vertx vertx;
-    private final HealthSource source;
+    private final ClockHealthSource source;
     private final Log log;
     private @Nullable ClockHealth latest;
 
-    public ClockMonitor(Vertx vertx, HealthSource source, Log log) {
+    public ClockMonitor(Vertx vertx, ClockHealthSource source, Log log) {
         this.vertx = vertx;
         this.source = source;
         this.log = log;

@@ -43,7 +43,7 @@ final class TrackingPacket {
                 .array();
     }
 
-    static Tracking parseReply(byte[] bytes, int sequence) throws ProtocolException {
+    static TrackingReport parseReply(byte[] bytes, int sequence) throws ProtocolException {
         ByteBuffer in = ByteBuffer.wrap(bytes);
         require(
                 bytes.length >= HEADER_BYTES && in.get(VERSION_AT) == VERSION && in.get(TYPE_AT) == TYPE_REPLY,
@@ -53,7 +53,7 @@ final class TrackingPacket {
                 "answers another request");
         require(in.getShort(STATUS_AT) == 0, "is a refusal with status " + in.getShort(STATUS_AT));
         require(bytes.length >= BYTES && in.getShort(FORMAT_AT) == FORMAT_TRACKING, "is not a tracking report");
-        return new Tracking(
+        return new TrackingReport(
                 Integer.toUnsignedLong(in.getInt(REFERENCE_ID_AT)),
                 Short.toUnsignedInt(in.getShort(STRATUM_AT)),
                 Short.toUnsignedInt(in.getShort(LEAP_STATUS_AT)),

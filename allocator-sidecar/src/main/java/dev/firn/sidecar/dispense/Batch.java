@@ -1,9 +1,9 @@
 package dev.firn.sidecar.dispense;
 
-import dev.firn.core.encode.Codec;
-import dev.firn.core.issue.Draw;
-import dev.firn.core.protocol.Reason;
-import dev.firn.core.protocol.Refusal;
+import dev.firn.issuer.allocator.DrawResult;
+import dev.firn.model.encoding.IdCodec;
+import dev.firn.model.protocol.Reason;
+import dev.firn.model.protocol.Refusal;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -23,16 +23,16 @@ public final class Batch {
     private static final int HEAP_BYTES_PER_RUN = 40;
     private static final Pattern COUNT = Pattern.compile("[0-9]{1,9}");
 
-    private final List<Draw.Run> runs = new ArrayList<>(1);
-    private final Supplier<Codec> codec;
+    private final List<DrawResult.Run> runs = new ArrayList<>(1);
+    private final Supplier<IdCodec> codec;
     private int size;
 
-    Batch(Supplier<Codec> codec) {
+    Batch(Supplier<IdCodec> codec) {
         this.codec = codec;
     }
 
     /** What makes its raw IDs public. */
-    public Codec codec() {
+    public IdCodec codec() {
         return codec.get();
     }
 
@@ -42,7 +42,7 @@ public final class Batch {
         return count >= 1 && count <= MAX_IDS ? OptionalInt.of(count) : OptionalInt.empty();
     }
 
-    public List<Draw.Run> runs() {
+    public List<DrawResult.Run> runs() {
         return Collections.unmodifiableList(runs);
     }
 
@@ -58,7 +58,7 @@ public final class Batch {
 
             @Override
             public long nextLong() {
-                Draw.Run run = runs.get(runIndex);
+                DrawResult.Run run = runs.get(runIndex);
                 long id = run.first() + idIndex * run.stride();
                 if (++idIndex == run.count()) {
                     runIndex++;
@@ -70,7 +70,7 @@ public final class Batch {
     }
 
     /** It is large only where runs are short, as with random gaps. */
-    public static int heapBytes(List<Draw.Run> runs) {
+    public static int heapBytes(List<DrawResult.Run> runs) {
         return runs.size() * HEAP_BYTES_PER_RUN;
     }
 
@@ -78,7 +78,7 @@ public final class Batch {
         return size;
     }
 
-    void add(Draw.Run run) {
+    void add(DrawResult.Run run) {
         size += run.count();
         runs.add(run);
     }

@@ -1,6 +1,6 @@
 package dev.firn.sidecar.dispense;
 
-import dev.firn.core.protocol.Refusal;
+import dev.firn.model.protocol.Refusal;
 
 /** Whoever asked for IDs, by any protocol. It gets one batch or one refusal, unless it is gone by then. */
 public interface Caller {

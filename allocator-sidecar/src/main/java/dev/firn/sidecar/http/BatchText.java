@@ -1,7 +1,7 @@
 package dev.firn.sidecar.http;
 
-import dev.firn.core.encode.Codec;
-import dev.firn.core.issue.Draw;
+import dev.firn.issuer.allocator.DrawResult;
+import dev.firn.model.encoding.IdCodec;
 import dev.firn.sidecar.dispense.Batch;
 import java.util.Iterator;
 import java.util.PrimitiveIterator;
@@ -33,12 +33,12 @@ final class BatchText {
     /** Public IDs, or else raw runs. */
     static BatchText of(Batch batch, BatchFormat format) {
         if (format == BatchFormat.JSON_RUNS) {
-            Iterator<Draw.Run> runs = batch.runs().iterator();
+            Iterator<DrawResult.Run> runs = batch.runs().iterator();
             return new BatchText(
                     format, batch.runs().size(), Batch.heapBytes(batch.runs()), piece -> append(runs.next(), piece));
         }
         PrimitiveIterator.OfLong ids = batch.ids();
-        Codec codec = batch.codec();
+        IdCodec codec = batch.codec();
         return new BatchText(
                 format,
                 batch.size(),
@@ -51,7 +51,7 @@ final class BatchText {
     /** A line for each ID: the raw one, a space and the public one. */
     static BatchText pairsOf(Batch batch) {
         PrimitiveIterator.OfLong ids = batch.ids();
-        Codec codec = batch.codec();
+        IdCodec codec = batch.codec();
         return new BatchText(BatchFormat.LINES, batch.size(), Batch.heapBytes(batch.runs()), piece -> {
             long raw = ids.nextLong();
             piece.append(raw).append(' ').append(codec.encode(raw));
@@ -78,7 +78,7 @@ final class BatchText {
         return piece.append(isDone() ? format.closing : "").toString();
     }
 
-    private static void append(Draw.Run run, StringBuilder piece) {
+    private static void append(DrawResult.Run run, StringBuilder piece) {
         piece.append("{\"first\":\"").append(run.first());
         piece.append("\",\"count\":").append(run.count());
         piece.append(",\"stride\":").append(run.stride()).append('}');

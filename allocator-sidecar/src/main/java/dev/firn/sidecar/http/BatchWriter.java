@@ -2,7 +2,7 @@ package dev.firn.sidecar.http;
 
 import dev.firn.sidecar.dispense.Batch;
 import dev.firn.sidecar.net.ConnectionLimit;
-import dev.firn.sidecar.net.HeapClaim;
+import dev.firn.sidecar.net.HeapReservation;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
@@ -25,7 +25,7 @@ public final class BatchWriter {
     void write(HttpServerRequest request, BatchText text) {
         HttpServerResponse response = request.response();
         String first = text.nextPiece();
-        HeapClaim claim = limit.claimForBatch();
+        HeapReservation claim = limit.claimForBatch();
         if (text.isDone()) {
             Replies.begin(response, text.contentType()).end(first);
         } else if (claim.growTo(text.heapBytes())) {
@@ -39,12 +39,12 @@ public final class BatchWriter {
     private final class Transfer {
         private final HttpServerResponse response;
         private final BatchText text;
-        private final HeapClaim claim;
+        private final HeapReservation claim;
         private final long deadlineTimer;
         private int piecesSent;
         private boolean finished;
 
-        Transfer(HttpServerRequest request, BatchText text, HeapClaim claim) {
+        Transfer(HttpServerRequest request, BatchText text, HeapReservation claim) {
             this.response = request.response();
             this.text = text;
             this.claim = claim;

@@ -2,8 +2,8 @@ package dev.firn.sidecar.http;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.firn.core.protocol.Reason;
-import dev.firn.core.protocol.RefusedException;
+import dev.firn.model.protocol.Reason;
+import dev.firn.model.protocol.RefusedException;
 import dev.firn.sidecar.net.ConnectionLimit;
 import dev.firn.sidecar.net.Server;
 import io.vertx.core.Handler;

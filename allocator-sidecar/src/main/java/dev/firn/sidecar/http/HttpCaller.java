@@ -1,10 +1,10 @@
 package dev.firn.sidecar.http;
 
-import dev.firn.core.protocol.Refusal;
-import dev.firn.core.protocol.RefusedException;
+import dev.firn.model.protocol.Refusal;
+import dev.firn.model.protocol.RefusedException;
 import dev.firn.sidecar.dispense.Batch;
 import dev.firn.sidecar.dispense.Caller;
-import dev.firn.sidecar.dispense.Dispenser;
+import dev.firn.sidecar.dispense.RequestQueue;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.function.Consumer;
@@ -16,8 +16,8 @@ import java.util.function.Consumer;
  */
 record HttpCaller(HttpServerRequest request, Consumer<Batch> onBatch, Consumer<Refusal> onRefusal) implements Caller {
     /** Hands the name's dispenser on, at once if the name is known. */
-    void with(Future<Dispenser> lookup, Consumer<Dispenser> use) {
-        lookup.onSuccess(dispenser -> orRefuse(() -> use.accept(dispenser)))
+    void with(Future<RequestQueue> lookup, Consumer<RequestQueue> use) {
+        lookup.onSuccess(queue -> orRefuse(() -> use.accept(queue)))
                 .onFailure(failure -> refuse(((RefusedException) failure).refusal()));
     }
 

@@ -1,14 +1,14 @@
 package dev.firn.sidecar.http;
 
-import dev.firn.core.encode.Codec;
-import dev.firn.core.encode.PublicForm;
-import dev.firn.core.protocol.Reason;
-import dev.firn.core.protocol.Refusal;
-import dev.firn.core.protocol.RefusedException;
-import dev.firn.core.settings.Layout;
-import dev.firn.core.settings.Preset;
-import dev.firn.sidecar.dispense.Dispensary;
-import dev.firn.sidecar.dispense.Dispenser;
+import dev.firn.model.encoding.IdCodec;
+import dev.firn.model.encoding.PublicForm;
+import dev.firn.model.protocol.Reason;
+import dev.firn.model.protocol.Refusal;
+import dev.firn.model.protocol.RefusedException;
+import dev.firn.model.settings.Layout;
+import dev.firn.model.settings.Preset;
+import dev.firn.sidecar.dispense.AllocatorRegistry;
+import dev.firn.sidecar.dispense.RequestQueue;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.json.JsonObject;
@@ -29,11 +29,11 @@ final class LeafApi {
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss.SSS", Locale.ROOT).withZone(ZoneOffset.UTC);
 
-    private final Dispensary dispensary;
+    private final AllocatorRegistry registry;
     private final BatchWriter writer;
 
-    LeafApi(Dispensary dispensary, BatchWriter writer) {
-        this.dispensary = dispensary;
+    LeafApi(AllocatorRegistry registry, BatchWriter writer) {
+        this.registry = registry;
         this.writer = writer;
     }
 
@@ -46,8 +46,8 @@ final class LeafApi {
         Matcher get = GET.matcher(path);
         if (get.matches()) {
             caller.with(
-                    get.group(1).equals("segment") ? dispensary.find(Requests.decode(get.group(2))) : generator(),
-                    dispenser -> dispenser.order(1, caller));
+                    get.group(1).equals("segment") ? registry.find(Requests.decode(get.group(2))) : generator(),
+                    queue -> queue.order(1, caller));
         } else if (path.equals("/decodeSnowflakeId")) {
             String id = Requests.parameter(request, "snowflakeId");
             if (id == null) {
@@ -58,8 +58,8 @@ final class LeafApi {
                         "Required String parameter 'snowflakeId' is not present");
             } else {
                 generator()
-                        .onComplete((dispenser, none) -> SpringReplies.json(
-                                request.response(), decode(id.strip(), Optional.ofNullable(dispenser))));
+                        .onComplete((queue, none) ->
+                                SpringReplies.json(request.response(), decode(id.strip(), Optional.ofNullable(queue))));
             }
         } else {
             return false;
@@ -68,17 +68,16 @@ final class LeafApi {
     }
 
     /** Under a wildcard, "the only one" would depend on which names the pod happens to have used. */
-    private Future<Dispenser> generator() {
-        List<Dispenser> generators = dispensary.hasWildcard() || dispensary.known(SNOWFLAKES) != null
+    private Future<RequestQueue> generator() {
+        List<RequestQueue> generators = registry.hasWildcard() || registry.known(SNOWFLAKES) != null
                 ? List.of()
-                : dispensary.dispensers().stream()
+                : registry.queues().stream()
                         .filter(it -> it.layout().isPresent())
                         .limit(2)
                         .toList();
         return generators.size() == 1
                 ? Future.succeededFuture(generators.get(0))
-                : dispensary
-                        .find(SNOWFLAKES)
+                : registry.find(SNOWFLAKES)
                         .recover(failure -> Future.failedFuture(
                                 ((RefusedException) failure).refusal().is(Reason.UnknownName)
                                         ? new RefusedException(Reason.UnknownName.because(
@@ -87,12 +86,12 @@ final class LeafApi {
                                         : failure));
     }
 
-    private static JsonObject decode(String text, Optional<Dispenser> generator) {
-        Layout layout = generator.flatMap(Dispenser::layout).orElse(Preset.Leaf.layout());
-        Codec codec = generator
+    private static JsonObject decode(String text, Optional<RequestQueue> generator) {
+        Layout layout = generator.flatMap(RequestQueue::layout).orElse(Preset.Leaf.layout());
+        IdCodec codec = generator
                 .filter(it -> it.layout().isPresent())
-                .map(Dispenser::codec)
-                .orElseGet(() -> new Codec(PublicForm.PLAIN));
+                .map(RequestQueue::codec)
+                .orElseGet(() -> new IdCodec(PublicForm.PLAIN));
         return layout.decode(codec.decode(text).orElse(0))
                 .map(parts -> new JsonObject()
                         .put("workerId", Integer.toString(parts.workerId()))

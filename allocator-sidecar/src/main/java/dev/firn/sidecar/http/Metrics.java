@@ -1,31 +1,31 @@
 package dev.firn.sidecar.http;
 
-import dev.firn.core.issue.ClockHealth;
-import dev.firn.core.issue.SupplyStatus;
-import dev.firn.core.metrics.Exposition;
-import dev.firn.core.metrics.Histogram;
-import dev.firn.core.protocol.Reason;
-import dev.firn.sidecar.dispense.Dispensary;
-import dev.firn.sidecar.dispense.Dispenser;
-import dev.firn.sidecar.dispense.Tally;
+import dev.firn.issuer.allocator.AllocatorStatus;
+import dev.firn.issuer.allocator.ClockHealth;
+import dev.firn.model.metrics.Exposition;
+import dev.firn.model.metrics.Histogram;
+import dev.firn.model.protocol.Reason;
+import dev.firn.sidecar.dispense.AllocatorRegistry;
+import dev.firn.sidecar.dispense.QueueStatistics;
+import dev.firn.sidecar.dispense.RequestQueue;
 import dev.firn.sidecar.net.ConnectionLimit;
 import java.util.function.Supplier;
 
 /** The sidecar's metrics. */
 public final class Metrics {
-    private final Dispensary dispensary;
+    private final AllocatorRegistry registry;
     private final Supplier<ClockHealth> clockHealth;
     private final Histogram durations;
     private final Histogram rollbacks;
     private final ConnectionLimit callers;
 
     public Metrics(
-            Dispensary dispensary,
+            AllocatorRegistry registry,
             Supplier<ClockHealth> clockHealth,
             Histogram durations,
             Histogram rollbacks,
             ConnectionLimit callers) {
-        this.dispensary = dispensary;
+        this.registry = registry;
         this.clockHealth = clockHealth;
         this.durations = durations;
         this.rollbacks = rollbacks;
@@ -34,10 +34,9 @@ public final class Metrics {
 
     String scrape() {
         Exposition out = new Exposition();
-        dispensary
-                .dispensers()
-                .forEach(dispenser -> describe(
-                        dispenser, out.with("resource", dispenser.status().resource())));
+        registry.queues()
+                .forEach(queue ->
+                        describe(queue, out.with("resource", queue.status().resource())));
         out.histogram(
                 "firn_request_duration_seconds",
                 "Time from a request for IDs until they are drawn or refused.",
@@ -58,11 +57,11 @@ public final class Metrics {
         return out.text();
     }
 
-    private static void describe(Dispenser dispenser, Exposition out) {
-        SupplyStatus status = dispenser.status();
-        Tally tally = dispenser.tally();
-        out.flag("firn_ready", "1 while there is a grant with IDs left in it.", status.isStocked());
-        out.gauge("firn_waiting_callers", "Requests that are waiting for IDs.", dispenser.waitingCallers());
+    private static void describe(RequestQueue queue, Exposition out) {
+        AllocatorStatus status = queue.status();
+        QueueStatistics tally = queue.tally();
+        out.flag("firn_ready", "1 while there is a grant with IDs left in it.", status.hasIds());
+        out.gauge("firn_waiting_callers", "Requests that are waiting for IDs.", queue.waitingCallers());
         out.counter("firn_wait_seconds_total", "Time that requests have spent waiting for IDs.", tally.waitedSeconds());
         out.counter("firn_ids_issued_total", "IDs drawn for callers.", tally.issuedIds());
         tally.refusalsByReason()
@@ -81,15 +80,15 @@ public final class Metrics {
                         "How far the node's clock was ahead of the operator's at the last grant.",
                         offsetMs / 1e3));
 
-        SupplyStatus.Stock stock = status.stock().orElse(null);
-        if (stock instanceof SupplyStatus.Snowflakes snowflakes) {
+        AllocatorStatus.Holdings holdings = status.holdings().orElse(null);
+        if (holdings instanceof AllocatorStatus.Snowflakes snowflakes) {
             out.gauge("firn_lease_left_seconds", "Time until the grant's ceiling.", snowflakes.leaseLeftMs() / 1e3);
             out.gauge("firn_lead_seconds", "How far the last ID's stamp is ahead of now.", snowflakes.leadMs() / 1e3);
             out.flag(
                     "firn_clock_follows_node",
                     "1 while IDs are stamped by the node's clock, 0 by monotonic time.",
                     snowflakes.followsNode());
-        } else if (stock instanceof SupplyStatus.Ranges ranges) {
+        } else if (holdings instanceof AllocatorStatus.Ranges ranges) {
             out.gauge("firn_buffered_ids", "IDs of a pool that are in hand.", ranges.buffered());
         }
     }

@@ -1,7 +1,7 @@
 package dev.firn.sidecar.http;
 
-import dev.firn.core.protocol.Reason;
-import dev.firn.core.protocol.Refusal;
+import dev.firn.model.protocol.Reason;
+import dev.firn.model.protocol.Refusal;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.json.JsonObject;

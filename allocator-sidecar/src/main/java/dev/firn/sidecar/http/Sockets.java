@@ -28,7 +28,7 @@ final class Sockets {
                 .setRecvByteBufAllocator(new FixedRecvByteBufAllocator(READ_BYTES))
                 .setWriteBufferWaterMark(UNSENT_BYTES)
                 .setOption(ChannelOption.SO_SNDBUF, limit.sendBufferBytes());
-        channel.pipeline().addFirst(new RequestMeter(limit));
+        channel.pipeline().addFirst(new RequestHeapEstimator(limit));
     }
 
     /** Closes it now. Vert.x's own close waits until all that was written has been read. */

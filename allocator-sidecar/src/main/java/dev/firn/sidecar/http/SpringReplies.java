@@ -1,8 +1,8 @@
 package dev.firn.sidecar.http;
 
-import dev.firn.core.Clock;
-import dev.firn.core.PercentEscapes;
-import dev.firn.core.protocol.Refusal;
+import dev.firn.model.Clock;
+import dev.firn.model.PercentEscapes;
+import dev.firn.model.protocol.Refusal;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;

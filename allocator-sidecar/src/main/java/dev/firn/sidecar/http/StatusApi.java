@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.firn.core.issue.ClockHealth;
-import dev.firn.core.metrics.Exposition;
-import dev.firn.sidecar.dispense.Dispensary;
+import dev.firn.issuer.allocator.ClockHealth;
+import dev.firn.model.metrics.Exposition;
+import dev.firn.sidecar.dispense.AllocatorRegistry;
 import io.vertx.core.Handler;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
@@ -20,14 +20,15 @@ public final class StatusApi implements Handler<HttpServerRequest> {
     private static final String PAGE_POLICY =
             "default-src 'none'; connect-src 'self'; script-src 'unsafe-inline'; style-src 'unsafe-inline'";
 
-    private final Dispensary dispensary;
+    private final AllocatorRegistry registry;
     private final Supplier<ClockHealth> clockHealth;
     private final Metrics metrics;
     private final Runnable onPreStop;
 
     /** {@code onPreStop} must be harmless, since any pod can call the kubelet's hook. */
-    public StatusApi(Dispensary dispensary, Supplier<ClockHealth> clockHealth, Metrics metrics, Runnable onPreStop) {
-        this.dispensary = dispensary;
+    public StatusApi(
+            AllocatorRegistry registry, Supplier<ClockHealth> clockHealth, Metrics metrics, Runnable onPreStop) {
+        this.registry = registry;
         this.clockHealth = clockHealth;
         this.metrics = metrics;
         this.onPreStop = onPreStop;
@@ -39,8 +40,7 @@ public final class StatusApi implements Handler<HttpServerRequest> {
         switch (requireNonNullElse(request.path(), "")) {
             case "/livez" -> Replies.text(response, "ok\n");
             case "/startupz" ->
-                dispensary
-                        .startupShortage()
+                registry.startupShortage()
                         .ifPresentOrElse(
                                 refusal -> Replies.problem(response, 503, StatusDocument.withoutNumbers(refusal)),
                                 () -> Replies.text(response, "ok\n"));
@@ -49,7 +49,7 @@ public final class StatusApi implements Handler<HttpServerRequest> {
                 Replies.text(response, "ok\n");
             }
             case "/metrics" -> Replies.begin(response, Exposition.CONTENT_TYPE).end(metrics.scrape());
-            case "/status" -> Replies.json(response, StatusDocument.forAnyone(dispensary, clockHealth.get()));
+            case "/status" -> Replies.json(response, StatusDocument.forAnyone(registry, clockHealth.get()));
             case "/" ->
                 Replies.begin(response, "text/html; charset=utf-8")
                         .putHeader("content-security-policy", PAGE_POLICY)

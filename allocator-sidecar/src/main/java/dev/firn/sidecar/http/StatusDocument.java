@@ -1,12 +1,12 @@
 package dev.firn.sidecar.http;
 
-import dev.firn.core.issue.ClockHealth;
-import dev.firn.core.issue.SupplyStatus;
-import dev.firn.core.protocol.Reason;
-import dev.firn.core.protocol.Refusal;
-import dev.firn.core.settings.Kind;
-import dev.firn.sidecar.dispense.Dispensary;
-import dev.firn.sidecar.dispense.Tally;
+import dev.firn.issuer.allocator.AllocatorStatus;
+import dev.firn.issuer.allocator.ClockHealth;
+import dev.firn.model.protocol.Reason;
+import dev.firn.model.protocol.Refusal;
+import dev.firn.model.settings.Kind;
+import dev.firn.sidecar.dispense.AllocatorRegistry;
+import dev.firn.sidecar.dispense.QueueStatistics;
 import io.vertx.core.json.JsonObject;
 import java.time.Instant;
 import java.util.List;
@@ -33,12 +33,12 @@ final class StatusDocument {
 
     private StatusDocument() {}
 
-    static JsonObject forOwnPod(Dispensary dispensary, ClockHealth health) {
-        return of(dispensary, health, UnaryOperator.identity());
+    static JsonObject forOwnPod(AllocatorRegistry registry, ClockHealth health) {
+        return of(registry, health, UnaryOperator.identity());
     }
 
-    static JsonObject forAnyone(Dispensary dispensary, ClockHealth health) {
-        return of(dispensary, health, StatusDocument::withoutNumbers);
+    static JsonObject forAnyone(AllocatorRegistry registry, ClockHealth health) {
+        return of(registry, health, StatusDocument::withoutNumbers);
     }
 
     static Refusal withoutNumbers(Refusal refusal) {
@@ -48,24 +48,22 @@ final class StatusDocument {
                         refusal.reason(), "The sidecar's log has the cause and the remedy.", refusal.retryAfterMs());
     }
 
-    private static JsonObject of(Dispensary dispensary, ClockHealth health, UnaryOperator<Refusal> shown) {
+    private static JsonObject of(AllocatorRegistry registry, ClockHealth health, UnaryOperator<Refusal> shown) {
         JsonObject names = new JsonObject();
-        dispensary
-                .byName()
-                .forEach((name, dispenser) -> names.put(name, describe(dispenser.status(), dispenser.tally(), shown)));
+        registry.byName().forEach((name, queue) -> names.put(name, describe(queue.status(), queue.tally(), shown)));
         JsonObject clock = new JsonObject().put("health", health.state().name());
         health.errorBoundMs().ifPresent(boundMs -> clock.put("errorBoundMs", boundMs));
         return new JsonObject().put("names", names).put("clock", clock.put("detail", health.detail()));
     }
 
-    private static JsonObject describe(SupplyStatus status, Tally tally, UnaryOperator<Refusal> shown) {
+    private static JsonObject describe(AllocatorStatus status, QueueStatistics tally, UnaryOperator<Refusal> shown) {
         JsonObject out = new JsonObject()
                 .put("resource", status.resource().toString())
-                .put("ready", status.isStocked())
+                .put("ready", status.hasIds())
                 .put("idsPerSecond", Math.round(tally.idsPerSecond() * 10) / 10.0);
         tally.clockOffsetMs().ifPresent(offsetMs -> out.put("clockOffsetMs", offsetMs));
-        SupplyStatus.Stock stock = status.stock().orElse(null);
-        if (stock instanceof SupplyStatus.Snowflakes snowflakes) {
+        AllocatorStatus.Holdings holdings = status.holdings().orElse(null);
+        if (holdings instanceof AllocatorStatus.Snowflakes snowflakes) {
             out.put("kind", Kind.IdGenerator.name());
             snowflakes
                     .window()
@@ -78,7 +76,7 @@ final class StatusDocument {
                     .put("leadMs", snowflakes.leadMs())
                     .put("timeSource", snowflakes.followsNode() ? "Node" : "Monotonic")
                     .put("rollbacks", snowflakes.rollbacks());
-        } else if (stock instanceof SupplyStatus.Ranges ranges) {
+        } else if (holdings instanceof AllocatorStatus.Ranges ranges) {
             out.put("kind", Kind.SegmentPool.name()).put("buffered", Long.toString(ranges.buffered()));
         }
         status.problem()

@@ -2,13 +2,13 @@ package dev.firn.sidecar.http;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.firn.core.encode.PublicForm;
-import dev.firn.core.issue.Draw;
-import dev.firn.core.protocol.Reason;
-import dev.firn.core.protocol.Refusal;
+import dev.firn.issuer.allocator.DrawResult;
+import dev.firn.model.encoding.PublicForm;
+import dev.firn.model.protocol.Reason;
+import dev.firn.model.protocol.Refusal;
+import dev.firn.sidecar.dispense.AllocatorRegistry;
 import dev.firn.sidecar.dispense.Batch;
-import dev.firn.sidecar.dispense.Dispensary;
-import dev.firn.sidecar.dispense.Dispenser;
+import dev.firn.sidecar.dispense.RequestQueue;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
@@ -35,11 +35,11 @@ final class TinyidApi {
 
     private static final int MIN_RANGE = 1_000;
 
-    private final Dispensary dispensary;
+    private final AllocatorRegistry registry;
     private final BatchWriter writer;
 
-    TinyidApi(Dispensary dispensary, BatchWriter writer) {
-        this.dispensary = dispensary;
+    TinyidApi(AllocatorRegistry registry, BatchWriter writer) {
+        this.registry = registry;
         this.writer = writer;
     }
 
@@ -50,7 +50,7 @@ final class TinyidApi {
             return false;
         }
         boolean simple = parts.group(2) != null;
-        Future<Dispenser> named = dispensary.find(requireNonNullElse(Requests.parameter(request, "bizType"), ""));
+        Future<RequestQueue> named = registry.find(requireNonNullElse(Requests.parameter(request, "bizType"), ""));
         if (parts.group(1).equals("Id")) {
             ids(request, named, simple);
         } else {
@@ -60,14 +60,14 @@ final class TinyidApi {
                     refusal -> fail(request.response(), refusal, simple));
             caller.with(
                     named,
-                    dispenser -> dispenser.orderRun(
-                            (int) Math.max(MIN_RANGE, Math.min(Batch.MAX_IDS, dispenser.buffered() / SHARE_OF_BUFFER)),
+                    queue -> queue.orderRun(
+                            (int) Math.max(MIN_RANGE, Math.min(Batch.MAX_IDS, queue.buffered() / SHARE_OF_BUFFER)),
                             caller));
         }
         return true;
     }
 
-    private void ids(HttpServerRequest request, Future<Dispenser> named, boolean simple) {
+    private void ids(HttpServerRequest request, Future<RequestQueue> named, boolean simple) {
         String size =
                 requireNonNullElse(Requests.parameter(request, "batchSize"), "").strip();
         if (!size.isEmpty() && !INTEGER.matcher(size).matches()) {
@@ -86,9 +86,9 @@ final class TinyidApi {
             writer.write(request, BatchText.of(batch, simple ? BatchFormat.COMMAS : BatchFormat.TINYID_JSON));
         };
         HttpCaller caller = new HttpCaller(request, reply, refusal -> fail(request.response(), refusal, simple));
-        caller.with(named, dispenser -> {
+        caller.with(named, queue -> {
             if (count > 0) {
-                dispenser.order((int) count, caller);
+                queue.order((int) count, caller);
             } else {
                 reply(request.response(), simple, "", new JsonArray(), 200, "");
             }
@@ -101,7 +101,7 @@ final class TinyidApi {
             throw Requests.bad(
                     "This resource has an encoding, which a client that counts through a range would not apply. Use nextId.");
         }
-        Draw.Run run = batch.runs().get(0);
+        DrawResult.Run run = batch.runs().get(0);
         long current = run.first() - 1;
         JsonObject range = new JsonObject()
                 .put("currentId", current)

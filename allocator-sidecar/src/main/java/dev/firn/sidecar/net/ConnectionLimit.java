@@ -72,13 +72,13 @@ public final class ConnectionLimit {
     }
 
     /** The requests of usual clients fit its allowance. */
-    public HeapClaim claimForRequests() {
-        return new HeapClaim(this, 3 * 1024);
+    public HeapReservation claimForRequests() {
+        return new HeapReservation(this, 3 * 1024);
     }
 
     /** The largest batch of a default generator or pool fits its allowance. */
-    public HeapClaim claimForBatch() {
-        return new HeapClaim(this, 1_280);
+    public HeapReservation claimForBatch() {
+        return new HeapReservation(this, 1_280);
     }
 
     boolean reserveHeap(int bytes) {

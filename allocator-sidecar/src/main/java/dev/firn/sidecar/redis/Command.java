@@ -2,8 +2,8 @@ package dev.firn.sidecar.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.firn.core.protocol.Reason;
-import dev.firn.core.protocol.RefusedException;
+import dev.firn.model.protocol.Reason;
+import dev.firn.model.protocol.RefusedException;
 import java.io.ObjectStreamConstants;
 import java.nio.ByteBuffer;
 import java.util.List;

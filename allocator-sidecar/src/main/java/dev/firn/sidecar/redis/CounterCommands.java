@@ -2,9 +2,9 @@ package dev.firn.sidecar.redis;
 
 import static dev.firn.sidecar.redis.Command.badRequest;
 
-import dev.firn.core.protocol.Reason;
-import dev.firn.core.protocol.Refusal;
-import dev.firn.core.protocol.RefusedException;
+import dev.firn.model.protocol.Reason;
+import dev.firn.model.protocol.Refusal;
+import dev.firn.model.protocol.RefusedException;
 import dev.firn.sidecar.dispense.Batch;
 import java.util.Optional;
 

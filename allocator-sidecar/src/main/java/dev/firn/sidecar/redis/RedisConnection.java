@@ -25,7 +25,7 @@ final class RedisConnection implements LoopChannel.Owner {
     private final LoopChannel channel;
     private long unreadTimer = NO_TIMER;
 
-    RedisConnection(Context context, SocketChannel socket, Shared shared, Consumer<RedisConnection> onClosed) {
+    RedisConnection(Context context, SocketChannel socket, RedisContext shared, Consumer<RedisConnection> onClosed) {
         this.vertx = context.owner();
         this.socket = socket;
         this.maxUnreadMs = shared.maxUnreadMs();

@@ -2,8 +2,8 @@ package dev.firn.sidecar.redis;
 
 import static java.nio.channels.SelectionKey.OP_ACCEPT;
 
-import dev.firn.core.protocol.Reason;
-import dev.firn.sidecar.dispense.Dispensary;
+import dev.firn.model.protocol.Reason;
+import dev.firn.sidecar.dispense.AllocatorRegistry;
 import dev.firn.sidecar.net.BusyPoll;
 import dev.firn.sidecar.net.ConnectionLimit;
 import dev.firn.sidecar.net.Server;
@@ -29,12 +29,12 @@ public final class RedisServer implements Server {
 
     private final Context context;
     private final ConnectionLimit limit;
-    private final Shared shared;
+    private final RedisContext shared;
     private final ServerSocketChannel listener;
     private final LoopChannel channel;
     private final Set<RedisConnection> connections = new HashSet<>();
 
-    private RedisServer(Context context, Shared shared, ServerSocketChannel listener) {
+    private RedisServer(Context context, RedisContext shared, ServerSocketChannel listener) {
         this.context = context;
         this.limit = shared.limit();
         this.shared = shared;
@@ -55,8 +55,8 @@ public final class RedisServer implements Server {
 
     /** It cuts off a client that leaves its replies unread for {@code maxUnreadMs}. */
     public static Server.Starter starter(
-            ConnectionLimit limit, Dispensary dispensary, BusyPoll busyPoll, long maxUnreadMs) {
-        Shared shared = new Shared(dispensary, new KnownDraws(), limit, busyPoll, maxUnreadMs);
+            ConnectionLimit limit, AllocatorRegistry registry, BusyPoll busyPoll, long maxUnreadMs) {
+        RedisContext shared = new RedisContext(registry, new CommandCache(), limit, busyPoll, maxUnreadMs);
         return (vertx, address) -> {
             try {
                 return Future.succeededFuture(new RedisServer(vertx.getOrCreateContext(), shared, bind(address)));

@@ -2,10 +2,9 @@ package dev.firn.sidecar.redis;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.firn.core.encode.Codec;
-import dev.firn.core.encode.PublicForm;
-import dev.firn.core.settings.Encoding;
-import dev.firn.core.settings.Format;
+import dev.firn.model.encoding.Format;
+import dev.firn.model.encoding.IdCodec;
+import dev.firn.model.encoding.PublicForm;
 import dev.firn.sidecar.dispense.Batch;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -20,8 +19,8 @@ import java.util.stream.LongStream;
 final class ReplyBuffer {
     private static final int BYTES = 4_096;
     private static final int MAX_DIGITS = 19;
-    private static final int MAX_ID_BYTES = "$99\r\n\r\n".length() + Encoding.MAX_PREFIX_CHARS + Format.MAX_CHARS;
-    private static final Codec PLAIN = new Codec(PublicForm.PLAIN);
+    private static final int MAX_ID_BYTES = "$99\r\n\r\n".length() + PublicForm.MAX_PREFIX_CHARS + Format.MAX_CHARS;
+    private static final IdCodec PLAIN = new IdCodec(PublicForm.PLAIN);
     private static final byte[] NO_TEXT = {};
     private static final PrimitiveIterator.OfLong NO_IDS = LongStream.empty().iterator();
 
@@ -33,7 +32,7 @@ final class ReplyBuffer {
     private byte[] text = NO_TEXT;
     private int textAt;
     private PrimitiveIterator.OfLong ids = NO_IDS;
-    private Codec codec = PLAIN;
+    private IdCodec codec = PLAIN;
 
     /** How many IDs would fit. It is 0 while a long reply is unfinished, since that fills the buffer. */
     int roomInIds() {
@@ -63,7 +62,7 @@ final class ReplyBuffer {
     }
 
     /** The public form of a raw ID, as a string. */
-    void addPublic(long raw, Codec form) {
+    void addPublic(long raw, IdCodec form) {
         if (form.form().isNumber()) {
             addString(form.scramble(raw));
         } else {

@@ -3,7 +3,7 @@ package dev.firn.sidecar.redis;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.firn.core.protocol.Refusal;
+import dev.firn.model.protocol.Refusal;
 
 /** Replies in the forms that versions 2 and 3 of the protocol share. */
 final class Resp {

@@ -2,16 +2,16 @@ package dev.firn.sidecar.redis;
 
 import static dev.firn.sidecar.redis.Command.badRequest;
 
-import dev.firn.core.encode.Codec;
-import dev.firn.core.issue.Draw;
-import dev.firn.core.protocol.Reason;
-import dev.firn.core.protocol.Refusal;
-import dev.firn.core.protocol.RefusedException;
+import dev.firn.issuer.allocator.DrawResult;
+import dev.firn.model.encoding.IdCodec;
+import dev.firn.model.protocol.Reason;
+import dev.firn.model.protocol.Refusal;
+import dev.firn.model.protocol.RefusedException;
+import dev.firn.sidecar.dispense.AllocatorRegistry;
 import dev.firn.sidecar.dispense.Batch;
 import dev.firn.sidecar.dispense.Caller;
-import dev.firn.sidecar.dispense.Dispensary;
-import dev.firn.sidecar.dispense.Dispenser;
-import dev.firn.sidecar.net.HeapClaim;
+import dev.firn.sidecar.dispense.RequestQueue;
+import dev.firn.sidecar.net.HeapReservation;
 import java.net.ProtocolException;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -20,19 +20,19 @@ import java.util.function.Consumer;
 final class Session {
     static final String BATCH = "IDS name count";
 
-    private final Dispensary dispensary;
-    private final KnownDraws knownDraws;
-    private final HeapClaim batchHeap;
+    private final AllocatorRegistry registry;
+    private final CommandCache knownDraws;
+    private final HeapReservation batchHeap;
     private final CommandBuffer commands;
     private final ReplyBuffer replies;
     private final Runnable onReply;
-    private final Handshake handshake = new Handshake();
+    private final ConnectionCommands handshake = new ConnectionCommands();
     private boolean waiting;
     private boolean ended;
 
     /** {@code onReply} runs when an order has been answered, which may be after {@link #answer} has returned. */
-    Session(Shared shared, CommandBuffer commands, ReplyBuffer replies, Runnable onReply) {
-        this.dispensary = shared.dispensary();
+    Session(RedisContext shared, CommandBuffer commands, ReplyBuffer replies, Runnable onReply) {
+        this.registry = shared.registry();
         this.knownDraws = shared.knownDraws();
         this.batchHeap = shared.limit().claimForBatch();
         this.commands = commands;
@@ -47,9 +47,9 @@ final class Session {
             if (waiting || ended) {
                 return false;
             }
-            KnownDraws.Known draw = knownDraws.nextIn(commands);
+            CommandCache.Known draw = knownDraws.nextIn(commands);
             if (draw != null) {
-                drawForRepeats(draw.command(), draw.dispenser());
+                drawForRepeats(draw.command(), draw.queue());
             } else if (!answerParsed()) {
                 return false;
             }
@@ -68,16 +68,16 @@ final class Session {
     }
 
     /** A pipeline of like commands shares one draw. */
-    private void drawForRepeats(Command command, Dispenser dispenser) {
-        Draw.Run run = dispenser.drawAtOnce(commands.repeatsOf(command, replies.roomInIds()));
+    private void drawForRepeats(Command command, RequestQueue queue) {
+        DrawResult.Run run = queue.drawAtOnce(commands.repeatsOf(command, replies.roomInIds()));
         if (run == null) {
             commands.skip(command, 1);
-            order(dispenser, 1, batch -> addId(batch.ids().nextLong(), batch.codec()));
+            order(queue, 1, batch -> addId(batch.ids().nextLong(), batch.codec()));
             return;
         }
         commands.skip(command, run.count());
         for (int i = 0; i < run.count(); i++) {
-            addId(run.first() + i * run.stride(), dispenser.codec());
+            addId(run.first() + i * run.stride(), queue.codec());
         }
     }
 
@@ -103,17 +103,17 @@ final class Session {
                 case "INCR", "INCRBY" -> {
                     requireOne(command);
                     // It stays in the buffer, to be answered as a known draw.
-                    dispenserFor(command).ifPresent(dispenser -> knownDraws.add(command, dispenser));
+                    dispenserFor(command).ifPresent(queue -> knownDraws.add(command, queue));
                     return;
                 }
                 case "IDS" -> {
                     command.requireForm(BATCH);
                     int count = count(command.text(2));
-                    Optional<Dispenser> dispenser = dispenserFor(command);
-                    if (dispenser.isEmpty()) {
+                    Optional<RequestQueue> queue = dispenserFor(command);
+                    if (queue.isEmpty()) {
                         return;
                     }
-                    order(dispenser.get(), count, this::addBatch);
+                    order(queue.get(), count, this::addBatch);
                 }
                 case "SETNX", "SET", "EXISTS" -> {
                     if (!answerThatItExists(command)) {
@@ -152,15 +152,15 @@ final class Session {
         }
         long seed = asks ? 0 : CounterCommands.seed(command);
         byte[] reply = command.keyword(0).equals("SET") ? handshake.nil() : Resp.integer(asks ? 1 : 0);
-        Optional<Dispenser> dispenser = dispenserFor(command);
-        if (dispenser.isEmpty()) {
+        Optional<RequestQueue> queue = dispenserFor(command);
+        if (queue.isEmpty()) {
             return false;
         }
         if (seed <= 0) {
             replies.add(reply);
         } else {
             order(
-                    dispenser.get(),
+                    queue.get(),
                     1,
                     next -> replies.add(CounterCommands.checkSeed(seed, next)
                             .map(Resp::error)
@@ -170,11 +170,11 @@ final class Session {
     }
 
     /** Empty while its name is looked up. The command is then run again, or refused. */
-    private Optional<Dispenser> dispenserFor(Command command) {
-        Dispenser known = dispensary.known(command.name());
+    private Optional<RequestQueue> dispenserFor(Command command) {
+        RequestQueue known = registry.known(command.name());
         if (known == null) {
             waiting = true;
-            dispensary.find(command.name()).onComplete((found, failure) -> {
+            registry.find(command.name()).onComplete((found, failure) -> {
                 if (failure != null) {
                     commands.skip(command, 1);
                     replies.add(Resp.error(((RefusedException) failure).refusal()));
@@ -208,7 +208,7 @@ final class Session {
         }
     }
 
-    private void addId(long raw, Codec codec) {
+    private void addId(long raw, IdCodec codec) {
         if (handshake.roundsIntegers() || !codec.form().isNumber()) {
             replies.addPublic(raw, codec);
         } else {
@@ -216,9 +216,9 @@ final class Session {
         }
     }
 
-    private void order(Dispenser dispenser, int count, Consumer<Batch> reply) {
+    private void order(RequestQueue queue, int count, Consumer<Batch> reply) {
         waiting = true;
-        dispenser.order(count, new Caller() {
+        queue.order(count, new Caller() {
             @Override
             public void receive(Batch batch) {
                 reply.accept(batch);

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 
-import dev.firn.core.Clock;
-import dev.firn.core.issue.ClockHealth;
-import dev.firn.core.issue.ClockHealth.State;
-import dev.firn.core.settings.ClockSettings;
+import dev.firn.issuer.allocator.ClockHealth;
+import dev.firn.issuer.allocator.ClockHealth.State;
+import dev.firn.model.Clock;
+import dev.firn.model.settings.ClockSettings;
 import dev.firn.sidecar.http.BoundedServer;
 import dev.firn.sidecar.net.ConnectionLimit;
 import dev.firn.sidecar.testing.Connection;
@@ -149,7 +149,7 @@ class ChronyIT {
     private void assertAgrees(Chronyd chronyd, Predicate<Chronyd.Report> settled, State state, String detail)
             throws IOException {
         Chronyd.Report report = chronyd.awaitReport(settled);
-        Tracking tracking = new ChronyClient(chronyd.commandPort()).tracking();
+        TrackingReport tracking = new ChronyClient(chronyd.commandPort()).tracking();
 
         assertThat(tracking.referenceId()).isEqualTo(report.referenceId());
         assertThat(tracking.stratum()).isEqualTo(report.stratum());
@@ -172,7 +172,7 @@ class ChronyIT {
                 .listen(0, "127.0.0.1")
                 .await()
                 .actualPort();
-        return new RelaySource(vertx, InetSocketAddress.createUnresolved("127.0.0.1", port), Clock.SYSTEM)
+        return new RelayHealthSource(vertx, InetSocketAddress.createUnresolved("127.0.0.1", port), Clock.SYSTEM)
                 .read()
                 .await();
     }

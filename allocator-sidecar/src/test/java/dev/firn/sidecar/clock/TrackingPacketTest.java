@@ -25,7 +25,7 @@ class TrackingPacketTest {
     @Test
     void readsEveryFieldThatHealthNeeds() throws ProtocolException {
         assertThat(TrackingPacket.parseReply(reply().array(), SEQUENCE))
-                .isEqualTo(new Tracking(0xC0000201L, 3, 1, 4_000_000_000_250L, -1_000, 250, 1_000, 64_000));
+                .isEqualTo(new TrackingReport(0xC0000201L, 3, 1, 4_000_000_000_250L, -1_000, 250, 1_000, 64_000));
     }
 
     @ParameterizedTest
@@ -60,9 +60,9 @@ class TrackingPacketTest {
                 bytes[random.nextInt(bytes.length)] = (byte) random.nextInt();
             }
             try {
-                Tracking tracking = TrackingPacket.parseReply(bytes, SEQUENCE);
+                TrackingReport tracking = TrackingPacket.parseReply(bytes, SEQUENCE);
                 assertThat(bytes.length).isGreaterThanOrEqualTo(TrackingPacket.BYTES);
-                assertThat(Tracking.fromJson(tracking.toJson())).isEqualTo(tracking);
+                assertThat(TrackingReport.fromJson(tracking.toJson())).isEqualTo(tracking);
                 assertThat(tracking.health(0).errorBoundMs().orElse(0))
                         .isFinite()
                         .isNotNegative();

@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
-import dev.firn.core.protocol.Refusal;
-import dev.firn.core.protocol.Reply;
-import dev.firn.core.protocol.Request;
-import dev.firn.core.protocol.Wire;
-import dev.firn.sidecar.OperatorLink;
+import dev.firn.issuer.transport.GrantTransport;
+import dev.firn.model.protocol.Refusal;
+import dev.firn.model.protocol.Reply;
+import dev.firn.model.protocol.Request;
+import dev.firn.model.protocol.WireFormat;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -73,7 +73,8 @@ public final class HttpsOperator implements AutoCloseable {
     public record Response(int status, String body) {
         public static Response of(Reply reply) {
             return new Response(
-                    reply instanceof Refusal ? 503 : 200, new JsonObject(new HashMap<>(Wire.write(reply))).encode());
+                    reply instanceof Refusal ? 503 : 200,
+                    new JsonObject(new HashMap<>(WireFormat.write(reply))).encode());
         }
     }
 
@@ -90,11 +91,11 @@ public final class HttpsOperator implements AutoCloseable {
         this.server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.setHttpsConfigurator(new HttpsConfigurator(identity.tls));
         server.setExecutor(executor);
-        server.createContext(Wire.PATH, exchange -> answer(exchange, responder));
+        server.createContext(WireFormat.PATH, exchange -> answer(exchange, responder));
         server.start();
     }
 
-    public static HttpsOperator serving(Identity identity, OperatorLink operator) throws IOException {
+    public static HttpsOperator serving(Identity identity, GrantTransport operator) throws IOException {
         return new HttpsOperator(
                 identity, request -> Response.of(operator.send(request).join()));
     }
@@ -126,7 +127,7 @@ public final class HttpsOperator implements AutoCloseable {
                     exchange.getRequestHeaders().getFirst("Authorization"),
                     exchange.getRemoteAddress().getPort()));
             String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
-            Response response = responder.apply(Wire.readRequest(new JsonObject(body).getMap()));
+            Response response = responder.apply(WireFormat.readRequest(new JsonObject(body).getMap()));
             byte[] bytes = response.body.getBytes(UTF_8);
             exchange.sendResponseHeaders(response.status, bytes.length);
             exchange.getResponseBody().write(bytes);

@@ -2,7 +2,7 @@ package dev.firn.sidecar.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.core.settings.Layout;
+import dev.firn.model.settings.Layout;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,6 +1,6 @@
 package dev.firn.sidecar.testing;
 
-import dev.firn.core.Bindings;
+import dev.firn.model.Bindings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,25 +1,25 @@
 package dev.firn.sidecar.testing;
 
-import dev.firn.core.Clock;
-import dev.firn.core.ResourceKey;
-import dev.firn.core.grant.Granter;
-import dev.firn.core.ledger.History;
-import dev.firn.core.ledger.LedgerKeeper;
-import dev.firn.core.ledger.RewindDetector;
-import dev.firn.core.protocol.Reply;
-import dev.firn.core.protocol.Request;
-import dev.firn.core.settings.ClockSettings;
-import dev.firn.core.settings.CommonSettings;
-import dev.firn.core.settings.GeneratorSettings;
-import dev.firn.core.settings.PoolSettings;
-import dev.firn.core.settings.Settings;
-import dev.firn.core.store.Holder;
-import dev.firn.core.store.MemoryStore;
-import dev.firn.core.store.NameClaim;
-import dev.firn.core.store.Store;
-import dev.firn.core.store.WorkerLease;
-import dev.firn.core.testing.MemorySources;
-import dev.firn.sidecar.OperatorLink;
+import dev.firn.granter.Granter;
+import dev.firn.granter.ledger.HeartbeatPolicy;
+import dev.firn.granter.ledger.LedgerManager;
+import dev.firn.granter.ledger.RewindDetector;
+import dev.firn.granter.store.Holder;
+import dev.firn.granter.store.MemoryStore;
+import dev.firn.granter.store.NameClaim;
+import dev.firn.granter.store.Store;
+import dev.firn.granter.store.WorkerLease;
+import dev.firn.granter.testing.MemorySources;
+import dev.firn.issuer.transport.GrantTransport;
+import dev.firn.model.Clock;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.protocol.Reply;
+import dev.firn.model.protocol.Request;
+import dev.firn.model.settings.ClockSettings;
+import dev.firn.model.settings.CommonSettings;
+import dev.firn.model.settings.GeneratorSettings;
+import dev.firn.model.settings.PoolSettings;
+import dev.firn.model.settings.Settings;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.List;
@@ -35,7 +35,7 @@ import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 
 /** The real granting code over a store in memory, on this machine's true clock. */
-public final class TestOperator implements OperatorLink, AutoCloseable {
+public final class TestOperator implements GrantTransport, AutoCloseable {
     public static final ResourceKey ORDERS = new ResourceKey("shop", "orders");
     public static final ResourceKey TICKETS = new ResourceKey("shop", "tickets");
 
@@ -48,7 +48,7 @@ public final class TestOperator implements OperatorLink, AutoCloseable {
     private final ExecutorService executor = Executors.newCachedThreadPool();
     private final List<Request> requests = new CopyOnWriteArrayList<>();
 
-    private final LedgerKeeper ledgers;
+    private final LedgerManager ledgers;
     private final Granter granter;
     private volatile long writeDelayMs;
 
@@ -65,12 +65,12 @@ public final class TestOperator implements OperatorLink, AutoCloseable {
                         throw thrown.getCause();
                     }
                 });
-        this.ledgers = new LedgerKeeper(
+        this.ledgers = new LedgerManager(
                 slow,
                 store,
                 store,
                 System::currentTimeMillis,
-                History.LOCAL,
+                HeartbeatPolicy.LOCAL,
                 new RewindDetector(Map.of()),
                 (resource, before, after) -> {});
         this.granter = new Granter(

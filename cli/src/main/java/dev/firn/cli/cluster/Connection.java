@@ -3,8 +3,8 @@ package dev.firn.cli.cluster;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.firn.cli.UserException;
-import dev.firn.core.ResourceKey;
 import dev.firn.crds.FirnResource;
+import dev.firn.model.ResourceKey;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;

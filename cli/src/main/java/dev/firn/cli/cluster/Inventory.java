@@ -2,14 +2,14 @@ package dev.firn.cli.cluster;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.firn.core.ResourceKey;
-import dev.firn.core.settings.Kind;
-import dev.firn.core.store.Stored;
-import dev.firn.core.store.WorkerLease;
 import dev.firn.crds.CommonSpec;
 import dev.firn.crds.FirnResource;
 import dev.firn.crds.IdLedger;
 import dev.firn.crds.Leases;
+import dev.firn.granter.store.Stored;
+import dev.firn.granter.store.WorkerLease;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.settings.Kind;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Comparator;

@@ -1,7 +1,7 @@
 package dev.firn.cli.dev;
 
 import dev.firn.cli.UserException;
-import dev.firn.core.ResourceKey;
+import dev.firn.model.ResourceKey;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package dev.firn.cli.dev;
 
 import dev.firn.cli.UserException;
-import dev.firn.core.ResourceKey;
+import dev.firn.model.ResourceKey;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.OptionalLong;

@@ -1,12 +1,12 @@
 package dev.firn.cli.dev;
 
 import dev.firn.cli.UserException;
-import dev.firn.core.Bindings;
-import dev.firn.core.Clock;
-import dev.firn.core.PercentEscapes;
-import dev.firn.core.SidecarPorts;
 import dev.firn.manifests.Catalog;
 import dev.firn.manifests.Manifests;
+import dev.firn.model.Bindings;
+import dev.firn.model.Clock;
+import dev.firn.model.PercentEscapes;
+import dev.firn.model.SidecarPorts;
 import dev.firn.sidecar.Sidecar;
 import dev.firn.sidecar.SidecarOptions;
 import dev.firn.sidecar.StartException;
@@ -94,7 +94,7 @@ public final class DevCommand implements Callable<Integer> {
             sidecar.close();
             checkpoints.seal();
         }));
-        sidecar.awaitStocked(FIRST_GRANT_TIMEOUT.plus(
+        sidecar.awaitIds(FIRST_GRANT_TIMEOUT.plus(
                         TIMEOUT_PER_RESOURCE.multipliedBy(catalog.resources().size())))
                 .ifPresent(refusal -> System.err.println("firn: " + refusal.detail()));
 

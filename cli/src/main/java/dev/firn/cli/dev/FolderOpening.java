@@ -1,17 +1,17 @@
 package dev.firn.cli.dev;
 
 import dev.firn.cli.UserException;
-import dev.firn.core.ResourceKey;
-import dev.firn.core.ledger.ControlPlaneClock;
-import dev.firn.core.ledger.LedgerKeeper;
-import dev.firn.core.protocol.Reason;
-import dev.firn.core.protocol.RefusedException;
-import dev.firn.core.store.Ledger;
-import dev.firn.core.store.RecoveryRequest;
-import dev.firn.core.store.SqlRows;
-import dev.firn.core.store.Stored;
+import dev.firn.granter.ledger.ControlPlaneClock;
+import dev.firn.granter.ledger.LedgerManager;
+import dev.firn.granter.store.Ledger;
+import dev.firn.granter.store.RecoveryRequest;
+import dev.firn.granter.store.SqlRows;
+import dev.firn.granter.store.Stored;
 import dev.firn.manifests.Catalog;
 import dev.firn.manifests.FixedDeclarations;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.protocol.Reason;
+import dev.firn.model.protocol.RefusedException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,7 +28,7 @@ record FolderOpening(
         FileStore store,
         Checkpoints checkpoints,
         FixedDeclarations declarations,
-        LedgerKeeper ledgers,
+        LedgerManager ledgers,
         SqlRows rows,
         ControlPlaneClock time) {
 

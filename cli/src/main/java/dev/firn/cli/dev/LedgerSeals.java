@@ -1,6 +1,6 @@
 package dev.firn.cli.dev;
 
-import dev.firn.core.store.Stored;
+import dev.firn.granter.store.Stored;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;

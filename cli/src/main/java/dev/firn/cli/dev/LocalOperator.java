@@ -3,28 +3,28 @@ package dev.firn.cli.dev;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firn.cli.UserException;
-import dev.firn.core.Clock;
-import dev.firn.core.ResourceKey;
-import dev.firn.core.grant.Granter;
-import dev.firn.core.grant.Receipts;
-import dev.firn.core.grant.Sources;
-import dev.firn.core.ledger.History;
-import dev.firn.core.ledger.LedgerKeeper;
-import dev.firn.core.ledger.RewindDetector;
-import dev.firn.core.ledger.Situation;
-import dev.firn.core.protocol.Reason;
-import dev.firn.core.protocol.Refusal;
-import dev.firn.core.protocol.Reply;
-import dev.firn.core.protocol.Request;
-import dev.firn.core.store.Holder;
-import dev.firn.core.store.Ledger;
-import dev.firn.core.store.Store;
-import dev.firn.core.store.StoreException;
+import dev.firn.granter.GrantSources;
+import dev.firn.granter.Granter;
+import dev.firn.granter.ReceiptSigner;
+import dev.firn.granter.ledger.HeartbeatPolicy;
+import dev.firn.granter.ledger.LedgerManager;
+import dev.firn.granter.ledger.LedgerSnapshot;
+import dev.firn.granter.ledger.RewindDetector;
+import dev.firn.granter.store.Holder;
+import dev.firn.granter.store.Ledger;
+import dev.firn.granter.store.Store;
+import dev.firn.granter.store.StoreException;
+import dev.firn.issuer.transport.GrantTransport;
 import dev.firn.manifests.Catalog;
 import dev.firn.manifests.FixedDeclarations;
 import dev.firn.manifests.LocalContext;
 import dev.firn.manifests.Manifest;
-import dev.firn.sidecar.OperatorLink;
+import dev.firn.model.Clock;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.protocol.Reason;
+import dev.firn.model.protocol.Refusal;
+import dev.firn.model.protocol.Reply;
+import dev.firn.model.protocol.Request;
 import dev.firn.sql.JdbcRows;
 import java.util.List;
 import java.util.Map;
@@ -34,9 +34,9 @@ import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 
 /** Grants to the sidecar in this process, by the same rules as in a cluster. */
-final class LocalOperator implements OperatorLink {
+final class LocalOperator implements GrantTransport {
     /** The only holder is in this process, so the key need be no secret. */
-    private static final Receipts RECEIPTS = new Receipts(() -> "firn dev".getBytes(UTF_8));
+    private static final ReceiptSigner RECEIPTS = new ReceiptSigner(() -> "firn dev".getBytes(UTF_8));
 
     private final Granter granter;
     private final Store store;
@@ -61,7 +61,8 @@ final class LocalOperator implements OperatorLink {
             Clock clock,
             Consumer<String> notices) {
         List<Manifest.Resource> manifests = catalog.resources();
-        Sources sources = new Sources(catalog, new JdbcRows(sqlHosts, "Name it with --sql-host.", catalog), RECEIPTS);
+        GrantSources sources =
+                new GrantSources(catalog, new JdbcRows(sqlHosts, "Name it with --sql-host.", catalog), RECEIPTS);
         for (Manifest.Resource manifest : manifests) {
             sources.problem(manifest.key(), manifest.settings()).ifPresent(problem -> {
                 throw new UserException(manifest.location() + ": " + problem.detail());
@@ -75,15 +76,15 @@ final class LocalOperator implements OperatorLink {
                     .orElse(0);
             SteadyClock time = new SteadyClock(clock, latestMs);
             FixedDeclarations declarations = new FixedDeclarations(manifests);
-            LedgerKeeper ledgers = new LedgerKeeper(
+            LedgerManager ledgers = new LedgerManager(
                     store,
                     declarations,
                     LocalContext.of(store, store.resources()),
                     time,
-                    History.LOCAL,
+                    HeartbeatPolicy.LOCAL,
                     new RewindDetector(Map.of()),
                     (resource, before, after) -> {});
-            manifests.forEach(manifest -> check(manifest, ledgers.survey(manifest.key())));
+            manifests.forEach(manifest -> check(manifest, ledgers.readSnapshot(manifest.key())));
 
             new FolderOpening(store, checkpoints, declarations, ledgers, sources.rows(), time)
                     .open(catalog, consent)
@@ -113,7 +114,7 @@ final class LocalOperator implements OperatorLink {
     private Refusal withLocalRemedy(Refusal refusal, ResourceKey resource) {
         try {
             return store.ledger(resource)
-                    .filter(it -> it.value().doubt() != Ledger.Doubt.None)
+                    .filter(it -> it.value().recoveryCause() != Ledger.RecoveryCause.None)
                     .map(held -> new Refusal(
                             refusal.reason(),
                             resource
@@ -125,13 +126,11 @@ final class LocalOperator implements OperatorLink {
         }
     }
 
-    private static void check(Manifest.Resource manifest, Situation situation) {
-        situation
-                .specProblem()
+    private static void check(Manifest.Resource manifest, LedgerSnapshot snapshot) {
+        snapshot.specProblem()
                 .map(Refusal::detail)
-                .or(() -> situation
-                        .conflict()
-                        .filter(conflict -> situation.rowToClose().isEmpty())
+                .or(() -> snapshot.conflict()
+                        .filter(conflict -> snapshot.rowToClose().isEmpty())
                         .map(conflict -> conflict + ", or start afresh with another --dir"))
                 .ifPresent(problem -> {
                     throw new UserException(manifest.location() + ": " + problem);

@@ -1,10 +1,10 @@
 package dev.firn.cli.dev;
 
-import dev.firn.core.ledger.History;
-import dev.firn.core.ledger.Recovery;
-import dev.firn.core.settings.PoolSettings;
-import dev.firn.core.store.Declaration;
-import dev.firn.core.store.Ledger;
+import dev.firn.granter.ledger.HeartbeatPolicy;
+import dev.firn.granter.ledger.LedgerRecovery;
+import dev.firn.granter.store.Declaration;
+import dev.firn.granter.store.Ledger;
+import dev.firn.model.settings.PoolSettings;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.Optional;
@@ -31,7 +31,7 @@ sealed interface RecoveryChoice {
     static RecoveryChoice of(Subject subject, boolean anySkip, OptionalLong floor, long nowMs) {
         String name = subject.name();
         Ledger ledger = subject.ledger();
-        if (ledger.doubt() == Ledger.Doubt.None) {
+        if (ledger.recoveryCause() == Ledger.RecoveryCause.None) {
             // A floor that stayed in a script would be too low for the next restore.
             return floor.isEmpty()
                     ? new CarryOn()
@@ -39,8 +39,11 @@ sealed interface RecoveryChoice {
                             .formatted(name, name, floor.getAsLong()));
         }
         // One process owns the folder, so any doubt may be settled as freely as a cluster settles a rewind.
-        Recovery recovery =
-                Recovery.of(ledger.withDoubt(Ledger.Doubt.Rewound), Optional.of(subject.spec()), nowMs, History.LOCAL);
+        LedgerRecovery recovery = LedgerRecovery.of(
+                ledger.withRecoveryCause(Ledger.RecoveryCause.Rewound),
+                Optional.of(subject.spec()),
+                nowMs,
+                HeartbeatPolicy.LOCAL);
         String doubt = name + " may have issued IDs that this folder does not show, since " + cause(subject.origin());
         if (!(subject.spec().settings() instanceof PoolSettings pool)) {
             return floor.isPresent()

@@ -1,7 +1,7 @@
 package dev.firn.cli.dev;
 
-import dev.firn.core.Clock;
-import dev.firn.core.ledger.ControlPlaneClock;
+import dev.firn.granter.ledger.ControlPlaneClock;
+import dev.firn.model.Clock;
 import java.time.Duration;
 
 /**

@@ -1,11 +1,11 @@
 package dev.firn.cli.doctor;
 
-import dev.firn.core.ResourceKey;
-import dev.firn.core.settings.ClusterShare;
-import dev.firn.core.settings.Encoding;
-import dev.firn.core.settings.GeneratorSettings;
-import dev.firn.core.settings.PoolSettings;
-import dev.firn.core.settings.Settings;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.settings.ClusterShare;
+import dev.firn.model.settings.EncodingSettings;
+import dev.firn.model.settings.GeneratorSettings;
+import dev.firn.model.settings.PoolSettings;
+import dev.firn.model.settings.Settings;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -78,7 +78,7 @@ final class Clashes {
 
     /** All that shapes a public ID, but not where the key is kept. */
     private static List<?> scrambling(Settings settings) {
-        Encoding encoding = settings.common().encoding();
+        EncodingSettings encoding = settings.common().encoding();
         return List.of(
                 encoding.format(),
                 encoding.prefix(),

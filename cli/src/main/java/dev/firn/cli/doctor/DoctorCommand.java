@@ -4,14 +4,14 @@ import dev.firn.cli.Output;
 import dev.firn.cli.cluster.Connection;
 import dev.firn.cli.cluster.Inventory;
 import dev.firn.cli.cluster.Scope;
-import dev.firn.core.Clock;
-import dev.firn.core.ResourceKey;
-import dev.firn.core.ledger.History;
-import dev.firn.core.settings.Settings;
-import dev.firn.core.store.Ledger;
 import dev.firn.crds.FirnResource;
 import dev.firn.crds.IdLedger;
 import dev.firn.crds.StatusCondition;
+import dev.firn.granter.ledger.HeartbeatPolicy;
+import dev.firn.granter.store.Ledger;
+import dev.firn.model.Clock;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.settings.Settings;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.ArrayList;
@@ -118,8 +118,8 @@ public final class DoctorCommand implements Callable<Integer> {
 
     private static Optional<Finding> checkHeartbeats(Collection<IdLedger> ledgers) {
         return ledgers.stream()
-                .filter(it -> it.getSpec().doubt() == Ledger.Doubt.None
-                        && History.CLUSTER.isStale(it.stored().value(), Clock.SYSTEM.wallMs()))
+                .filter(it -> it.getSpec().doubt() == Ledger.RecoveryCause.None
+                        && HeartbeatPolicy.CLUSTER.isStale(it.stored().value(), Clock.SYSTEM.wallMs()))
                 .findFirst()
                 .map(
                         it -> Finding.problem(

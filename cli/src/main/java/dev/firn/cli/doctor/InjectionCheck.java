@@ -1,6 +1,6 @@
 package dev.firn.cli.doctor;
 
-import dev.firn.core.Bindings;
+import dev.firn.model.Bindings;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;

@@ -1,8 +1,8 @@
 package dev.firn.cli.doctor;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.firn.core.Bindings;
-import dev.firn.core.SidecarPorts;
+import dev.firn.model.Bindings;
+import dev.firn.model.SidecarPorts;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.Pod;

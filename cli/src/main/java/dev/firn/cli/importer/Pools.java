@@ -3,9 +3,9 @@ package dev.firn.cli.importer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firn.cli.UserException;
-import dev.firn.core.Bindings;
-import dev.firn.core.PercentEscapes;
-import dev.firn.core.ResourceKey;
+import dev.firn.model.Bindings;
+import dev.firn.model.PercentEscapes;
+import dev.firn.model.ResourceKey;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.firn.cli.UserException;
-import dev.firn.core.settings.SqlRow;
+import dev.firn.model.settings.SqlRow;
 import dev.firn.sql.Connections;
 import dev.firn.sql.PrivateCa;
 import java.io.IOException;

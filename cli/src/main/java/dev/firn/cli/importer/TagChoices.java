@@ -1,8 +1,8 @@
 package dev.firn.cli.importer;
 
 import dev.firn.cli.UserException;
-import dev.firn.core.PercentEscapes;
-import dev.firn.core.ResourceKey;
+import dev.firn.model.PercentEscapes;
+import dev.firn.model.ResourceKey;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

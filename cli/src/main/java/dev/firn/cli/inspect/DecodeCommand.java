@@ -2,13 +2,13 @@ package dev.firn.cli.inspect;
 
 import dev.firn.cli.Output;
 import dev.firn.cli.UserException;
-import dev.firn.core.encode.Codec;
-import dev.firn.core.encode.PublicForm;
-import dev.firn.core.settings.ClusterShare;
-import dev.firn.core.settings.GeneratorSettings;
-import dev.firn.core.settings.Layout;
-import dev.firn.core.store.Stored;
-import dev.firn.core.store.WorkerLease;
+import dev.firn.granter.store.Stored;
+import dev.firn.granter.store.WorkerLease;
+import dev.firn.model.encoding.IdCodec;
+import dev.firn.model.encoding.PublicForm;
+import dev.firn.model.settings.ClusterShare;
+import dev.firn.model.settings.GeneratorSettings;
+import dev.firn.model.settings.Layout;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -65,7 +65,7 @@ public final class DecodeCommand implements Runnable {
     }
 
     static Decoded decode(Subject.Known known, PublicForm form, String text) {
-        long id = new Codec(form).decode(text).orElse(0);
+        long id = new IdCodec(form).decode(text).orElse(0);
         if (id < 1 || id > known.settings().maxId()) {
             throw new UserException(
                     "ID is \"%s\", but these are %s IDs%s of up to %d: check which resource it came from, or add --raw"

@@ -1,7 +1,7 @@
 package dev.firn.cli.inspect;
 
-import dev.firn.core.ledger.History;
-import dev.firn.core.store.Ledger;
+import dev.firn.granter.ledger.HeartbeatPolicy;
+import dev.firn.granter.store.Ledger;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -16,9 +16,9 @@ record Outage(String reason, String message) {
     /** A serving operator keeps up the heartbeat of every declared ledger that is not held, so the latest one counts. */
     static Optional<Outage> ofHeartbeats(List<Ledger> ledgers, long nowMs) {
         return ledgers.stream()
-                .filter(it -> it.declared() && it.doubt() == Ledger.Doubt.None)
+                .filter(it -> it.declared() && it.recoveryCause() == Ledger.RecoveryCause.None)
                 .max(Comparator.comparingLong(Ledger::heartbeatMs))
-                .filter(latest -> History.CLUSTER.isStale(latest, latest.timeAt(nowMs)))
+                .filter(latest -> HeartbeatPolicy.CLUSTER.isStale(latest, latest.timeAt(nowMs)))
                 .map(latest -> of(
                         "OperatorNotWriting",
                         "none has written a heartbeat since " + Instant.ofEpochMilli(latest.heartbeatMs()),

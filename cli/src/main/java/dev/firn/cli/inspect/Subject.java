@@ -4,22 +4,23 @@ import dev.firn.cli.Times;
 import dev.firn.cli.UserException;
 import dev.firn.cli.cluster.Connection;
 import dev.firn.cli.cluster.Inventory;
-import dev.firn.core.ResourceKey;
-import dev.firn.core.encode.PublicForm;
-import dev.firn.core.protocol.RefusedException;
-import dev.firn.core.settings.ClusterShare;
-import dev.firn.core.settings.GeneratorSettings;
-import dev.firn.core.settings.InvalidSpecException;
-import dev.firn.core.settings.Kind;
-import dev.firn.core.settings.Layout;
-import dev.firn.core.settings.Preset;
-import dev.firn.core.settings.Settings;
-import dev.firn.core.settings.WorkerRange;
-import dev.firn.core.store.Stored;
-import dev.firn.core.store.WorkerLease;
 import dev.firn.crds.SecretValues;
+import dev.firn.granter.PublicForms;
+import dev.firn.granter.store.Stored;
+import dev.firn.granter.store.WorkerLease;
 import dev.firn.manifests.Catalog;
 import dev.firn.manifests.Manifests;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.encoding.PublicForm;
+import dev.firn.model.protocol.RefusedException;
+import dev.firn.model.settings.ClusterShare;
+import dev.firn.model.settings.GeneratorSettings;
+import dev.firn.model.settings.InvalidSpecException;
+import dev.firn.model.settings.Kind;
+import dev.firn.model.settings.Layout;
+import dev.firn.model.settings.Preset;
+import dev.firn.model.settings.Settings;
+import dev.firn.model.settings.WorkerRange;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -99,7 +100,7 @@ final class Subject {
                 return use.apply(new Known(
                         chosen.getValue(),
                         offline.count(),
-                        () -> PublicForm.of(chosen.getKey(), chosen.getValue(), catalog),
+                        () -> PublicForms.resolve(chosen.getKey(), chosen.getValue(), catalog),
                         List::of));
             }
             return inCluster(use);
@@ -125,7 +126,7 @@ final class Subject {
             return use.apply(new Known(
                     settings,
                     settings.common().cluster().count(),
-                    () -> PublicForm.of(chosen.getKey(), settings, new SecretValues(client)),
+                    () -> PublicForms.resolve(chosen.getKey(), settings, new SecretValues(client)),
                     () -> inventory.leases().getOrDefault(chosen.getKey(), List.of())));
         }
     }

@@ -2,18 +2,18 @@ package dev.firn.cli.inspect;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.firn.core.settings.Durations;
-import dev.firn.core.settings.Kind;
-import dev.firn.core.settings.PoolSettings;
-import dev.firn.core.settings.WorkerRange;
-import dev.firn.core.store.Allocation;
-import dev.firn.core.store.RangeAllocation;
-import dev.firn.core.store.Stored;
-import dev.firn.core.store.WorkerAllocation;
-import dev.firn.core.store.WorkerLease;
 import dev.firn.crds.FirnResource;
 import dev.firn.crds.IdLedger;
 import dev.firn.crds.StatusCondition;
+import dev.firn.granter.store.Allocation;
+import dev.firn.granter.store.RangeAllocation;
+import dev.firn.granter.store.Stored;
+import dev.firn.granter.store.WorkerAllocation;
+import dev.firn.granter.store.WorkerLease;
+import dev.firn.model.settings.Durations;
+import dev.firn.model.settings.Kind;
+import dev.firn.model.settings.PoolSettings;
+import dev.firn.model.settings.WorkerRange;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;

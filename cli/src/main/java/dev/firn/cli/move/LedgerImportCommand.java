@@ -6,14 +6,14 @@ import dev.firn.cli.cluster.Connection;
 import dev.firn.cli.cluster.Inventory;
 import dev.firn.cli.recover.FloorWait;
 import dev.firn.cli.recover.Recoverer;
-import dev.firn.core.Clock;
-import dev.firn.core.ResourceKey;
-import dev.firn.core.settings.Kind;
-import dev.firn.core.store.Ledger;
-import dev.firn.core.store.RecoveryRequest;
-import dev.firn.core.store.Stored;
 import dev.firn.crds.FirnResource;
 import dev.firn.crds.IdLedger;
+import dev.firn.granter.store.Ledger;
+import dev.firn.granter.store.RecoveryRequest;
+import dev.firn.granter.store.Stored;
+import dev.firn.model.Clock;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.settings.Kind;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -85,7 +85,7 @@ final class LedgerImportCommand implements Callable<Integer> {
         recoverer.annotate(raise.kind(), raise.resource(), FirnResource.STAMP, "imported-" + raise.oldUid());
         IdLedger held = recoverer.await(
                 raise.resource(),
-                ledger -> ledger.getSpec().doubt() != Ledger.Doubt.None
+                ledger -> ledger.getSpec().doubt() != Ledger.RecoveryCause.None
                         && uid.equals(FirnResource.at(recoverer.client(), raise.kind(), raise.resource())
                                 .require()
                                 .getMetadata()

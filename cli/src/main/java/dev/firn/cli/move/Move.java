@@ -1,17 +1,17 @@
 package dev.firn.cli.move;
 
 import dev.firn.cli.UserException;
-import dev.firn.core.ResourceKey;
-import dev.firn.core.ledger.FrozenSettings;
-import dev.firn.core.ledger.History;
-import dev.firn.core.ledger.Recovery;
-import dev.firn.core.settings.GeneratorSettings;
-import dev.firn.core.settings.Kind;
-import dev.firn.core.settings.PoolSettings;
-import dev.firn.core.settings.Settings;
-import dev.firn.core.store.Allocation;
-import dev.firn.core.store.Ledger;
-import dev.firn.core.store.Stored;
+import dev.firn.granter.ledger.FrozenSettings;
+import dev.firn.granter.ledger.HeartbeatPolicy;
+import dev.firn.granter.ledger.LedgerRecovery;
+import dev.firn.granter.store.Allocation;
+import dev.firn.granter.store.Ledger;
+import dev.firn.granter.store.Stored;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.settings.GeneratorSettings;
+import dev.firn.model.settings.Kind;
+import dev.firn.model.settings.PoolSettings;
+import dev.firn.model.settings.Settings;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -55,14 +55,14 @@ sealed interface Move {
             throw new UserException(resource + " differs from the exported one, so nothing was changed: " + conflict);
         });
         Ledger oldLedger = old.value();
-        long floor =
-                Recovery.of(oldLedger, Optional.empty(), nowMs, History.CLUSTER).safeFloor();
+        long floor = LedgerRecovery.of(oldLedger, Optional.empty(), nowMs, HeartbeatPolicy.CLUSTER)
+                .safeFloor();
         // Running pods may still hold anything above the floor that they were last told of.
         if (floor <= (present.get().frozen() ? present.get().floor() : current.lowWaterMark())) {
             return new Keep(resource);
         }
         if (!(present.get().declared() || present.get().isUnconfirmed())
-                || present.get().doubt() != Ledger.Doubt.None) {
+                || present.get().recoveryCause() != Ledger.RecoveryCause.None) {
             throw new UserException(
                     resource + " is deleted or held here, so nothing was changed: apply and recover it first");
         }
@@ -79,7 +79,7 @@ sealed interface Move {
                     pool.start().isPresent() ? OptionalLong.of(floor) : OptionalLong.empty());
         }
         // The horizon has room to spare, but no ceiling is further off than this.
-        long latestMs = nowMs + GeneratorSettings.MAX_LEASE_DURATION_MS + History.CLUSTER.marginMs();
+        long latestMs = nowMs + GeneratorSettings.MAX_LEASE_DURATION_MS + HeartbeatPolicy.CLUSTER.marginMs();
         return new Raise(resource, settings.kind(), old.uid(), OptionalLong.of(Math.min(floor, latestMs)));
     }
 }

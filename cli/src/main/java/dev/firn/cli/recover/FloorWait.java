@@ -1,7 +1,7 @@
 package dev.firn.cli.recover;
 
-import dev.firn.core.protocol.Notice;
-import dev.firn.core.store.Ledger;
+import dev.firn.granter.store.Ledger;
+import dev.firn.model.protocol.LedgerNotice;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -22,7 +22,7 @@ public final class FloorWait {
                 Instant.ofEpochMilli(atMs).truncatedTo(ChronoUnit.SECONDS));
         if (!skipped) {
             // The whole time, since this machine's clock may not agree with the control plane's.
-            Thread.sleep(Notice.IN_EFFECT_WITHIN_MS);
+            Thread.sleep(LedgerNotice.IN_EFFECT_WITHIN_MS);
             System.out.println("That has taken effect in every pod that can reach the operator.");
         }
     }

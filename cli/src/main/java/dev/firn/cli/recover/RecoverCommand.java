@@ -5,13 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.firn.cli.UserException;
 import dev.firn.cli.cluster.Connection;
 import dev.firn.cli.cluster.Inventory;
-import dev.firn.core.Clock;
-import dev.firn.core.ResourceKey;
-import dev.firn.core.settings.Settings;
-import dev.firn.core.store.Ledger;
-import dev.firn.core.store.Stored;
 import dev.firn.crds.FirnResource;
 import dev.firn.crds.IdLedger;
+import dev.firn.granter.store.Ledger;
+import dev.firn.granter.store.Stored;
+import dev.firn.model.Clock;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.settings.Settings;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -62,7 +62,7 @@ public final class RecoverCommand implements Callable<Integer> {
         Optional<String> name = targets.name("--floor", floor);
         try (KubernetesClient client = connection.open()) {
             List<RecoveryPlan> plans = ledgers(client, name).stream()
-                    .filter(ledger -> ledger.getSpec().doubt() != Ledger.Doubt.None
+                    .filter(ledger -> ledger.getSpec().doubt() != Ledger.RecoveryCause.None
                             && !ledger.stored().value().isAfterOutage())
                     .flatMap(ledger -> plan(client, ledger).stream())
                     .toList();

@@ -2,14 +2,14 @@ package dev.firn.cli.recover;
 
 import dev.firn.cli.UserException;
 import dev.firn.cli.cluster.Inventory;
-import dev.firn.core.Clock;
-import dev.firn.core.ResourceKey;
-import dev.firn.core.settings.Kind;
-import dev.firn.core.store.Ledger;
-import dev.firn.core.store.RecoveryRequest;
 import dev.firn.crds.FirnResource;
 import dev.firn.crds.IdLedger;
 import dev.firn.crds.StatusCondition;
+import dev.firn.granter.store.Ledger;
+import dev.firn.granter.store.RecoveryRequest;
+import dev.firn.model.Clock;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.settings.Kind;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
@@ -40,7 +40,7 @@ public record Recoverer(KubernetesClient client) {
     }
 
     public Ledger awaitRecovery(ResourceKey resource) throws InterruptedException {
-        return await(resource, ledger -> ledger.getSpec().doubt() == Ledger.Doubt.None)
+        return await(resource, ledger -> ledger.getSpec().doubt() == Ledger.RecoveryCause.None)
                 .stored()
                 .value();
     }

@@ -2,15 +2,15 @@ package dev.firn.cli.recover;
 
 import dev.firn.cli.Times;
 import dev.firn.cli.UserException;
-import dev.firn.core.ResourceKey;
-import dev.firn.core.ledger.History;
-import dev.firn.core.ledger.Recovery;
-import dev.firn.core.settings.Kind;
-import dev.firn.core.settings.PoolSettings;
-import dev.firn.core.store.Declaration;
-import dev.firn.core.store.Ledger;
-import dev.firn.core.store.RecoveryRequest;
-import dev.firn.core.store.Stored;
+import dev.firn.granter.ledger.HeartbeatPolicy;
+import dev.firn.granter.ledger.LedgerRecovery;
+import dev.firn.granter.store.Declaration;
+import dev.firn.granter.store.Ledger;
+import dev.firn.granter.store.RecoveryRequest;
+import dev.firn.granter.store.Stored;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.settings.Kind;
+import dev.firn.model.settings.PoolSettings;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.Optional;
@@ -21,7 +21,7 @@ import java.util.OptionalLong;
  *
  * @param chosenFloor absent for the safe floor, which the operator works out when it acts
  */
-public record RecoveryPlan(ResourceKey resource, String ledgerUid, Recovery recovery, OptionalLong chosenFloor) {
+public record RecoveryPlan(ResourceKey resource, String ledgerUid, LedgerRecovery recovery, OptionalLong chosenFloor) {
     /** Throws {@link UserException} if the floor cannot be used, or may repeat IDs and is not forced. */
     public static RecoveryPlan of(
             ResourceKey resource,
@@ -30,7 +30,7 @@ public record RecoveryPlan(ResourceKey resource, String ledgerUid, Recovery reco
             Optional<String> floorText,
             boolean force,
             long nowMs) {
-        Recovery recovery = Recovery.of(ledger.value(), spec, nowMs, History.CLUSTER);
+        LedgerRecovery recovery = LedgerRecovery.of(ledger.value(), spec, nowMs, HeartbeatPolicy.CLUSTER);
         if (floorText.isEmpty()) {
             return new RecoveryPlan(resource, ledger.uid(), recovery, OptionalLong.empty());
         }
@@ -63,7 +63,7 @@ public record RecoveryPlan(ResourceKey resource, String ledgerUid, Recovery reco
     }
 
     public String describe() {
-        String cause = recovery.ledger().doubt() == Ledger.Doubt.Replaced
+        String cause = recovery.ledger().recoveryCause() == Ledger.RecoveryCause.Replaced
                 ? "its ledger was deleted or restored from a copy"
                 : "its history may have gone back";
         long safe = recovery.safeFloor();

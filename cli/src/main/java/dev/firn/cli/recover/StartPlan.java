@@ -1,11 +1,11 @@
 package dev.firn.cli.recover;
 
 import dev.firn.cli.UserException;
-import dev.firn.core.ResourceKey;
-import dev.firn.core.ledger.FrozenSettings;
-import dev.firn.core.settings.PoolSettings;
-import dev.firn.core.settings.Settings;
-import dev.firn.core.store.Ledger;
+import dev.firn.granter.ledger.FrozenSettings;
+import dev.firn.granter.store.Ledger;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.settings.PoolSettings;
+import dev.firn.model.settings.Settings;
 import java.util.OptionalLong;
 
 /** What {@code firn start} does for one resource. */
@@ -23,7 +23,7 @@ sealed interface StartPlan {
             }
             return new Nothing(resource + " needs no confirmation.");
         }
-        if (ledger.doubt() != Ledger.Doubt.None && !ledger.isAfterOutage()) {
+        if (ledger.recoveryCause() != Ledger.RecoveryCause.None && !ledger.isAfterOutage()) {
             throw new UserException(
                     "%s has issued IDs before, and its ledger may not show them all, so it cannot begin again. Run: firn recover %s -n %s"
                             .formatted(resource, resource.name(), resource.namespace()));

@@ -3,12 +3,12 @@ package dev.firn.cli.dev;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.firn.core.ResourceKey;
-import dev.firn.core.store.LedgerNotes;
-import dev.firn.core.store.Store;
-import dev.firn.core.store.StoreContract;
-import dev.firn.core.store.StoreException;
-import dev.firn.core.store.Stored;
+import dev.firn.granter.store.LedgerNotes;
+import dev.firn.granter.store.Store;
+import dev.firn.granter.store.StoreContract;
+import dev.firn.granter.store.StoreException;
+import dev.firn.granter.store.Stored;
+import dev.firn.model.ResourceKey;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,18 +3,18 @@ package dev.firn.cli.dev;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.firn.core.Clock;
-import dev.firn.core.ResourceKey;
-import dev.firn.core.protocol.RangeGrant;
-import dev.firn.core.protocol.Refusal;
-import dev.firn.core.protocol.Reply;
-import dev.firn.core.protocol.Request;
-import dev.firn.core.settings.PoolSettings;
-import dev.firn.core.store.Ledger;
-import dev.firn.core.store.Stored;
-import dev.firn.core.store.WorkerAllocation;
+import dev.firn.granter.store.Ledger;
+import dev.firn.granter.store.Stored;
+import dev.firn.granter.store.WorkerAllocation;
 import dev.firn.manifests.Catalog;
 import dev.firn.manifests.Manifests;
+import dev.firn.model.Clock;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.protocol.RangeGrant;
+import dev.firn.model.protocol.Refusal;
+import dev.firn.model.protocol.Reply;
+import dev.firn.model.protocol.Request;
+import dev.firn.model.settings.PoolSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -233,7 +233,7 @@ class FolderOpeningTest {
         long last = issue().range().last();
         try (FileStore store = FileStore.open(folder)) {
             Stored<Ledger> read = store.ledger(TICKETS).orElseThrow();
-            store.updateLedger(TICKETS, read, read.value().withDoubt(Ledger.Doubt.Replaced));
+            store.updateLedger(TICKETS, read, read.value().withRecoveryCause(Ledger.RecoveryCause.Replaced));
         }
         assertThatThrownBy(() -> start(Consent.NONE)).hasMessageContaining("--above tickets=ID");
 

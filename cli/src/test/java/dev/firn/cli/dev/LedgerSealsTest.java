@@ -3,7 +3,7 @@ package dev.firn.cli.dev;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
-import dev.firn.core.store.Stored;
+import dev.firn.granter.store.Stored;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

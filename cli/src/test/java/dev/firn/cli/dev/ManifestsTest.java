@@ -3,13 +3,13 @@ package dev.firn.cli.dev;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.firn.core.ResourceKey;
-import dev.firn.core.settings.CommonSettings;
-import dev.firn.core.settings.Kind;
-import dev.firn.core.settings.PoolSettings;
 import dev.firn.manifests.Catalog;
 import dev.firn.manifests.ManifestException;
 import dev.firn.manifests.Manifests;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.settings.CommonSettings;
+import dev.firn.model.settings.Kind;
+import dev.firn.model.settings.PoolSettings;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;

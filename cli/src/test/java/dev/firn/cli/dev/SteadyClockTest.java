@@ -2,7 +2,7 @@ package dev.firn.cli.dev;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.core.Clock;
+import dev.firn.model.Clock;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 

@@ -2,13 +2,13 @@ package dev.firn.cli.doctor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.core.ResourceKey;
-import dev.firn.core.settings.ClusterShare;
-import dev.firn.core.settings.GeneratorSettings;
-import dev.firn.core.settings.PoolSettings;
-import dev.firn.core.settings.Preset;
-import dev.firn.core.settings.Settings;
-import dev.firn.core.testing.Specs;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.settings.ClusterShare;
+import dev.firn.model.settings.GeneratorSettings;
+import dev.firn.model.settings.PoolSettings;
+import dev.firn.model.settings.Preset;
+import dev.firn.model.settings.Settings;
+import dev.firn.model.testing.Specs;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;

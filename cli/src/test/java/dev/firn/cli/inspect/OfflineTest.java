@@ -3,18 +3,18 @@ package dev.firn.cli.inspect;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.cli.Run;
-import dev.firn.core.encode.Codec;
-import dev.firn.core.encode.PublicForm;
-import dev.firn.core.encode.ScrambleKey;
-import dev.firn.core.settings.Format;
-import dev.firn.core.settings.Layout;
-import dev.firn.core.settings.Preset;
-import dev.firn.core.store.Ledger;
-import dev.firn.core.store.LedgerNotes;
-import dev.firn.core.store.RangeAllocation;
-import dev.firn.core.testing.Specs;
 import dev.firn.crds.IdLedger;
 import dev.firn.crds.SegmentPool;
+import dev.firn.granter.store.Ledger;
+import dev.firn.granter.store.LedgerNotes;
+import dev.firn.granter.store.RangeAllocation;
+import dev.firn.model.encoding.Format;
+import dev.firn.model.encoding.IdCodec;
+import dev.firn.model.encoding.PublicForm;
+import dev.firn.model.encoding.ScrambleKey;
+import dev.firn.model.settings.Layout;
+import dev.firn.model.settings.Preset;
+import dev.firn.model.testing.Specs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -81,7 +81,7 @@ class OfflineTest {
                 metadata: {name: orders}
                 spec: {encoding: {format: Base62, prefix: o_, scramble: {secretRef: {name: firn, key: key}, fingerprint: "%s"}}}
                 """.formatted(secret, ScrambleKey.fingerprint(secret)));
-        String id = new Codec(
+        String id = new IdCodec(
                         new PublicForm(Format.Base62, "o_", Optional.of(ScrambleKey.derive(secret, 1, Long.MAX_VALUE))))
                 .encode(6291476487L);
         assertThat(Run.of("decode", id, "-f", manifest.toString()).output())
@@ -142,7 +142,15 @@ class OfflineTest {
         RangeAllocation quarter = new RangeAllocation(Specs.pool(1_001, 41_000, 1), 11_000, 11_000, nowMs);
         IdLedger ledger = IdLedger.of(
                 pool.key(),
-                new Ledger("uid", true, true, nowMs, Ledger.Doubt.None, Optional.empty(), quarter, LedgerNotes.NONE));
+                new Ledger(
+                        "uid",
+                        true,
+                        true,
+                        nowMs,
+                        Ledger.RecoveryCause.None,
+                        Optional.empty(),
+                        quarter,
+                        LedgerNotes.NONE));
         ledger.getMetadata().setCreationTimestamp("2027-01-01T00:00:00Z");
         Usage usage = Usage.of(pool, Optional.of(ledger), List.of(), nowMs);
         assertThat(List.of(usage.usedPercent(), usage.runsOutAt(), usage.runsOutAtMaxRate(), usage.reason()))

@@ -3,9 +3,9 @@ package dev.firn.cli.inspect;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.firn.core.ledger.History;
-import dev.firn.core.store.Ledger;
 import dev.firn.crds.IdLedger;
+import dev.firn.granter.ledger.HeartbeatPolicy;
+import dev.firn.granter.store.Ledger;
 import java.io.File;
 import java.io.IOException;
 import java.util.List;
@@ -26,7 +26,7 @@ class OutageTest {
                         IdLedger.class)
                 .stored()
                 .value();
-        staleAtMs = ledger.heartbeatMs() + History.STALE_AFTER_MS + 1;
+        staleAtMs = ledger.heartbeatMs() + HeartbeatPolicy.STALE_AFTER_MS + 1;
     }
 
     @Test
@@ -46,8 +46,9 @@ class OutageTest {
 
     @Test
     void heldAndUndeclaredLedgersShowNothing() {
-        List<Ledger> idle =
-                List.of(ledger.withDoubt(Ledger.Doubt.Replaced), ledger.withDeclaration(false, Optional.empty()));
+        List<Ledger> idle = List.of(
+                ledger.withRecoveryCause(Ledger.RecoveryCause.Replaced),
+                ledger.withDeclaration(false, Optional.empty()));
         assertThat(Outage.ofHeartbeats(idle, staleAtMs)).isEmpty();
     }
 }

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.firn.core.ResourceKey;
-import dev.firn.core.store.Ledger;
-import dev.firn.core.store.Stored;
-import dev.firn.core.store.WorkerAllocation;
 import dev.firn.crds.IdLedger;
+import dev.firn.granter.store.Ledger;
+import dev.firn.granter.store.Stored;
+import dev.firn.granter.store.WorkerAllocation;
+import dev.firn.model.ResourceKey;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;

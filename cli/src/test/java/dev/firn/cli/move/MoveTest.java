@@ -4,17 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.firn.core.ResourceKey;
-import dev.firn.core.settings.ClusterShare;
-import dev.firn.core.settings.Kind;
-import dev.firn.core.settings.PoolSettings;
-import dev.firn.core.settings.Settings;
-import dev.firn.core.store.Ledger;
-import dev.firn.core.store.LedgerNotes;
-import dev.firn.core.store.RangeAllocation;
-import dev.firn.core.store.Stored;
-import dev.firn.core.testing.Specs;
 import dev.firn.crds.IdLedger;
+import dev.firn.granter.store.Ledger;
+import dev.firn.granter.store.LedgerNotes;
+import dev.firn.granter.store.RangeAllocation;
+import dev.firn.granter.store.Stored;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.settings.ClusterShare;
+import dev.firn.model.settings.Kind;
+import dev.firn.model.settings.PoolSettings;
+import dev.firn.model.settings.Settings;
+import dev.firn.model.testing.Specs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -83,7 +83,7 @@ class MoveTest {
                 true,
                 true,
                 NOW_MS,
-                Ledger.Doubt.None,
+                Ledger.RecoveryCause.None,
                 Optional.empty(),
                 new RangeAllocation((PoolSettings) settings, counter, counter + 100, NOW_MS),
                 LedgerNotes.NONE);

@@ -3,18 +3,18 @@ package dev.firn.cli.recover;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.firn.core.ResourceKey;
-import dev.firn.core.settings.CommonSettings;
-import dev.firn.core.settings.GeneratorSettings;
-import dev.firn.core.settings.PoolSettings;
-import dev.firn.core.store.Allocation;
-import dev.firn.core.store.Declaration;
-import dev.firn.core.store.Ledger;
-import dev.firn.core.store.LedgerNotes;
-import dev.firn.core.store.RangeAllocation;
-import dev.firn.core.store.RecoveryRequest;
-import dev.firn.core.store.Stored;
-import dev.firn.core.store.WorkerAllocation;
+import dev.firn.granter.store.Allocation;
+import dev.firn.granter.store.Declaration;
+import dev.firn.granter.store.Ledger;
+import dev.firn.granter.store.LedgerNotes;
+import dev.firn.granter.store.RangeAllocation;
+import dev.firn.granter.store.RecoveryRequest;
+import dev.firn.granter.store.Stored;
+import dev.firn.granter.store.WorkerAllocation;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.settings.CommonSettings;
+import dev.firn.model.settings.GeneratorSettings;
+import dev.firn.model.settings.PoolSettings;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -85,7 +85,14 @@ class RecoveryPlanTest {
 
     private static RecoveryPlan plan(Allocation allocation, String floor, boolean force) {
         Ledger ledger = new Ledger(
-                "uid", true, true, NOW_MS, Ledger.Doubt.Replaced, Optional.empty(), allocation, LedgerNotes.NONE);
+                "uid",
+                true,
+                true,
+                NOW_MS,
+                Ledger.RecoveryCause.Replaced,
+                Optional.empty(),
+                allocation,
+                LedgerNotes.NONE);
         return RecoveryPlan.of(
                 TICKETS,
                 new Stored<>("uid", "1", ledger),

@@ -3,12 +3,12 @@ package dev.firn.cli.recover;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.firn.core.ResourceKey;
-import dev.firn.core.settings.PoolSettings;
-import dev.firn.core.store.Ledger;
-import dev.firn.core.store.LedgerNotes;
-import dev.firn.core.store.RangeAllocation;
-import dev.firn.core.testing.Specs;
+import dev.firn.granter.store.Ledger;
+import dev.firn.granter.store.LedgerNotes;
+import dev.firn.granter.store.RangeAllocation;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.settings.PoolSettings;
+import dev.firn.model.testing.Specs;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
@@ -21,7 +21,7 @@ class StartPlanTest {
             true,
             true,
             0,
-            Ledger.Doubt.None,
+            Ledger.RecoveryCause.None,
             Optional.empty(),
             new RangeAllocation(POOL, 0, 0, 0),
             LedgerNotes.NONE);
@@ -41,8 +41,8 @@ class StartPlanTest {
 
     @Test
     void sendsALostLedgerToRecover() {
-        assertThatThrownBy(() ->
-                        StartPlan.of(TICKETS, POOL, WAITING.withDoubt(Ledger.Doubt.Replaced), OptionalLong.empty()))
+        assertThatThrownBy(() -> StartPlan.of(
+                        TICKETS, POOL, WAITING.withRecoveryCause(Ledger.RecoveryCause.Replaced), OptionalLong.empty()))
                 .hasMessageContaining("firn recover tickets -n shop");
     }
 

@@ -1,10 +1,10 @@
 package dev.firn.e2e.bench;
 
-import dev.firn.core.ResourceKey;
-import dev.firn.core.settings.Kind;
-import dev.firn.core.store.WorkerLease;
 import dev.firn.crds.Leases;
 import dev.firn.e2e.harness.Waits;
+import dev.firn.granter.store.WorkerLease;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.settings.Kind;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import java.io.IOException;
 import java.security.GeneralSecurityException;

@@ -1,8 +1,8 @@
 package dev.firn.e2e.bench;
 
-import dev.firn.core.ResourceKey;
-import dev.firn.core.settings.Kind;
 import dev.firn.e2e.harness.Namespace;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.settings.Kind;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.authentication.TokenRequestBuilder;

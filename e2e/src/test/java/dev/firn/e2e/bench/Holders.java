@@ -3,17 +3,17 @@ package dev.firn.e2e.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.type.TypeReference;
-import dev.firn.core.Clock;
-import dev.firn.core.ResourceKey;
-import dev.firn.core.issue.ClockHealth;
-import dev.firn.core.issue.Node;
-import dev.firn.core.issue.Supply;
-import dev.firn.core.protocol.Reason;
-import dev.firn.core.protocol.Refusal;
-import dev.firn.core.protocol.Wire;
-import dev.firn.core.testing.MemorySlot;
 import dev.firn.e2e.harness.Cluster;
 import dev.firn.e2e.harness.Waits;
+import dev.firn.issuer.allocator.ClockHealth;
+import dev.firn.issuer.allocator.IdAllocator;
+import dev.firn.issuer.allocator.IssuerEnvironment;
+import dev.firn.issuer.testing.MemoryCheckpointStore;
+import dev.firn.model.Clock;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.protocol.Reason;
+import dev.firn.model.protocol.Refusal;
+import dev.firn.model.protocol.WireFormat;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.ByteArrayInputStream;
@@ -39,7 +39,7 @@ import java.util.concurrent.atomic.LongAdder;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 
-/** Simulated sidecars: the production {@link Supply} of each, asking the real operator with a real pod's token. */
+/** Simulated sidecars: the production {@link IdAllocator} of each, asking the real operator with a real pod's token. */
 final class Holders {
     static final String OPERATOR_HOST = "firn-operator." + Cluster.OPERATOR_NAMESPACE + ".svc";
 
@@ -47,11 +47,11 @@ final class Holders {
     private static final Duration REPLY_TIMEOUT = Duration.ofSeconds(10);
     private static final Duration ACQUIRE_TIMEOUT = Duration.ofMinutes(10);
 
-    private record Simulated(Supply supply, String podToken) {}
+    private record Simulated(IdAllocator allocator, String podToken) {}
 
     private final KubernetesSerialization json = new KubernetesSerialization();
-    private final Node node =
-            new Node("bench", Clock.SYSTEM, new Random(), new SecureRandom(), () -> ClockHealth.unknown("simulated"));
+    private final IssuerEnvironment node = new IssuerEnvironment(
+            "bench", Clock.SYSTEM, new Random(), new SecureRandom(), () -> ClockHealth.unknown("simulated"));
     private final List<Simulated> holders = new ArrayList<>();
     private final Map<String, LongAdder> refusals = new ConcurrentHashMap<>();
     private final HttpClient http;
@@ -84,7 +84,7 @@ final class Holders {
     }
 
     void add(ResourceKey resource, String podToken) {
-        holders.add(new Simulated(new Supply(resource, node, new MemorySlot()), podToken));
+        holders.add(new Simulated(new IdAllocator(resource, node, new MemoryCheckpointStore()), podToken));
     }
 
     /** Returns how long it took until each had a grant. */
@@ -94,7 +94,7 @@ final class Holders {
         while (true) {
             waiting.forEach(this::poll);
             Waits.pass(POLL);
-            waiting.removeIf(holder -> holder.supply.status().stock().isPresent());
+            waiting.removeIf(holder -> holder.allocator.status().holdings().isPresent());
             Duration taken = Duration.ofNanos(System.nanoTime() - startNs);
             if (waiting.isEmpty()) {
                 return taken;
@@ -118,20 +118,20 @@ final class Holders {
 
     private void poll(Simulated holder) {
         if (connections.tryAcquire()) {
-            holder.supply.poll(0).ifPresentOrElse(exchange -> send(holder, exchange), connections::release);
+            holder.allocator.poll(0).ifPresentOrElse(exchange -> send(holder, exchange), connections::release);
         }
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // A failure reaches the supply as a refusal.
-    private void send(Simulated holder, Supply.Exchange exchange) {
+    private void send(Simulated holder, IdAllocator.Exchange exchange) {
         HttpRequest request = HttpRequest.newBuilder(
-                        URI.create("https://" + OPERATOR_HOST + ":" + Cluster.GRANT_PORT + Wire.PATH))
+                        URI.create("https://" + OPERATOR_HOST + ":" + Cluster.GRANT_PORT + WireFormat.PATH))
                 .timeout(REPLY_TIMEOUT)
                 .header("Authorization", "Bearer " + holder.podToken)
-                .POST(HttpRequest.BodyPublishers.ofString(json.asJson(Wire.write(exchange.request()))))
+                .POST(HttpRequest.BodyPublishers.ofString(json.asJson(WireFormat.write(exchange.request()))))
                 .build();
         http.sendAsync(request, HttpResponse.BodyHandlers.ofByteArray())
-                .thenApply(response -> Wire.readReply(json.unmarshal(
+                .thenApply(response -> WireFormat.readReply(json.unmarshal(
                         new ByteArrayInputStream(response.body()), new TypeReference<Map<String, Object>>() {})))
                 .exceptionally(failure -> Reason.OperatorUnavailable.because(failure.getMessage()))
                 .thenAccept(reply -> {
@@ -140,7 +140,7 @@ final class Holders {
                         refusals.computeIfAbsent(cause, unseen -> new LongAdder())
                                 .increment();
                     }
-                    holder.supply.accept(exchange, reply);
+                    holder.allocator.accept(exchange, reply);
                     connections.release();
                 });
     }

@@ -2,10 +2,10 @@ package dev.firn.e2e.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.core.ResourceKey;
-import dev.firn.core.settings.Kind;
 import dev.firn.crds.FirnResource;
 import dev.firn.e2e.harness.Waits;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.settings.Kind;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.time.Duration;

@@ -3,12 +3,12 @@ package dev.firn.e2e.harness;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.firn.core.ResourceKey;
-import dev.firn.core.store.Ledger;
-import dev.firn.core.store.Stored;
-import dev.firn.core.store.WorkerLease;
 import dev.firn.crds.IdLedger;
 import dev.firn.crds.Leases;
+import dev.firn.granter.store.Ledger;
+import dev.firn.granter.store.Stored;
+import dev.firn.granter.store.WorkerLease;
+import dev.firn.model.ResourceKey;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -29,7 +29,7 @@ public final class Cluster implements AutoCloseable {
 
     public static final int GRANT_PORT = 7414;
 
-    private static final Path TOOLBOX_ARCHIVE = Command.ROOT.resolve("images/target/firn-toolbox.tar");
+    private static final Path TOOLBOX_ARCHIVE = Command.ROOT.resolve("tools/images/target/firn-toolbox.tar");
 
     private static Cluster shared;
 

@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.firn.core.ResourceKey;
-import dev.firn.core.settings.Kind;
 import dev.firn.crds.FirnResource;
 import dev.firn.crds.IdLedger;
 import dev.firn.crds.Leases;
 import dev.firn.crds.StatusCondition;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.settings.Kind;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.Resource;

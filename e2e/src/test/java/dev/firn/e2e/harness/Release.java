@@ -4,16 +4,16 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /**
- * What {@code release/build} made. Tests use it as users would: unpacked, and outside the checkout.
+ * What {@code tools/release/build} made. Tests use it as users would: unpacked, and outside the checkout.
  *
- * @param built the folder that {@code release/build} wrote
+ * @param built the folder that {@code tools/release/build} wrote
  * @param dir where it is unpacked
  */
 public record Release(Path built, Path dir, String version) {
     public static final String VERSION = "0.2.0";
 
     /** This checkout's, unless the property {@code firn.release} names the folder of another. */
-    static final Path UNDER_TEST = Command.ROOT.resolve(System.getProperty("firn.release", "release/target"));
+    static final Path UNDER_TEST = Command.ROOT.resolve(System.getProperty("firn.release", "tools/release/target"));
 
     public static Release unpack(Path built, Path dir) {
         String version = Stream.of(built.toFile().list())

@@ -2,10 +2,10 @@ package dev.firn.e2e.outages;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.core.settings.Kind;
 import dev.firn.e2e.harness.Cluster;
 import dev.firn.e2e.harness.DrawnIds;
 import dev.firn.e2e.harness.Namespace;
+import dev.firn.model.settings.Kind;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;

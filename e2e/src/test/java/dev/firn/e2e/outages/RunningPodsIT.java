@@ -2,11 +2,11 @@ package dev.firn.e2e.outages;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.core.settings.Kind;
 import dev.firn.e2e.harness.Cluster;
 import dev.firn.e2e.harness.DrawnIds;
 import dev.firn.e2e.harness.Namespace;
 import dev.firn.e2e.harness.Waits;
+import dev.firn.model.settings.Kind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

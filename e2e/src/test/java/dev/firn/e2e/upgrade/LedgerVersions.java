@@ -2,11 +2,11 @@ package dev.firn.e2e.upgrade;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.core.ResourceKey;
-import dev.firn.core.store.Ledger;
 import dev.firn.crds.IdLedger;
 import dev.firn.e2e.harness.Cluster;
 import dev.firn.e2e.harness.Waits;
+import dev.firn.granter.store.Ledger;
+import dev.firn.model.ResourceKey;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import java.util.List;

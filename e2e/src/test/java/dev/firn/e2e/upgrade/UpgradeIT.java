@@ -3,9 +3,6 @@ package dev.firn.e2e.upgrade;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.core.settings.Kind;
-import dev.firn.core.store.Ledger;
-import dev.firn.core.store.RangeAllocation;
 import dev.firn.e2e.harness.Cluster;
 import dev.firn.e2e.harness.Collector;
 import dev.firn.e2e.harness.Harvest;
@@ -13,6 +10,9 @@ import dev.firn.e2e.harness.Namespace;
 import dev.firn.e2e.harness.Release;
 import dev.firn.e2e.harness.Waits;
 import dev.firn.e2e.harness.Workload;
+import dev.firn.granter.store.Ledger;
+import dev.firn.granter.store.RangeAllocation;
+import dev.firn.model.settings.Kind;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -143,7 +143,8 @@ class UpgradeIT {
         for (String name : List.of("orders", "tickets", "bounded", "dated", "idle")) {
             assertThat(ledgers.of(shop.key(name)))
                     .as(name)
-                    .allMatch(it -> it.doubt() == Ledger.Doubt.None && it.declared() && !it.isUnconfirmed());
+                    .allMatch(it ->
+                            it.recoveryCause() == Ledger.RecoveryCause.None && it.declared() && !it.isUnconfirmed());
         }
         assertThat(ledgers.of(shop.key("orders")).stream()
                         .map(it -> it.allocation().lowWaterMark())

@@ -2,15 +2,15 @@ package dev.firn.operator.grant;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.firn.core.Clock;
-import dev.firn.core.grant.Granter;
-import dev.firn.core.protocol.Reason;
-import dev.firn.core.protocol.Refusal;
-import dev.firn.core.protocol.RefusedException;
-import dev.firn.core.protocol.Reply;
-import dev.firn.core.protocol.Request;
-import dev.firn.core.protocol.Wire;
-import dev.firn.core.store.Holder;
+import dev.firn.granter.Granter;
+import dev.firn.granter.store.Holder;
+import dev.firn.model.Clock;
+import dev.firn.model.protocol.Reason;
+import dev.firn.model.protocol.Refusal;
+import dev.firn.model.protocol.RefusedException;
+import dev.firn.model.protocol.Reply;
+import dev.firn.model.protocol.Request;
+import dev.firn.model.protocol.WireFormat;
 import dev.firn.operator.kubernetes.Events;
 import dev.firn.operator.kubernetes.Mirror;
 import dev.firn.operator.metrics.Activity;
@@ -73,7 +73,7 @@ public final class GrantEndpoint implements Handler<RoutingContext> {
                 .onSuccess(answer -> context.response()
                         .setStatusCode(status(answer))
                         .putHeader("Content-Type", "application/json")
-                        .end(new JsonObject(new LinkedHashMap<>(Wire.write(answer))).toBuffer()))
+                        .end(new JsonObject(new LinkedHashMap<>(WireFormat.write(answer))).toBuffer()))
                 .onFailure(context::fail);
     }
 
@@ -99,7 +99,7 @@ public final class GrantEndpoint implements Handler<RoutingContext> {
 
     private static Request request(RoutingContext context) {
         try {
-            return Wire.readRequest(
+            return WireFormat.readRequest(
                     new JsonObject(requireNonNullElse(context.body().asString(), "")).getMap());
         } catch (DecodeException notJson) {
             throw new RefusedException(Reason.BadRequest.because("The body must be one JSON object."));

@@ -2,10 +2,10 @@ package dev.firn.operator.grant;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.firn.core.protocol.Reason;
-import dev.firn.core.protocol.RefusedException;
-import dev.firn.core.store.Holder;
-import dev.firn.core.store.StoreException;
+import dev.firn.granter.store.Holder;
+import dev.firn.granter.store.StoreException;
+import dev.firn.model.protocol.Reason;
+import dev.firn.model.protocol.RefusedException;
 import dev.firn.operator.kubernetes.ApiServer;
 import io.fabric8.kubernetes.api.model.authentication.TokenReviewBuilder;
 import io.fabric8.kubernetes.api.model.authentication.TokenReviewStatus;

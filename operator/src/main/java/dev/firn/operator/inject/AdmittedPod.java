@@ -1,7 +1,7 @@
 package dev.firn.operator.inject;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.firn.core.SidecarPorts;
+import dev.firn.model.SidecarPorts;
 import dev.firn.operator.kubernetes.JsonPatch;
 import java.util.List;
 import java.util.Optional;

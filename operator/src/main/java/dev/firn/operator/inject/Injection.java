@@ -3,8 +3,8 @@ package dev.firn.operator.inject;
 import static dev.firn.operator.inject.AdmittedPod.names;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.firn.core.Bindings;
-import dev.firn.core.SidecarPorts;
+import dev.firn.model.Bindings;
+import dev.firn.model.SidecarPorts;
 import dev.firn.operator.kubernetes.ContainerBounds;
 import dev.firn.operator.kubernetes.JsonPatch;
 import io.fabric8.kubernetes.api.model.Container;

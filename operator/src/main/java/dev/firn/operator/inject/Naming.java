@@ -1,10 +1,10 @@
 package dev.firn.operator.inject;
 
-import dev.firn.core.Bindings;
-import dev.firn.core.ResourceKey;
-import dev.firn.core.protocol.Reason;
-import dev.firn.core.protocol.Refusal;
-import dev.firn.core.protocol.Reply;
+import dev.firn.model.Bindings;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.protocol.Reason;
+import dev.firn.model.protocol.Refusal;
+import dev.firn.model.protocol.Reply;
 import dev.firn.operator.kubernetes.Mirror;
 import java.util.LinkedHashMap;
 import java.util.Map;

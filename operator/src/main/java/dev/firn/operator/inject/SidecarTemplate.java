@@ -1,7 +1,7 @@
 package dev.firn.operator.inject;
 
-import dev.firn.core.Bindings;
-import dev.firn.core.SidecarPorts;
+import dev.firn.model.Bindings;
+import dev.firn.model.SidecarPorts;
 import dev.firn.operator.SidecarConfig;
 import dev.firn.operator.grant.PodAuthenticator;
 import io.fabric8.kubernetes.api.model.Container;

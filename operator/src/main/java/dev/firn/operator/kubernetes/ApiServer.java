@@ -1,10 +1,10 @@
 package dev.firn.operator.kubernetes;
 
-import dev.firn.core.Clock;
-import dev.firn.core.ledger.CheckedClock;
-import dev.firn.core.ledger.ControlPlaneClock;
-import dev.firn.core.store.ConflictException;
-import dev.firn.core.store.StoreException;
+import dev.firn.granter.ledger.ControlPlaneClock;
+import dev.firn.granter.ledger.SkewCheckedClock;
+import dev.firn.granter.store.ConflictException;
+import dev.firn.granter.store.StoreException;
+import dev.firn.model.Clock;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -27,10 +27,10 @@ public final class ApiServer implements AutoCloseable {
     private static final int TIMEOUT_MS = 8_000;
 
     private final KubernetesClient client;
-    private final CheckedClock checkedClock;
+    private final SkewCheckedClock checkedClock;
 
     public ApiServer(Config base, Clock clock) {
-        this.checkedClock = new CheckedClock(clock);
+        this.checkedClock = new SkewCheckedClock(clock);
         // Fabric8 retries every method by default, so a write that had succeeded would come back as a conflict.
         Config config = new ConfigBuilder(base)
                 .withRequestRetryBackoffLimit(0)
@@ -89,7 +89,7 @@ public final class ApiServer implements AutoCloseable {
                         || failure.getStatus().getDetails().getCauses().isEmpty());
     }
 
-    private record DateReader(Clock clock, CheckedClock checkedClock) implements Interceptor {
+    private record DateReader(Clock clock, SkewCheckedClock checkedClock) implements Interceptor {
         /** Carries the time of sending from one hook to the other. The API server ignores it. */
         private static final String SENT_AT = "Firn-Sent-At";
 

@@ -1,14 +1,14 @@
 package dev.firn.operator.kubernetes;
 
-import dev.firn.core.ResourceKey;
-import dev.firn.core.store.ClusterContext;
-import dev.firn.core.store.ConflictException;
-import dev.firn.core.store.LeaderLease;
-import dev.firn.core.store.Ledger;
-import dev.firn.core.store.Mark;
-import dev.firn.core.store.Stored;
 import dev.firn.crds.IdLedger;
 import dev.firn.crds.Marks;
+import dev.firn.granter.store.ClusterContext;
+import dev.firn.granter.store.ConflictException;
+import dev.firn.granter.store.LeaderLease;
+import dev.firn.granter.store.Ledger;
+import dev.firn.granter.store.Mark;
+import dev.firn.granter.store.Stored;
+import dev.firn.model.ResourceKey;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.api.model.coordination.v1.LeaseSpec;

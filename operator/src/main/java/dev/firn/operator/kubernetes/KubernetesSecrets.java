@@ -2,10 +2,10 @@ package dev.firn.operator.kubernetes;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.firn.core.protocol.Reason;
-import dev.firn.core.protocol.RefusedException;
-import dev.firn.core.store.Secrets;
 import dev.firn.crds.SecretValues;
+import dev.firn.granter.store.Secrets;
+import dev.firn.model.protocol.Reason;
+import dev.firn.model.protocol.RefusedException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Optional;

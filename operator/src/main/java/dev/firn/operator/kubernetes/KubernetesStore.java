@@ -1,12 +1,12 @@
 package dev.firn.operator.kubernetes;
 
-import dev.firn.core.ResourceKey;
-import dev.firn.core.store.Ledger;
-import dev.firn.core.store.Store;
-import dev.firn.core.store.Stored;
-import dev.firn.core.store.WorkerLease;
 import dev.firn.crds.IdLedger;
 import dev.firn.crds.Leases;
+import dev.firn.granter.store.Ledger;
+import dev.firn.granter.store.Store;
+import dev.firn.granter.store.Stored;
+import dev.firn.granter.store.WorkerLease;
+import dev.firn.model.ResourceKey;
 import io.fabric8.kubernetes.api.model.ListOptions;
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;

@@ -3,24 +3,24 @@ package dev.firn.operator.kubernetes;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
-import dev.firn.core.ResourceKey;
-import dev.firn.core.ledger.Evidence;
-import dev.firn.core.ledger.History;
-import dev.firn.core.ledger.NameHandover;
-import dev.firn.core.ledger.Namesake;
-import dev.firn.core.ledger.Situation;
-import dev.firn.core.protocol.Reason;
-import dev.firn.core.protocol.Refusal;
-import dev.firn.core.protocol.Reply;
-import dev.firn.core.settings.Kind;
-import dev.firn.core.settings.Settings;
-import dev.firn.core.store.Declaration;
-import dev.firn.core.store.Ledger;
-import dev.firn.core.store.Mark;
-import dev.firn.core.store.NameClaim;
-import dev.firn.core.store.RangeAllocation;
-import dev.firn.core.store.Stored;
-import dev.firn.core.store.WorkerLease;
+import dev.firn.granter.ledger.HeartbeatPolicy;
+import dev.firn.granter.ledger.LedgerEvidence;
+import dev.firn.granter.ledger.LedgerSnapshot;
+import dev.firn.granter.ledger.NameHandover;
+import dev.firn.granter.ledger.SharedNameLedger;
+import dev.firn.granter.store.Declaration;
+import dev.firn.granter.store.Ledger;
+import dev.firn.granter.store.Mark;
+import dev.firn.granter.store.NameClaim;
+import dev.firn.granter.store.RangeAllocation;
+import dev.firn.granter.store.Stored;
+import dev.firn.granter.store.WorkerLease;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.protocol.Reason;
+import dev.firn.model.protocol.Refusal;
+import dev.firn.model.protocol.Reply;
+import dev.firn.model.settings.Kind;
+import dev.firn.model.settings.Settings;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -86,11 +86,11 @@ public final class Mirror {
     }
 
     /** The other ledgers that have served one of the names that the resource would have with these settings. */
-    public synchronized List<Namesake> namesakes(ResourceKey resource, Settings settings) {
+    public synchronized List<SharedNameLedger> sharedNameLedgers(ResourceKey resource, Settings settings) {
         return servedAny(resource.namespace(), NameHandover.names(resource, settings)).stream()
                 .filter(other -> !other.equals(resource))
                 .sorted(Comparator.comparing(ResourceKey::name))
-                .map(other -> new Namesake(
+                .map(other -> new SharedNameLedger(
                         other,
                         !entry(other).declarations.isEmpty(),
                         entry(other).ledger.orElseThrow()))
@@ -137,14 +137,15 @@ public final class Mirror {
                 .map(NameClaim::resource)
                 .sorted(Comparator.comparing(ResourceKey::name))
                 .flatMap(resource -> ledger(resource)
-                        .filter(it -> it.value().isUnconfirmed() || it.value().doubt() != Ledger.Doubt.None)
-                        .flatMap(held -> new Situation(
+                        .filter(it ->
+                                it.value().isUnconfirmed() || it.value().recoveryCause() != Ledger.RecoveryCause.None)
+                        .flatMap(held -> new LedgerSnapshot(
                                         resource,
                                         Optional.of(held),
                                         declarations(resource),
-                                        Evidence.cached(mark(resource), List.of()),
+                                        LedgerEvidence.cached(mark(resource), List.of()),
                                         held.value().heartbeatMs(),
-                                        History.CLUSTER)
+                                        HeartbeatPolicy.CLUSTER)
                                 .refusal())
                         .stream())
                 .findFirst();
@@ -252,7 +253,7 @@ public final class Mirror {
                 stored.uid(),
                 ledger.declared(),
                 ledger.frozen(),
-                ledger.doubt(),
+                ledger.recoveryCause(),
                 ledger.conflict(),
                 ledger.notes(),
                 spent);

@@ -1,11 +1,11 @@
 package dev.firn.operator.kubernetes;
 
-import dev.firn.core.settings.ClusterShare;
-import dev.firn.core.settings.Kind;
 import dev.firn.crds.FirnResource;
 import dev.firn.crds.IdLedger;
 import dev.firn.crds.Leases;
 import dev.firn.crds.Marks;
+import dev.firn.model.settings.ClusterShare;
+import dev.firn.model.settings.Kind;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.client.KubernetesClient;

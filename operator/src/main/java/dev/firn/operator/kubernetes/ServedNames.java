@@ -2,9 +2,9 @@ package dev.firn.operator.kubernetes;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.firn.core.ResourceKey;
-import dev.firn.core.ledger.NameHandover;
-import dev.firn.core.store.Ledger;
+import dev.firn.granter.ledger.NameHandover;
+import dev.firn.granter.store.Ledger;
+import dev.firn.model.ResourceKey;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;

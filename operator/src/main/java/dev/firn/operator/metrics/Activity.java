@@ -1,10 +1,10 @@
 package dev.firn.operator.metrics;
 
-import dev.firn.core.ResourceKey;
-import dev.firn.core.metrics.Exposition;
-import dev.firn.core.metrics.Histogram;
-import dev.firn.core.protocol.Refusal;
-import dev.firn.core.protocol.Reply;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.metrics.Exposition;
+import dev.firn.model.metrics.Histogram;
+import dev.firn.model.protocol.Refusal;
+import dev.firn.model.protocol.Reply;
 import jakarta.inject.Singleton;
 import java.util.HashMap;
 import java.util.Map;

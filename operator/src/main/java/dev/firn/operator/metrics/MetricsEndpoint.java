@@ -1,12 +1,12 @@
 package dev.firn.operator.metrics;
 
-import dev.firn.core.Clock;
-import dev.firn.core.ResourceKey;
-import dev.firn.core.metrics.Exposition;
-import dev.firn.core.settings.PoolSettings;
-import dev.firn.core.store.Ledger;
-import dev.firn.core.store.RangeAllocation;
-import dev.firn.core.store.WorkerAllocation;
+import dev.firn.granter.store.Ledger;
+import dev.firn.granter.store.RangeAllocation;
+import dev.firn.granter.store.WorkerAllocation;
+import dev.firn.model.Clock;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.metrics.Exposition;
+import dev.firn.model.settings.PoolSettings;
 import dev.firn.operator.kubernetes.Mirror;
 import io.vertx.ext.web.Router;
 import jakarta.enterprise.event.Observes;

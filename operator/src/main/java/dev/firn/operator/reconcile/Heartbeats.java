@@ -1,12 +1,12 @@
 package dev.firn.operator.reconcile;
 
-import dev.firn.core.Clock;
-import dev.firn.core.ResourceKey;
-import dev.firn.core.ledger.History;
-import dev.firn.core.ledger.LedgerKeeper;
-import dev.firn.core.protocol.RefusedException;
-import dev.firn.core.store.Ledger;
-import dev.firn.core.store.StoreException;
+import dev.firn.granter.ledger.HeartbeatPolicy;
+import dev.firn.granter.ledger.LedgerManager;
+import dev.firn.granter.store.Ledger;
+import dev.firn.granter.store.StoreException;
+import dev.firn.model.Clock;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.protocol.RefusedException;
 import dev.firn.operator.kubernetes.Mirror;
 import io.quarkus.runtime.Startup;
 import jakarta.annotation.PreDestroy;
@@ -33,7 +33,7 @@ final class Heartbeats {
     /** Lets one replica's heartbeat reach the others' mirrors before they write their own. */
     private static final long JITTER_MS = 3_500;
 
-    private final LedgerKeeper ledgers;
+    private final LedgerManager ledgers;
     private final Mirror mirror;
     private final long salt = new SecureRandom().nextLong();
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
@@ -43,7 +43,7 @@ final class Heartbeats {
     private final Map<ResourceKey, Long> restUntilMs = new ConcurrentHashMap<>();
 
     @SuppressWarnings("FutureReturnValueIgnored") // A scan only hands out work.
-    Heartbeats(LedgerKeeper ledgers, Mirror mirror) {
+    Heartbeats(LedgerManager ledgers, Mirror mirror) {
         this.ledgers = ledgers;
         this.mirror = mirror;
         timer.scheduleWithFixedDelay(this::scan, 0, SCAN_PERIOD_MS, TimeUnit.MILLISECONDS);
@@ -64,14 +64,16 @@ final class Heartbeats {
             long jitterMs = new SplittableRandom(salt + resource.hashCode() + ledger.heartbeatMs()).nextLong(JITTER_MS);
             if (ledger.declared() && mirror.declarations(resource).isEmpty()) {
                 start(resource, () -> ledgers.sync(resource), RETRY_MS);
-            } else if (ledger.isAfterOutage() || History.CLUSTER.isAhead(ledger, nowMs)) {
+            } else if (ledger.isAfterOutage() || HeartbeatPolicy.CLUSTER.isAhead(ledger, nowMs)) {
                 start(resource, () -> ledgers.sync(resource), RETRY_MS);
-            } else if (History.CLUSTER.isHeartbeatDue(ledger, nowMs - jitterMs)) {
+            } else if (HeartbeatPolicy.CLUSTER.isHeartbeatDue(ledger, nowMs - jitterMs)) {
                 // A held ledger gets no heartbeat, and so stays due.
                 start(
                         resource,
                         () -> ledgers.beat(resource),
-                        ledger.doubt() == Ledger.Doubt.None ? RETRY_MS : History.HEARTBEAT_DUE_MS);
+                        ledger.recoveryCause() == Ledger.RecoveryCause.None
+                                ? RETRY_MS
+                                : HeartbeatPolicy.HEARTBEAT_DUE_MS);
             }
         });
     }

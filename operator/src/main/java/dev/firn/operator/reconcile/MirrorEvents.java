@@ -1,6 +1,6 @@
 package dev.firn.operator.reconcile;
 
-import dev.firn.core.ResourceKey;
+import dev.firn.model.ResourceKey;
 import dev.firn.operator.kubernetes.Mirror;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.javaoperatorsdk.operator.processing.event.Event;

@@ -1,25 +1,25 @@
 package dev.firn.operator.reconcile;
 
-import dev.firn.core.ResourceKey;
-import dev.firn.core.grant.RangePlan;
-import dev.firn.core.grant.WorkerRules;
-import dev.firn.core.ledger.Situation;
-import dev.firn.core.protocol.Reason;
-import dev.firn.core.protocol.Refusal;
-import dev.firn.core.settings.Kind;
-import dev.firn.core.store.Allocation;
-import dev.firn.core.store.Declaration;
-import dev.firn.core.store.Ledger;
-import dev.firn.core.store.RangeAllocation;
-import dev.firn.core.store.Stored;
-import dev.firn.core.store.WorkerAllocation;
-import dev.firn.core.store.WorkerLease;
 import dev.firn.crds.FirnResource;
 import dev.firn.crds.IdGenerator;
 import dev.firn.crds.IdGeneratorStatus;
 import dev.firn.crds.SegmentPool;
 import dev.firn.crds.SegmentPoolStatus;
 import dev.firn.crds.StatusCondition;
+import dev.firn.granter.LeaseRules;
+import dev.firn.granter.RangePlan;
+import dev.firn.granter.ledger.LedgerSnapshot;
+import dev.firn.granter.store.Allocation;
+import dev.firn.granter.store.Declaration;
+import dev.firn.granter.store.Ledger;
+import dev.firn.granter.store.RangeAllocation;
+import dev.firn.granter.store.Stored;
+import dev.firn.granter.store.WorkerAllocation;
+import dev.firn.granter.store.WorkerLease;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.protocol.Reason;
+import dev.firn.model.protocol.Refusal;
+import dev.firn.model.settings.Kind;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -33,7 +33,7 @@ import java.util.stream.Stream;
  * @param kind of the resource described, which may be the namesake that does not own the ledger
  * @param accessProblem why a Secret or a database cannot be used, or a shared row cannot be closed
  */
-record Report(Situation situation, Kind kind, List<Stored<WorkerLease>> leases, Optional<Refusal> accessProblem) {
+record Report(LedgerSnapshot snapshot, Kind kind, List<Stored<WorkerLease>> leases, Optional<Refusal> accessProblem) {
     private static final long LAYOUT_NOTICE_MS = Duration.ofDays(365).toMillis();
     private static final int POOL_NOTICE_PERCENT = 75;
 
@@ -46,7 +46,7 @@ record Report(Situation situation, Kind kind, List<Stored<WorkerLease>> leases, 
 
         return new IdGeneratorStatus(
                 conditions(resource),
-                workers.leased(leases, situation.nowMs()) + "/"
+                workers.leased(leases, snapshot.nowMs()) + "/"
                         + workers.settings().ownWorkers().size(),
                 seconds(workers.settings().layout().endMs()));
     }
@@ -76,35 +76,35 @@ record Report(Situation situation, Kind kind, List<Stored<WorkerLease>> leases, 
     boolean isPassing() {
         return accessProblem.isPresent()
                 || pendingFloor().isPresent()
-                || situation.specProblem().filter(it -> it.is(Reason.NameTaken)).isPresent()
+                || snapshot.specProblem().filter(it -> it.is(Reason.NameTaken)).isPresent()
                 || obstacle().filter(it -> it.is(Reason.Recovering)).isPresent();
     }
 
     private Optional<String> pendingFloor() {
-        return ledger().filter(it -> situation.clockMs() < it.floorInEffectAtMs())
+        return ledger().filter(it -> snapshot.clockMs() < it.floorInEffectAtMs())
                 .map(it -> " Running pods may go on with what they fetched earlier until %s."
                         .formatted(seconds(it.floorInEffectAtMs())));
     }
 
     private Optional<String> catchingUp() {
         return ledger().map(it -> it.notes().catchUpAtMs())
-                .filter(atMs -> situation.clockMs() < atMs)
+                .filter(atMs -> snapshot.clockMs() < atMs)
                 .map(atMs ->
                         " The control plane's clock stepped back, so until %s a pool earns half its maxRate, and snowflakes may be stamped ahead."
                                 .formatted(seconds(atMs)));
     }
 
     private Optional<Refusal> obstacle() {
-        ResourceKey resource = situation.resource();
-        Optional<Kind> other = situation.owner().map(Declaration::kind).filter(owner -> owner != kind);
+        ResourceKey resource = snapshot.resource();
+        Optional<Kind> other = snapshot.owner().map(Declaration::kind).filter(owner -> owner != kind);
         return other.map(owner -> Reason.NameTaken.because(
                         "%s %s had this name first, and the two kinds share their names. Rename this one."
                                 .formatted(owner, resource)))
-                .or(() -> situation.specProblem().map(problem -> problem.about(resource)))
+                .or(() -> snapshot.specProblem().map(problem -> problem.about(resource)))
                 .or(() -> accessProblem
-                        .filter(problem -> situation.rowToClose().isPresent())
+                        .filter(problem -> snapshot.rowToClose().isPresent())
                         .map(this::withWayPastRow))
-                .or(situation::refusal)
+                .or(snapshot::refusal)
                 .or(() -> accessProblem)
                 .or(() -> allocation().flatMap(this::allocationObstacle));
     }
@@ -117,23 +117,23 @@ record Report(Situation situation, Kind kind, List<Stored<WorkerLease>> leases, 
                         "%s If the database is gone for good, run: firn start %s -n %s --above HIGHEST_ID"
                                 .formatted(
                                         problem.detail(),
-                                        situation.resource().name(),
-                                        situation.resource().namespace()),
+                                        snapshot.resource().name(),
+                                        snapshot.resource().namespace()),
                         problem.retryAfterMs());
     }
 
     private Optional<Refusal> allocationObstacle(Allocation allocation) {
         if (allocation instanceof RangeAllocation ranges) {
             return ranges.isSpent()
-                    ? Optional.of(RangePlan.spent(situation.resource(), ranges.settings()))
+                    ? Optional.of(RangePlan.spent(snapshot.resource(), ranges.settings()))
                     : Optional.empty();
         }
         // The refusal counts down, which would rewrite the status at every look.
-        return new WorkerRules((WorkerAllocation) allocation, situation.nowMs())
-                .obstacle(situation.resource())
+        return new LeaseRules((WorkerAllocation) allocation, snapshot.nowMs())
+                .obstacle(snapshot.resource())
                 .map(refusal -> refusal.is(Reason.Recovering)
                         ? Reason.Recovering.because("%s is moving past IDs that may have been issued, up to %s. Wait."
-                                .formatted(situation.resource(), seconds(allocation.lowWaterMark())))
+                                .formatted(snapshot.resource(), seconds(allocation.lowWaterMark())))
                         : refusal);
     }
 
@@ -147,7 +147,7 @@ record Report(Situation situation, Kind kind, List<Stored<WorkerLease>> leases, 
                             .formatted(POOL_NOTICE_PERCENT, ranges.settings().max()));
         }
         if (allocation instanceof WorkerAllocation workers
-                && workers.settings().layout().endMs() - situation.nowMs() < LAYOUT_NOTICE_MS) {
+                && workers.settings().layout().endMs() - snapshot.nowMs() < LAYOUT_NOTICE_MS) {
             return new Finding(
                     StatusCondition.RUNNING_OUT,
                     true,
@@ -159,7 +159,7 @@ record Report(Situation situation, Kind kind, List<Stored<WorkerLease>> leases, 
     }
 
     private Optional<Ledger> ledger() {
-        return situation.ledger().map(Stored::value);
+        return snapshot.ledger().map(Stored::value);
     }
 
     private Optional<Allocation> allocation() {
@@ -173,7 +173,7 @@ record Report(Situation situation, Kind kind, List<Stored<WorkerLease>> leases, 
         String since = resource.condition(finding.type)
                 .filter(was -> was.status().equals(status))
                 .map(StatusCondition::lastTransitionTime)
-                .orElse(seconds(situation.clockMs()));
+                .orElse(seconds(snapshot.clockMs()));
         return new StatusCondition(
                 finding.type,
                 status,

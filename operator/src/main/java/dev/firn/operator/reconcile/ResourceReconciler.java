@@ -1,11 +1,11 @@
 package dev.firn.operator.reconcile;
 
-import dev.firn.core.protocol.RefusedException;
-import dev.firn.core.store.ConflictException;
-import dev.firn.core.store.StoreException;
 import dev.firn.crds.FirnResource;
 import dev.firn.crds.FirnStatus;
 import dev.firn.crds.StatusCondition;
+import dev.firn.granter.store.ConflictException;
+import dev.firn.granter.store.StoreException;
+import dev.firn.model.protocol.RefusedException;
 import dev.firn.operator.kubernetes.Events;
 import dev.firn.operator.kubernetes.Mirror;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -88,7 +88,7 @@ abstract class ResourceReconciler<StatusT extends FirnStatus, ResourceT extends 
 
     private UpdateControl<ResourceT> publish(ResourceT resource, Report report) {
         StatusT status = statusOf.apply(report, resource);
-        if (report.situation().owner().isEmpty() || status.equals(resource.getStatus())) {
+        if (report.snapshot().owner().isEmpty() || status.equals(resource.getStatus())) {
             return UpdateControl.noUpdate();
         }
         ResourceT patch = blank.get();

@@ -1,20 +1,20 @@
 package dev.firn.operator.reconcile;
 
-import dev.firn.core.Clock;
-import dev.firn.core.ResourceKey;
-import dev.firn.core.grant.Sources;
-import dev.firn.core.ledger.Evidence;
-import dev.firn.core.ledger.History;
-import dev.firn.core.ledger.LedgerKeeper;
-import dev.firn.core.ledger.Situation;
-import dev.firn.core.protocol.Refusal;
-import dev.firn.core.protocol.RefusedException;
-import dev.firn.core.settings.ClusterShare;
-import dev.firn.core.store.ConflictException;
-import dev.firn.core.store.Declaration;
-import dev.firn.core.store.Ledger;
-import dev.firn.core.store.Stored;
 import dev.firn.crds.FirnResource;
+import dev.firn.granter.GrantSources;
+import dev.firn.granter.ledger.HeartbeatPolicy;
+import dev.firn.granter.ledger.LedgerEvidence;
+import dev.firn.granter.ledger.LedgerManager;
+import dev.firn.granter.ledger.LedgerSnapshot;
+import dev.firn.granter.store.ConflictException;
+import dev.firn.granter.store.Declaration;
+import dev.firn.granter.store.Ledger;
+import dev.firn.granter.store.Stored;
+import dev.firn.model.Clock;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.protocol.Refusal;
+import dev.firn.model.protocol.RefusedException;
+import dev.firn.model.settings.ClusterShare;
 import dev.firn.operator.OperatorConfig;
 import dev.firn.operator.kubernetes.Mirror;
 import jakarta.inject.Singleton;
@@ -24,12 +24,12 @@ import java.util.Optional;
 /** Learns a resource's state, and brings its ledger up to date on the way. */
 @Singleton
 public final class Surveyor {
-    private final LedgerKeeper ledgers;
+    private final LedgerManager ledgers;
     private final Mirror mirror;
-    private final Sources sources;
+    private final GrantSources sources;
     private final ClusterShare cluster;
 
-    Surveyor(LedgerKeeper ledgers, Mirror mirror, Sources sources, OperatorConfig config) {
+    Surveyor(LedgerManager ledgers, Mirror mirror, GrantSources sources, OperatorConfig config) {
         this.ledgers = ledgers;
         this.mirror = mirror;
         this.sources = sources;
@@ -47,20 +47,23 @@ public final class Surveyor {
         Optional<Stored<Ledger>> ledger = mirror.ledger(resource)
                 .filter(it -> it.value().declared()
                         && it.value().allocation().settings().kind() == declared.kind());
-        Evidence evidence = Evidence.cached(
+        LedgerEvidence evidence = LedgerEvidence.cached(
                 mirror.mark(resource),
-                declared.settings().map(it -> mirror.namesakes(resource, it)).orElse(List.of()));
-        Situation mirrored =
-                new Situation(resource, ledger, List.of(declared), evidence, Clock.SYSTEM.wallMs(), History.CLUSTER);
-        Situation situation = ledger.isPresent() && mirrored.isSettled() ? mirrored : ledgers.syncUnlessRaced(resource);
+                declared.settings()
+                        .map(it -> mirror.sharedNameLedgers(resource, it))
+                        .orElse(List.of()));
+        LedgerSnapshot mirrored = new LedgerSnapshot(
+                resource, ledger, List.of(declared), evidence, Clock.SYSTEM.wallMs(), HeartbeatPolicy.CLUSTER);
+        LedgerSnapshot snapshot =
+                ledger.isPresent() && mirrored.isSettled() ? mirrored : ledgers.syncUnlessRaced(resource);
         Optional<Refusal> accessProblem = declared.settings().flatMap(it -> sources.problem(resource, it));
-        if (situation.rowToClose().isPresent()) {
+        if (snapshot.rowToClose().isPresent()) {
             try {
-                situation = ledgers.syncAndCloseRow(resource, sources.rows());
+                snapshot = ledgers.syncAndCloseRow(resource, sources.rows());
             } catch (RefusedException refused) {
                 accessProblem = Optional.of(refused.refusal());
             }
         }
-        return new Report(situation, declared.kind(), mirror.leases(resource), accessProblem);
+        return new Report(snapshot, declared.kind(), mirror.leases(resource), accessProblem);
     }
 }

@@ -1,6 +1,6 @@
 package dev.firn.operator.tls;
 
-import dev.firn.core.Clock;
+import dev.firn.model.Clock;
 import dev.firn.operator.OperatorConfig;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;

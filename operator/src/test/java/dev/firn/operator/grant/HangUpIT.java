@@ -3,10 +3,10 @@ package dev.firn.operator.grant;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.firn.core.ResourceKey;
-import dev.firn.core.settings.Kind;
-import dev.firn.core.store.WorkerLease;
 import dev.firn.crds.Leases;
+import dev.firn.granter.store.WorkerLease;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.settings.Kind;
 import dev.firn.operator.testing.Replica;
 import dev.firn.operator.testing.StandInApiServer;
 import dev.firn.operator.testing.Training;

@@ -3,7 +3,7 @@ package dev.firn.operator.inject;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.firn.core.ResourceKey;
+import dev.firn.model.ResourceKey;
 import dev.firn.operator.kubernetes.Mirror;
 import dev.firn.operator.kubernetes.MirrorTest;
 import org.junit.jupiter.api.Test;

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.firn.core.Clock;
-import dev.firn.core.ResourceKey;
-import dev.firn.core.store.Store;
-import dev.firn.core.store.StoreException;
-import dev.firn.core.store.Stored;
-import dev.firn.core.store.WorkerLease;
+import dev.firn.granter.store.Store;
+import dev.firn.granter.store.StoreException;
+import dev.firn.granter.store.Stored;
+import dev.firn.granter.store.WorkerLease;
+import dev.firn.model.Clock;
+import dev.firn.model.ResourceKey;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import java.io.IOException;

@@ -2,21 +2,21 @@ package dev.firn.operator.kubernetes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.core.ResourceKey;
-import dev.firn.core.ledger.Namesake;
-import dev.firn.core.protocol.Refusal;
-import dev.firn.core.protocol.Reply;
-import dev.firn.core.settings.ClusterShare;
-import dev.firn.core.settings.CommonSettings;
-import dev.firn.core.settings.Encoding;
-import dev.firn.core.settings.Kind;
-import dev.firn.core.settings.PoolSettings;
-import dev.firn.core.settings.Settings;
-import dev.firn.core.store.Declaration;
-import dev.firn.core.store.Ledger;
-import dev.firn.core.store.LedgerNotes;
-import dev.firn.core.store.RangeAllocation;
-import dev.firn.core.store.Stored;
+import dev.firn.granter.ledger.SharedNameLedger;
+import dev.firn.granter.store.Declaration;
+import dev.firn.granter.store.Ledger;
+import dev.firn.granter.store.LedgerNotes;
+import dev.firn.granter.store.RangeAllocation;
+import dev.firn.granter.store.Stored;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.protocol.Refusal;
+import dev.firn.model.protocol.Reply;
+import dev.firn.model.settings.ClusterShare;
+import dev.firn.model.settings.CommonSettings;
+import dev.firn.model.settings.EncodingSettings;
+import dev.firn.model.settings.Kind;
+import dev.firn.model.settings.PoolSettings;
+import dev.firn.model.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +47,7 @@ public class MirrorTest {
                                 true,
                                 true,
                                 0,
-                                Ledger.Doubt.None,
+                                Ledger.RecoveryCause.None,
                                 Optional.empty(),
                                 allocation,
                                 LedgerNotes.NONE))));
@@ -120,13 +120,14 @@ public class MirrorTest {
         mirror.putDeclaration(ORDERS, Kind.SegmentPool, Optional.empty());
 
         Settings wanted = aliased.value().allocation().settings();
-        assertThat(mirror.namesakes(RIVAL, wanted))
-                .containsExactly(
-                        new Namesake(ORDERS, false, mirror.ledger(ORDERS).orElseThrow()));
-        assertThat(mirror.namesakes(new ResourceKey("mail", "rival"), wanted)).isEmpty();
+        assertThat(mirror.sharedNameLedgers(RIVAL, wanted))
+                .containsExactly(new SharedNameLedger(
+                        ORDERS, false, mirror.ledger(ORDERS).orElseThrow()));
+        assertThat(mirror.sharedNameLedgers(new ResourceKey("mail", "rival"), wanted))
+                .isEmpty();
 
         mirror.putLedger(ORDERS, Optional.empty());
-        assertThat(mirror.namesakes(RIVAL, wanted)).isEmpty();
+        assertThat(mirror.sharedNameLedgers(RIVAL, wanted)).isEmpty();
     }
 
     @Test
@@ -139,7 +140,8 @@ public class MirrorTest {
     }
 
     private static Declaration declaration(long createdAtMs, String... aliases) {
-        CommonSettings common = new CommonSettings(List.of(), List.of(aliases), Encoding.PLAIN, ClusterShare.WHOLE);
+        CommonSettings common =
+                new CommonSettings(List.of(), List.of(aliases), EncodingSettings.PLAIN, ClusterShare.WHOLE);
         PoolSettings pool = new PoolSettings(OptionalLong.of(1), 9, 1, 1, 1, 1_000, 0, Optional.empty(), common);
         return Declaration.of(Kind.SegmentPool, "uid", createdAtMs, new Declaration.Valid(pool));
     }

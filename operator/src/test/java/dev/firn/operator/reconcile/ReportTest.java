@@ -2,30 +2,30 @@ package dev.firn.operator.reconcile;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.core.ResourceKey;
-import dev.firn.core.ledger.Evidence;
-import dev.firn.core.ledger.History;
-import dev.firn.core.ledger.Situation;
-import dev.firn.core.protocol.Window;
-import dev.firn.core.settings.CommonSettings;
-import dev.firn.core.settings.GeneratorSettings;
-import dev.firn.core.settings.Kind;
-import dev.firn.core.settings.Layout;
-import dev.firn.core.settings.PoolSettings;
-import dev.firn.core.settings.Settings;
-import dev.firn.core.store.Allocation;
-import dev.firn.core.store.Declaration;
-import dev.firn.core.store.Holder;
-import dev.firn.core.store.Ledger;
-import dev.firn.core.store.LedgerNotes;
-import dev.firn.core.store.RangeAllocation;
-import dev.firn.core.store.Stored;
-import dev.firn.core.store.WorkerAllocation;
-import dev.firn.core.store.WorkerLease;
 import dev.firn.crds.IdGenerator;
 import dev.firn.crds.SegmentPool;
 import dev.firn.crds.SegmentPoolStatus;
 import dev.firn.crds.StatusCondition;
+import dev.firn.granter.ledger.HeartbeatPolicy;
+import dev.firn.granter.ledger.LedgerEvidence;
+import dev.firn.granter.ledger.LedgerSnapshot;
+import dev.firn.granter.store.Allocation;
+import dev.firn.granter.store.Declaration;
+import dev.firn.granter.store.Holder;
+import dev.firn.granter.store.Ledger;
+import dev.firn.granter.store.LedgerNotes;
+import dev.firn.granter.store.RangeAllocation;
+import dev.firn.granter.store.Stored;
+import dev.firn.granter.store.WorkerAllocation;
+import dev.firn.granter.store.WorkerLease;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.protocol.Window;
+import dev.firn.model.settings.CommonSettings;
+import dev.firn.model.settings.GeneratorSettings;
+import dev.firn.model.settings.Kind;
+import dev.firn.model.settings.Layout;
+import dev.firn.model.settings.PoolSettings;
+import dev.firn.model.settings.Settings;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -50,7 +50,7 @@ class ReportTest {
                 new Stored<>("b", "1", new WorkerLease("b", holder, new Window(1, 0, NOW_MS), 0)),
                 new Stored<>("c", "1", new WorkerLease("c", Optional.empty(), new Window(2, 0, NOW_MS + 1), 0)),
                 new Stored<>("d", "1", new WorkerLease("restored", holder, new Window(3, 0, NOW_MS + 1), 0)));
-        assertThat(new Report(report(WORKERS, NOW_MS).situation(), Kind.IdGenerator, leases, Optional.empty())
+        assertThat(new Report(report(WORKERS, NOW_MS).snapshot(), Kind.IdGenerator, leases, Optional.empty())
                         .generatorStatus(generator())
                         .workers())
                 .isEqualTo("1/1024");
@@ -136,17 +136,18 @@ class ReportTest {
 
     private static Report report(Allocation allocation, LedgerNotes notes, long nowMs) {
         Settings settings = allocation.settings();
-        Ledger ledger = new Ledger("uid", true, true, nowMs, Ledger.Doubt.None, Optional.empty(), allocation, notes);
+        Ledger ledger =
+                new Ledger("uid", true, true, nowMs, Ledger.RecoveryCause.None, Optional.empty(), allocation, notes);
         Declaration declaration = Declaration.of(settings.kind(), "1", 0, new Declaration.Valid(settings))
                 .withStamp("uid", Optional.empty());
         return new Report(
-                new Situation(
+                new LedgerSnapshot(
                         KEY,
                         Optional.of(new Stored<>("uid", "1", ledger)),
                         List.of(declaration),
-                        Evidence.cached(Optional.empty(), List.of()),
+                        LedgerEvidence.cached(Optional.empty(), List.of()),
                         nowMs,
-                        History.CLUSTER),
+                        HeartbeatPolicy.CLUSTER),
                 settings.kind(),
                 List.of(),
                 Optional.empty());

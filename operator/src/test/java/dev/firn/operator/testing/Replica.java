@@ -2,10 +2,10 @@ package dev.firn.operator.testing;
 
 import static org.awaitility.Awaitility.await;
 
-import dev.firn.core.protocol.Reply;
-import dev.firn.core.protocol.Request;
-import dev.firn.core.protocol.Wire;
 import dev.firn.crds.SecretValues;
+import dev.firn.model.protocol.Reply;
+import dev.firn.model.protocol.Request;
+import dev.firn.model.protocol.WireFormat;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
@@ -87,7 +87,7 @@ public final class Replica implements AutoCloseable {
     }
 
     public Reply ask(Request request) {
-        return Wire.readReply(send(openGrant(), json(request)).getMap());
+        return WireFormat.readReply(send(openGrant(), json(request)).getMap());
     }
 
     /** Returns what hangs up. */
@@ -111,7 +111,7 @@ public final class Replica implements AutoCloseable {
     }
 
     private Future<HttpClientRequest> openGrant() {
-        return https.request(HttpMethod.POST, grantPort, LOOPBACK, Wire.PATH)
+        return https.request(HttpMethod.POST, grantPort, LOOPBACK, WireFormat.PATH)
                 .map(request -> request.putHeader("Authorization", "Bearer pod-token"));
     }
 
@@ -141,7 +141,7 @@ public final class Replica implements AutoCloseable {
     }
 
     private static JsonObject json(Request request) {
-        return new JsonObject(new HashMap<>(Wire.write(request)));
+        return new JsonObject(new HashMap<>(WireFormat.write(request)));
     }
 
     private static <T> T join(Future<T> result) {

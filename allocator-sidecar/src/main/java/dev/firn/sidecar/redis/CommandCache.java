@@ -1,0 +1,32 @@
+package dev.firn.sidecar.redis;
+
+import dev.firn.sidecar.dispense.RequestQueue;
+import org.jspecify.annotations.Nullable;
+
+/** The latest commands that asked for one ID. When the same bytes come again, they need not be parsed. */
+final class CommandCache {
+    private static final int MAX_KNOWN = 16;
+
+    record Known(Command command, RequestQueue queue) {}
+
+    /** Newest first. */
+    private Known[] known = {};
+
+    void add(Command command, RequestQueue queue) {
+        Known[] next = new Known[Math.min(known.length + 1, MAX_KNOWN)];
+        next[0] = new Known(command, queue);
+        System.arraycopy(known, 0, next, 1, next.length - 1);
+        known = next;
+    }
+
+    /** The one that comes next in the buffer, if any does. */
+    @Nullable
+    Known nextIn(CommandBuffer commands) {
+        for (Known candidate : known) {
+            if (commands.repeatsOf(candidate.command, 1) == 1) {
+                return candidate;
+            }
+        }
+        return null;
+    }
+}

@@ -1,5 +1,0 @@
-/** Keeps each ledger in step with its resource, and notices and repairs lost history. */
-@NullMarked
-package dev.firn.core.ledger;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The messages between sidecar and operator. Any of them may be lost, late or repeated. */
-@NullMarked
-package dev.firn.core.protocol;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,6 +1,0 @@
-package dev.firn.core.settings;
-
-public enum Kind {
-    IdGenerator,
-    SegmentPool
-}

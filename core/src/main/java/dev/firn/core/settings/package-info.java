@@ -1,5 +1,0 @@
-/** A resource's spec with its defaults filled in. Every value here is valid by construction. */
-@NullMarked
-package dev.firn.core.settings;
-
-import org.jspecify.annotations.NullMarked;

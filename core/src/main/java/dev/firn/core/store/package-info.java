@@ -1,5 +1,0 @@
-/** The state that outlives processes, and the compare-and-swap store that holds it. */
-@NullMarked
-package dev.firn.core.store;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,105 @@
+package dev.firn.test;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.firn.client.LocalIssuer;
+import dev.firn.client.SidecarStatus;
+import dev.firn.granter.GrantSources;
+import dev.firn.granter.Granter;
+import dev.firn.granter.ReceiptSigner;
+import dev.firn.granter.ledger.HeartbeatPolicy;
+import dev.firn.granter.ledger.LedgerManager;
+import dev.firn.granter.ledger.RewindDetector;
+import dev.firn.granter.store.Store;
+import dev.firn.manifests.Catalog;
+import dev.firn.manifests.FixedDeclarations;
+import dev.firn.manifests.LocalContext;
+import dev.firn.manifests.Manifest;
+import dev.firn.model.Clock;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.encoding.PublicForm;
+import dev.firn.model.protocol.Reason;
+import dev.firn.model.protocol.RefusedException;
+import dev.firn.model.settings.Settings;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.stream.Collectors;
+
+/** Joins each name in the manifests to its resource's IDs. Aliases share them. */
+final class ManifestIssuer implements LocalIssuer {
+    private static final int MAX_NAMES_LISTED = 16;
+
+    private record Served(Settings settings, PublicForm form, BlockingSupply allocator) {}
+
+    private final Map<String, Served> byName = new LinkedHashMap<>();
+
+    ManifestIssuer(Catalog catalog) {
+        Granter granter = granter(catalog);
+        Map<ResourceKey, Served> served = new HashMap<>();
+        for (Manifest.Resource resource : catalog.resources()) {
+            served.put(
+                    resource.key(),
+                    new Served(
+                            resource.settings(),
+                            StandIns.form(resource, catalog),
+                            new BlockingSupply(resource.key(), granter, Clock.SYSTEM)));
+        }
+        catalog.bindings().byName().forEach((name, key) -> byName.put(name, Objects.requireNonNull(served.get(key))));
+    }
+
+    @Override
+    public long nextRawId(String name) {
+        return find(name).allocator.next();
+    }
+
+    @Override
+    public Settings settings(String name) {
+        return find(name).settings;
+    }
+
+    @Override
+    public PublicForm form(String name) {
+        return find(name).form;
+    }
+
+    @Override
+    public SidecarStatus status() {
+        Map<String, SidecarStatus.Name> names = new LinkedHashMap<>();
+        byName.forEach((name, served) -> names.put(name, served.allocator.status(served.settings.kind())));
+        return new SidecarStatus(names, StandIns.CLOCK_HEALTH.state().name());
+    }
+
+    private Served find(String name) {
+        Served served = byName.get(name);
+        if (served == null) {
+            String some = byName.keySet().stream()
+                    .limit(MAX_NAMES_LISTED)
+                    .collect(Collectors.joining(", ", "", byName.size() > MAX_NAMES_LISTED ? ", ..." : ""));
+            throw new RefusedException(Reason.UnknownName.because(
+                    "The manifests have no name \"%s\". Use one of %s, or declare it.".formatted(name, some)));
+        }
+        return served;
+    }
+
+    private static Granter granter(Catalog catalog) {
+        Store store = new InMemoryStore();
+        LedgerManager ledgers = new LedgerManager(
+                store,
+                new FixedDeclarations(catalog.resources().stream()
+                        .map(StandIns::selfContained)
+                        .toList()),
+                new LocalContext(Map.of()),
+                System::currentTimeMillis,
+                HeartbeatPolicy.LOCAL,
+                new RewindDetector(Map.of()),
+                (resource, before, after) -> {});
+        // The only holder is in this process, so the key of its receipts need be no secret.
+        GrantSources sources =
+                new GrantSources(catalog, new NoRows(), new ReceiptSigner(() -> "firn-test".getBytes(UTF_8)));
+        return new Granter(
+                store, ledgers, sources, System::currentTimeMillis, Clock.SYSTEM, new Random(), Runnable::run);
+    }
+}

@@ -1,0 +1,29 @@
+package dev.firn.test;
+
+import dev.firn.granter.store.SqlRows;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.protocol.Range;
+import dev.firn.model.settings.SqlRow;
+import java.util.concurrent.CompletableFuture;
+
+/** A test connects to no database, since {@link StandIns#selfContained} takes each pool's row away. */
+final class NoRows implements SqlRows {
+    @Override
+    public void checkAccess(ResourceKey resource, SqlRow row) {
+        throw stillHasRow(resource);
+    }
+
+    @Override
+    public CompletableFuture<Range> reserve(ResourceKey resource, SqlRow row, long counter, long size) {
+        throw stillHasRow(resource);
+    }
+
+    @Override
+    public CompletableFuture<Void> close(ResourceKey resource, SqlRow row, long start) {
+        throw stillHasRow(resource);
+    }
+
+    private static IllegalStateException stillHasRow(ResourceKey resource) {
+        return new IllegalStateException(resource + " still has spec.store.sql");
+    }
+}

@@ -1,0 +1,54 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.firn</groupId>
+    <artifactId>firn</artifactId>
+    <version>0.2.0</version>
+    <relativePath>../../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>firn-hibernate</artifactId>
+  <description>Gives entities their IDs from Firn, in Hibernate 6 or 7</description>
+
+  <properties>
+    <!-- The tests are mostly start-up. -->
+    <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>firn-client</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.hibernate.orm</groupId>
+      <artifactId>hibernate-core</artifactId>
+      <version>7.4.17.Final</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>firn-client-testing</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,42 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.firn</groupId>
+    <artifactId>firn</artifactId>
+    <version>0.2.0</version>
+    <relativePath>../../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>firn-quarkus</artifactId>
+  <description>An injectable Firn and its health check, for Quarkus. The tests are in framework-tests.</description>
+
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>io.quarkus</groupId>
+        <artifactId>quarkus-bom</artifactId>
+        <version>${quarkus.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>firn-client</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.quarkus</groupId>
+      <artifactId>quarkus-arc</artifactId>
+    </dependency>
+    <dependency>
+      <!-- Only the annotations. Without the health extension, Quarkus removes the check as unused. -->
+      <groupId>io.smallrye</groupId>
+      <artifactId>smallrye-health-api</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,33 @@
+package dev.firn.client;
+
+import dev.firn.model.encoding.PublicForm;
+import dev.firn.model.settings.PoolSettings;
+import dev.firn.model.settings.Settings;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** One counter for all names, behind {@link Firn#inMemory}. */
+final class CountingIssuer implements LocalIssuer {
+    /** Past what a double holds exactly, so that a test notices code that rounds or narrows IDs. */
+    private final AtomicLong last = new AtomicLong(1L << 53);
+
+    @Override
+    public long nextRawId(String name) {
+        return last.incrementAndGet();
+    }
+
+    @Override
+    public Settings settings(String name) {
+        return PoolSettings.DEFAULT;
+    }
+
+    @Override
+    public PublicForm form(String name) {
+        return PublicForm.PLAIN;
+    }
+
+    @Override
+    public SidecarStatus status() {
+        return new SidecarStatus(Map.of(), "Unknown");
+    }
+}

@@ -1,0 +1,56 @@
+package dev.firn.client;
+
+import dev.firn.model.encoding.IdCodec;
+import dev.firn.model.encoding.PublicForm;
+import dev.firn.model.settings.Layout;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.regex.Pattern;
+
+/**
+ * What one name's IDs look like. A resource's encoding and layout are frozen at its first grant, so this never goes stale.
+ *
+ * @param form from a sidecar, it has no scrambling key, and so converts between text and the scrambled number
+ * @param layout empty for a pool
+ * @param max the highest ID, where it is known
+ */
+record IdForm(String name, PublicForm form, boolean scrambled, Optional<Layout> layout, OptionalLong max) {
+    private static final Pattern PUBLIC_ID = Pattern.compile("[-_0-9A-Za-z]{1,128}");
+
+    /** Each conversion has its own codec, since one with a key is not thread-safe. */
+    String encode(long rawId) {
+        IdCodec codec = new IdCodec(form);
+        if (!codec.covers(rawId) || isBeyondLayout(rawId)) {
+            throw badRequest("The raw ID is %d. Give a whole number that %s can issue.".formatted(rawId, name));
+        }
+        return codec.encode(rawId);
+    }
+
+    long decode(String publicId) {
+        OptionalLong rawId =
+                PUBLIC_ID.matcher(publicId).matches() ? new IdCodec(form).decode(publicId) : OptionalLong.empty();
+        if (rawId.isEmpty() || isBeyondLayout(rawId.getAsLong())) {
+            throw badRequest("\"%s\" is not an ID of %s. Give one as it is served: %s, after the prefix \"%s\"."
+                    .formatted(Text.oneLine(publicId), name, form.format(), form.prefix()));
+        }
+        return rawId.getAsLong();
+    }
+
+    IdParts parts(long rawId) {
+        Layout.Parts parts = layout.orElseThrow(
+                        () -> badRequest(name + " is a pool, whose IDs have no parts. Name an IdGenerator."))
+                .decode(rawId)
+                .orElseThrow(
+                        () -> badRequest("The ID %d does not fit the layout of %s. Check which resource it came from."
+                                .formatted(rawId, name)));
+        return new IdParts(parts.time(), parts.workerId(), parts.sequence());
+    }
+
+    private boolean isBeyondLayout(long rawId) {
+        return layout.isPresent() && rawId > max.orElseThrow();
+    }
+
+    private static FirnRefusedException badRequest(String detail) {
+        return new FirnRefusedException(new Problem("BadRequest", detail));
+    }
+}

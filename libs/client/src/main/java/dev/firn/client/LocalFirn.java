@@ -1,0 +1,109 @@
+package dev.firn.client;
+
+import dev.firn.model.encoding.PublicForm;
+import dev.firn.model.protocol.Refusal;
+import dev.firn.model.protocol.RefusedException;
+import dev.firn.model.settings.GeneratorSettings;
+import dev.firn.model.settings.Settings;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
+
+/** A client of a {@link LocalIssuer}, which converts and refuses as a sidecar's client does. */
+final class LocalFirn implements Firn {
+    /** The sidecar's client waits through a refusal that asks for a retry within this time. */
+    private static final long MAX_PASSING_MS = 1_000;
+
+    private final LocalIssuer issuer;
+    private final Names<Ids> ids = new Names<>(name -> open(name, Scrambled.REFUSE));
+    private final Names<Ids> rawIds = new Names<>(name -> open(name, Scrambled.DRAW_RAW));
+    private volatile boolean closed;
+
+    LocalFirn(LocalIssuer issuer) {
+        this.issuer = issuer;
+    }
+
+    @Override
+    public Ids ids(String name) {
+        return ids.get(name);
+    }
+
+    @Override
+    public Ids idsPerThread(String name) {
+        return ids(name);
+    }
+
+    @Override
+    public Ids rawIds(String name) {
+        return rawIds.get(name);
+    }
+
+    @Override
+    public Ids rawIdsPerThread(String name) {
+        return rawIds(name);
+    }
+
+    @Override
+    public String encode(String name, long rawId) {
+        return form(name).encode(rawId);
+    }
+
+    @Override
+    public long decode(String name, String publicId) {
+        return form(name).decode(publicId);
+    }
+
+    @Override
+    public IdParts parts(String name, long rawId) {
+        return form(name).parts(rawId);
+    }
+
+    @Override
+    public SidecarStatus status() {
+        return issuer.status();
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+    }
+
+    private Ids open(String name, Scrambled scrambled) {
+        Ids raw = () -> ask(() -> issuer.nextRawId(name));
+        return new EncodedIds(new Encoder(() -> form(name), raw)) {
+            @Override
+            public long nextLong() {
+                if (scrambled == Scrambled.REFUSE && form(name).scrambled()) {
+                    throw Scrambled.refusal(name);
+                }
+                return raw.nextLong();
+            }
+        };
+    }
+
+    private IdForm form(String name) {
+        Settings settings = ask(() -> issuer.settings(name));
+        PublicForm form = ask(() -> issuer.form(name));
+        return new IdForm(
+                name,
+                form,
+                form.scramble().isPresent(),
+                settings instanceof GeneratorSettings generator ? Optional.of(generator.layout()) : Optional.empty(),
+                OptionalLong.of(settings.maxId()));
+    }
+
+    private <T> T ask(Supplier<T> call) {
+        if (closed) {
+            throw Names.closedError();
+        }
+        try {
+            return call.get();
+        } catch (RefusedException refused) {
+            Refusal refusal = refused.refusal();
+            Problem problem = new Problem(refusal.reason(), refusal.detail());
+            throw refusal.retryAfterMs() <= MAX_PASSING_MS
+                    ? new FirnUnavailableException(problem, null)
+                    : new FirnRefusedException(problem);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package dev.firn.client;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.firn.model.Bindings;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SettingsTest {
+    @Test
+    void socketComesBeforeUrlAndBlankIsUnset() {
+        assertThat(Address.from(Map.of("FIRN_SOCKET", "/a/firn.sock", "FIRN_URL", "http://localhost:1")))
+                .hasToString("/a/firn.sock");
+        assertThat(Address.from(Map.of("FIRN_SOCKET", "", "FIRN_URL", "http://[::1]:7410/")))
+                .isEqualTo(new Address.Tcp("[::1]", 7410));
+    }
+
+    @Test
+    void missingAddressSaysWhatToSet() {
+        assertThatThrownBy(new FirnBuilder(Map.of())::connect)
+                .isInstanceOf(FirnConfigurationException.class)
+                .hasMessageContainingAll("FIRN_SOCKET", "FIRN_URL", "firn.dev/ids", "firn dev");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "localhost:7410",
+                "https://localhost",
+                "http://localhost:0",
+                "http://localhost:65536",
+                "http://localhost/v1",
+                "http://me:secret@localhost"
+            })
+    void badUrlNamesItsVariable(String url) {
+        assertThatThrownBy(new FirnBuilder(Map.of("FIRN_URL", url))::connect)
+                .isInstanceOf(FirnConfigurationException.class)
+                .hasMessageContaining("FIRN_URL")
+                .hasMessageNotContaining("secret");
+    }
+
+    @Test
+    void badSettingsAreRefusedAtOnce() {
+        assertThatThrownBy(() -> Firn.builder().socket(Path.of("x".repeat(107))))
+                .hasMessageContaining("socket is");
+        assertThatThrownBy(() -> Firn.builder().timeout(Duration.ZERO)).hasMessageContaining("timeout is");
+        assertThatThrownBy(() -> Firn.builder().timeout(Duration.ofHours(1))).hasMessageContaining("timeout is");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "a\tb", "a\uD800", "a\uFFFD", "a\r\nHost: x"})
+    void badNameIsRefusedInOneLine(String name) {
+        try (Firn firn = Firn.builder().socket(Path.of("unused.sock")).connect()) {
+            assertThatThrownBy(() -> firn.ids(name))
+                    .isInstanceOf(IllegalArgumentException.class)
+                    .hasMessageContaining("The name is")
+                    .hasMessageNotContaining("\n");
+        }
+    }
+
+    @Test
+    void namesAreThoseOfTheOperator() {
+        assertThat(Names.SYNTAX).isEqualTo(Bindings.NAME_SYNTAX);
+        assertThat(Names.MAX_NAMES).isEqualTo(Bindings.MAX_NAMES);
+    }
+
+    @Test
+    void namesAreBounded() {
+        Firn firn = Firn.inMemory();
+        IntStream.range(0, Names.MAX_NAMES).forEach(index -> firn.ids("name" + index));
+
+        assertThatThrownBy(() -> firn.ids("more")).hasMessageContaining("1024");
+        assertThat(firn.ids("name0").nextLong()).isPositive();
+    }
+
+    @Test
+    void inMemoryIdsRiseFromWhereDoublesRoundUntilClosed() {
+        Firn firn = Firn.inMemory();
+        Ids orders = firn.ids("orders");
+
+        assertThat(orders.nextLong()).isEqualTo((1L << 53) + 1);
+        assertThat(firn.idsPerThread("orders").nextLong()).isEqualTo((1L << 53) + 2);
+        assertThat(firn.status().isReady()).isTrue();
+        firn.close();
+        assertThatThrownBy(orders::nextLong).isInstanceOf(IllegalStateException.class);
+    }
+}

@@ -1,0 +1,112 @@
+package dev.firn.granter.ledger;
+
+import dev.firn.granter.store.Allocation;
+import dev.firn.granter.store.HistoryGap;
+import dev.firn.granter.store.LeaderLease;
+import dev.firn.granter.store.Ledger;
+import dev.firn.granter.store.LedgerNotes;
+import dev.firn.granter.store.Mark;
+import dev.firn.granter.store.RangeAllocation;
+import dev.firn.granter.store.UpperBound;
+import dev.firn.granter.store.WorkerAllocation;
+import java.util.Collection;
+import java.util.List;
+
+/** Decides whether a mark shows grants that a ledger does not, and writes what it shows into the ledger. */
+final class LostHistoryDetector {
+    private LostHistoryDetector() {}
+
+    /** Puts the ledger in doubt, or in more doubt. This is the first of a recovery's two writes. */
+    static Ledger doubt(Ledger ledger, HistoryGap.Cause cause, long nowMs) {
+        boolean first = ledger.recoveryCause() == Ledger.RecoveryCause.None;
+        HistoryGap gap = first
+                ? new HistoryGap(
+                        cause, ledger.recordedUid(), ledger.isBlank() ? 0 : ledger.heartbeatMs(), 0, UpperBound.ZERO)
+                : ledger.gap().withCause(cause);
+        return ledger.withNotes(ledger.notes().withGap(gap))
+                .withRecoveryCause(
+                        gap.cause() == HistoryGap.Cause.Replacement
+                                ? Ledger.RecoveryCause.Replaced
+                                : Ledger.RecoveryCause.Rewound)
+                .withHeartbeat(first ? nowMs : 0);
+    }
+
+    /** Takes in what a replica or a holder saw before the ledger was read. It changes nothing that it already shows. */
+    static Ledger withSeen(Ledger ledger, String uid, Mark seen, long nowMs) {
+        HistoryGap gap = ledger.gap();
+        boolean own = seen.ledgerUid().equals(uid);
+        boolean related = own || seen.ledgerUid().equals(gap.ledgerUid());
+        boolean passed = isSameKind(ledger, seen) && seen.highWaterMark() > ledger.reached();
+        boolean later = seen.heartbeatMs() > ledger.heartbeatMs();
+        boolean inGap = gap.contains(seen.heartbeatMs())
+                && (gap.isOpen()
+                        || seen.bound().at(gap.untilMs()) > ledger.allocation().lowWaterMark());
+        boolean reviewed = seen.heartbeatMs() <= ledger.notes().reviewedAtMs();
+        if (!passed && (reviewed || (related && !later && !inGap))) {
+            return ledger;
+        }
+        Ledger doubted = doubt(ledger, own ? HistoryGap.Cause.Rewind : HistoryGap.Cause.Replacement, nowMs);
+        return covering(doubted, seen).withHeartbeat(seen.heartbeatMs());
+    }
+
+    /** Takes in the widest mark of another ledger. A copy made after that mark's last widening has a tighter bound. */
+    static Ledger withWidest(Ledger ledger, Mark widest, long nowMs) {
+        Ledger doubted = doubt(ledger, HistoryGap.Cause.Replacement, nowMs);
+        HistoryGap gap = doubted.gap();
+        Ledger covered = widest.ledgerUid().equals(gap.ledgerUid()) && widest.heartbeatMs() < gap.fromMs()
+                ? doubted
+                : covering(doubted, widest);
+        // The widest mark covers the pool's whole life, so no person need say where it may begin.
+        return covered.withNotes(covered.notes().withUnconfirmed(false));
+    }
+
+    private static Ledger covering(Ledger doubted, Mark mark) {
+        if (!isSameKind(doubted, mark)) {
+            return doubted;
+        }
+
+        LedgerNotes notes = doubted.notes().withGap(doubted.gap().covering(mark.bound()));
+        return doubted.withNotes(notes).withAllocation(reaching(doubted.allocation(), mark.highWaterMark()));
+    }
+
+    private static Allocation reaching(Allocation allocation, long highWaterMark) {
+        if (highWaterMark <= allocation.highWaterMark()) {
+            return allocation;
+        }
+        if (allocation instanceof WorkerAllocation workers) {
+            return new WorkerAllocation(workers.settings(), highWaterMark, workers.fenceMs(), workers.usedWorkerIds());
+        }
+        RangeAllocation ranges = (RangeAllocation) allocation;
+        return ranges.settings().sql().isPresent() ? ranges.skipTo(highWaterMark) : ranges.advanceTo(highWaterMark);
+    }
+
+    private static boolean isSameKind(Ledger ledger, Mark mark) {
+        return ledger.allocation().settings().kind() == mark.kind();
+    }
+
+    /** When any of these ledgers last showed that the store may have gone back, or 0 if none has. */
+    static long lastRewindMs(
+            Collection<Ledger> ledgers, List<LeaderLease> leaders, long clockMs, HeartbeatPolicy heartbeats) {
+        long lastMs = 0;
+        for (Ledger read : ledgers) {
+            // A blank ledger whose resource is gone gets no heartbeat, so its age shows nothing.
+            boolean stale = !read.isBlank()
+                    && read.recoveryCause() == Ledger.RecoveryCause.None
+                    && heartbeats.isStale(read, read.timeAt(clockMs));
+            Ledger ledger = stale ? doubt(read, HistoryGap.Cause.Outage, clockMs) : read;
+            HistoryGap gap = ledger.gap();
+            if (gap.cause() == HistoryGap.Cause.Rewind
+                    || (ledger.isAfterOutage() && !stayedUp(ledger, leaders, clockMs, heartbeats))) {
+                lastMs = Math.max(lastMs, Math.min(clockMs, gap.isOpen() ? ledger.heartbeatMs() : gap.untilMs()));
+            }
+        }
+        return lastMs;
+    }
+
+    /** Whether the control plane has been up since the ledger's gap began, which rules out an ordinary etcd restore. */
+    static boolean stayedUp(Ledger ledger, List<LeaderLease> leaders, long clockMs, HeartbeatPolicy heartbeats) {
+        long fromMs = ledger.gap().fromMs();
+        long fromClockMs = fromMs - Math.max(0, ledger.notes().catchUpAtMs() - fromMs);
+        return leaders.stream().anyMatch(leader -> leader.provesUptime(fromClockMs, clockMs, heartbeats.marginMs()));
+    }
+}

@@ -1,0 +1,63 @@
+package dev.firn.granter.store;
+
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * The latest span of time for which a ledger cannot say what was granted.
+ *
+ * @param ledgerUid of the ledger that wrote the history before the gap, which differs if this one is a copy
+ * @param fromMs the last heartbeat before the gap
+ * @param untilMs the first heartbeat after it, or 0 while the ledger is in doubt
+ * @param bound the widest that marks and specs showed of the missing history
+ */
+public record HistoryGap(Cause cause, String ledgerUid, long fromMs, long untilMs, UpperBound bound) {
+    public static final HistoryGap NONE = new HistoryGap(Cause.Outage, "", 0, 1, UpperBound.ZERO);
+
+    /** In order of rising doubt. */
+    public enum Cause {
+        /** Nothing but the missing heartbeats, so far. */
+        Outage,
+        /** The store went back, or nothing shows that it did not. */
+        Rewind,
+        /** The ledger was deleted, or is a copy. */
+        Replacement
+    }
+
+    static HistoryGap parse(String text) {
+        Map<String, String> fields = TextFields.parse(text);
+        return new HistoryGap(
+                Cause.valueOf(TextFields.take(fields, "cause")),
+                TextFields.take(fields, "ledger"),
+                TextFields.number(TextFields.take(fields, "from")),
+                TextFields.number(TextFields.take(fields, "until")),
+                UpperBound.parse(TextFields.take(fields, "bound")));
+    }
+
+    String format() {
+        return TextFields.format(new TreeMap<>(Map.of(
+                "cause", cause, "ledger", ledgerUid, "from", fromMs, "until", untilMs, "bound", bound.format())));
+    }
+
+    public boolean isOpen() {
+        return untilMs == 0;
+    }
+
+    /** A ledger that served with such a heartbeat belongs to a history that was lost. */
+    public boolean contains(long heartbeatMs) {
+        return heartbeatMs > fromMs && (isOpen() || heartbeatMs < untilMs);
+    }
+
+    /** The cause never falls. */
+    public HistoryGap withCause(Cause found) {
+        return new HistoryGap(found.compareTo(cause) > 0 ? found : cause, ledgerUid, fromMs, untilMs, bound);
+    }
+
+    public HistoryGap covering(UpperBound other) {
+        return new HistoryGap(cause, ledgerUid, fromMs, untilMs, bound.max(other));
+    }
+
+    public HistoryGap closedAt(long heartbeatMs) {
+        return new HistoryGap(cause, ledgerUid, fromMs, heartbeatMs, UpperBound.ZERO);
+    }
+}

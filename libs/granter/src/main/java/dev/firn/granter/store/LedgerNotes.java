@@ -1,0 +1,105 @@
+package dev.firn.granter.store;
+
+import dev.firn.model.PercentEscapes;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/**
+ * What a ledger records beside its allocation. It is stored as annotations, which an operator that does not know them
+ * leaves in place, so it survives a rollback. Every later release must read that form.
+ *
+ * @param floor holders drop what they have at or below this ID, or before this time
+ * @param floorAtMs when the floor last rose above something that a holder may have had
+ * @param reviewedAtMs until when a person has answered for all other histories
+ * @param catchUpAtMs when the control plane's clock, after a step back, reaches the ledger's time again
+ * @param unconfirmed whether the pool waits for {@code firn start}
+ * @param names each name that it has served, with its turn: of two ledgers, the one with the higher had the name last
+ */
+public record LedgerNotes(
+        HistoryGap gap,
+        long floor,
+        long floorAtMs,
+        long reviewedAtMs,
+        long catchUpAtMs,
+        boolean unconfirmed,
+        Map<String, Long> names) {
+    public static final LedgerNotes NONE = new LedgerNotes(HistoryGap.NONE, 0, 0, 0, 0, false, Map.of());
+
+    private static final String GAP = "firn.dev/gap";
+    private static final String FLOOR = "firn.dev/floor";
+    private static final String FLOOR_AT = "firn.dev/floor-at";
+    private static final String REVIEWED_AT = "firn.dev/reviewed-at";
+    private static final String CATCH_UP_AT = "firn.dev/catch-up-at";
+    private static final String UNCONFIRMED = "firn.dev/unconfirmed";
+    private static final String NAMES = "firn.dev/names";
+
+    /** Only these are escaped in a name: with all that is not ASCII, a ledger's names could outgrow its annotations. */
+    private static final Pattern SEPARATORS = Pattern.compile("[%;=]");
+
+    public LedgerNotes {
+        names = Map.copyOf(names);
+    }
+
+    /** Throws {@link IllegalArgumentException} if one of Firn's annotations is mangled. */
+    public static LedgerNotes fromAnnotations(Map<String, String> annotations) {
+        Map<String, String> all = NONE.fields();
+        all.putAll(annotations);
+        Map<String, Long> names = new HashMap<>();
+        TextFields.parse(TextFields.take(all, NAMES))
+                .forEach((name, turn) -> names.put(PercentEscapes.decode(name), TextFields.number(turn)));
+        return new LedgerNotes(
+                HistoryGap.parse(TextFields.take(all, GAP)),
+                TextFields.number(TextFields.take(all, FLOOR)),
+                TextFields.number(TextFields.take(all, FLOOR_AT)),
+                TextFields.number(TextFields.take(all, REVIEWED_AT)),
+                TextFields.number(TextFields.take(all, CATCH_UP_AT)),
+                Boolean.parseBoolean(TextFields.take(all, UNCONFIRMED)),
+                names);
+    }
+
+    /** Those that differ from {@link #NONE}. */
+    public Map<String, String> toAnnotations() {
+        Map<String, String> annotations = fields();
+        annotations.entrySet().removeAll(NONE.fields().entrySet());
+        return annotations;
+    }
+
+    public LedgerNotes withGap(HistoryGap next) {
+        return new LedgerNotes(next, floor, floorAtMs, reviewedAtMs, catchUpAtMs, unconfirmed, names);
+    }
+
+    public LedgerNotes withFloor(long next, long atMs) {
+        return new LedgerNotes(gap, next, atMs, reviewedAtMs, catchUpAtMs, unconfirmed, names);
+    }
+
+    public LedgerNotes withReviewedAt(long atMs) {
+        return new LedgerNotes(gap, floor, floorAtMs, atMs, catchUpAtMs, unconfirmed, names);
+    }
+
+    public LedgerNotes withCatchUpAt(long atMs) {
+        return new LedgerNotes(gap, floor, floorAtMs, reviewedAtMs, atMs, unconfirmed, names);
+    }
+
+    public LedgerNotes withUnconfirmed(boolean next) {
+        return new LedgerNotes(gap, floor, floorAtMs, reviewedAtMs, catchUpAtMs, next, names);
+    }
+
+    public LedgerNotes withNames(Map<String, Long> next) {
+        return new LedgerNotes(gap, floor, floorAtMs, reviewedAtMs, catchUpAtMs, unconfirmed, next);
+    }
+
+    private Map<String, String> fields() {
+        Map<String, Long> escapedNames = new TreeMap<>();
+        names.forEach((name, turn) -> escapedNames.put(PercentEscapes.encode(name, SEPARATORS), turn));
+        return new TreeMap<>(Map.of(
+                GAP, gap.format(),
+                FLOOR, Long.toString(floor),
+                FLOOR_AT, Long.toString(floorAtMs),
+                REVIEWED_AT, Long.toString(reviewedAtMs),
+                CATCH_UP_AT, Long.toString(catchUpAtMs),
+                UNCONFIRMED, Boolean.toString(unconfirmed),
+                NAMES, TextFields.format(escapedNames)));
+    }
+}

@@ -1,0 +1,48 @@
+package dev.firn.issuer.allocator;
+
+import dev.firn.model.ResourceKey;
+import dev.firn.model.protocol.Reason;
+import dev.firn.model.protocol.Refusal;
+import dev.firn.model.protocol.Window;
+import dev.firn.model.settings.Layout;
+import java.util.Optional;
+
+/**
+ * One resource in a sidecar, at one moment.
+ *
+ * @param holdings empty until the first grant says which kind it is
+ * @param problem why the last request for a grant failed, if it did
+ */
+public record AllocatorStatus(ResourceKey resource, Optional<Holdings> holdings, Optional<Refusal> problem) {
+    public sealed interface Holdings {}
+
+    /**
+     * A generator's grant and clock.
+     *
+     * @param window the one that the next tick comes from; empty if there is none
+     * @param leadMs how far the last ID's stamp is ahead of now
+     * @param followsNode false while it stamps by monotonic time, since the node's clock disagrees
+     */
+    public record Snowflakes(
+            Layout layout, Optional<Window> window, long leaseLeftMs, long leadMs, boolean followsNode, long rollbacks)
+            implements Holdings {}
+
+    public record Ranges(long buffered) implements Holdings {}
+
+    static Refusal awaitingGrant(ResourceKey resource) {
+        return Reason.AwaitingGrant.because("The operator has not yet answered for " + resource + ". Retry.");
+    }
+
+    /** Why it has no IDs, if it has none. */
+    public Optional<Refusal> shortage() {
+        return hasIds() ? Optional.empty() : Optional.of(problem.orElseGet(() -> awaitingGrant(resource)));
+    }
+
+    /** Whether it has a grant with IDs left in it. */
+    public boolean hasIds() {
+        return holdings.filter(it -> it instanceof Snowflakes snowflakes
+                        ? snowflakes.window.isPresent()
+                        : ((Ranges) it).buffered > 0)
+                .isPresent();
+    }
+}

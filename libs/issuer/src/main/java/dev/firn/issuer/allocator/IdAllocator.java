@@ -1,0 +1,291 @@
+package dev.firn.issuer.allocator;
+
+import dev.firn.model.ResourceKey;
+import dev.firn.model.encoding.PublicForm;
+import dev.firn.model.protocol.LedgerNotice;
+import dev.firn.model.protocol.RangeGrant;
+import dev.firn.model.protocol.Reason;
+import dev.firn.model.protocol.Refusal;
+import dev.firn.model.protocol.Reply;
+import dev.firn.model.protocol.Request;
+import dev.firn.model.protocol.WorkerGrant;
+import java.io.UncheckedIOException;
+import java.util.HexFormat;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One resource's IDs in one sidecar. It does no I/O but for its checkpoint, and never blocks: its owner sends what
+ * {@link #poll} returns, and passes the outcome to {@link #accept}. Thread-safe.
+ */
+public final class IdAllocator {
+    public static final Refusal STOPPING =
+            Reason.ShuttingDown.because("The sidecar is stopping. Retry once it is back.");
+
+    private static final long FIRST_BACKOFF_MS = 100;
+    private static final long MAX_BACKOFF_MS = 5_000;
+
+    /** Callers wait through failures for this long, which covers the loss of one operator replica. */
+    private static final long PATIENCE_MS = 2_000;
+
+    /** A request on its way. */
+    public record Exchange(Request.OfHolder request, long sentAtMonotonicMs) {}
+
+    private final ResourceKey resource;
+    private final IssuerEnvironment node;
+    private final CheckpointStore checkpointStore;
+    private final String token;
+
+    private @Nullable IdIssuer issuer;
+    private @Nullable Exchange inFlight;
+    private @Nullable Refusal problem;
+    private String ledgerUid;
+    private String receipt;
+    private long floor;
+    private long checkInAtMonotonicMs = Long.MIN_VALUE;
+    private int failures;
+    private long failingSinceMonotonicMs;
+    private long retryAtMonotonicMs = Long.MIN_VALUE;
+    private boolean closed;
+
+    /**
+     * Resumes from the slot's checkpoint, or begins a new acquisition.
+     *
+     * @throws java.io.UncheckedIOException if the slot cannot be read or written
+     */
+    public IdAllocator(ResourceKey resource, IssuerEnvironment node, CheckpointStore checkpointStore) {
+        this.resource = resource;
+        this.node = node;
+        this.checkpointStore = checkpointStore;
+        Optional<Checkpoint> saved = checkpointStore
+                .read()
+                .flatMap(Checkpoint::decode)
+                .filter(it -> it.resource().equals(resource) && it.bootId().equals(node.bootId()));
+        this.token = saved.filter(it -> !it.closed()).map(Checkpoint::token).orElseGet(() -> newToken(node));
+        this.issuer = saved.flatMap(Checkpoint::progress).map(this::issuerFor).orElse(null);
+        this.ledgerUid = saved.map(Checkpoint::ledgerUid).orElse("");
+        this.receipt = saved.map(Checkpoint::receipt).orElse("");
+        // Before any request, so that a crash loop asks as one holder and burns no workerIds.
+        save(saved.flatMap(Checkpoint::progress));
+    }
+
+    /** Up to {@code count} IDs, each above all earlier ones. */
+    public synchronized DrawResult draw(int count) {
+        if (count < 1) {
+            throw new IllegalArgumentException("count is " + count + ", but must be positive");
+        }
+        if (closed) {
+            return new DrawResult.Refused(STOPPING);
+        }
+        try {
+            Optional<DrawResult> draw = issuer == null ? Optional.empty() : issuer.draw(count);
+            return draw.isPresent() ? draw.get() : withoutIds();
+        } catch (UncheckedIOException failure) {
+            return new DrawResult.Refused(checkpointFailed(failure));
+        }
+    }
+
+    /**
+     * The request to send now, if any. Call it after drawing, and at least once a second.
+     *
+     * @param waiting how many IDs callers are waiting for
+     */
+    public synchronized Optional<Exchange> poll(long waiting) {
+        if (closed || inFlight != null) {
+            return Optional.empty();
+        }
+        boolean wantsGrant = issuer == null || issuer.wantsGrant();
+        if (!(wantsGrant || node.clock().monotonicMs() >= checkInAtMonotonicMs) || retryInMs() > 0) {
+            return Optional.empty();
+        }
+        Request.OfHolder request;
+        if (issuer == null) {
+            request = new Request.Grant(resource, token, OptionalInt.empty(), waiting, 0);
+        } else if (wantsGrant) {
+            request = issuer.request(token, waiting).with(receipt);
+        } else {
+            request = new Request.CheckIn(resource, token, receipt);
+        }
+        inFlight = new Exchange(request, node.clock().monotonicMs());
+        return Optional.of(inFlight);
+    }
+
+    /** How long {@link #poll} holds back after a failure. */
+    public synchronized long retryInMs() {
+        return problem == null
+                ? 0
+                : Math.max(0, retryAtMonotonicMs - node.clock().monotonicMs());
+    }
+
+    /** Every exchange must end here, with a refusal if no reply came. Late and repeated replies do no harm. */
+    public synchronized void accept(Exchange exchange, Reply reply) {
+        if (closed) {
+            return;
+        }
+        Optional<Refusal> refusal = take(exchange, reply);
+        if (exchange.equals(inFlight)) {
+            inFlight = null;
+            refusal.ifPresent(this::backOff);
+        }
+        if (refusal.isEmpty()) {
+            problem = null;
+            failures = 0;
+            // A generator's extensions come sooner than this by default, so it then needs no check-in at all.
+            checkInAtMonotonicMs = exchange.sentAtMonotonicMs + Request.CheckIn.PERIOD_MS;
+        }
+    }
+
+    /** Drops the IDs up to this one, or the ticks before this time. */
+    public synchronized void dropThrough(long next) {
+        floor = Math.max(floor, next);
+        if (issuer != null && next > 0) {
+            issuer.dropThrough(next);
+        }
+    }
+
+    /** The highest floor that it has been told of. Whoever keeps IDs that it drew earlier must drop those up to here. */
+    public synchronized long floor() {
+        return floor;
+    }
+
+    /** Stops issuing for good and closes the checkpoint. Only then is there a release to send. */
+    public synchronized Optional<Request.Release> close() {
+        closed = true;
+        // With no grant seen, one may still have been written. None of it was used.
+        Optional<Request.Release> release = issuer == null
+                ? Optional.of(new Request.Release(resource, token, OptionalInt.empty(), 0))
+                : issuer.close(token);
+        try {
+            save(Optional.ofNullable(issuer).map(IdIssuer::progress));
+            return release;
+        } catch (UncheckedIOException stillOpen) {
+            return Optional.empty();
+        }
+    }
+
+    public synchronized AllocatorStatus status() {
+        return new AllocatorStatus(
+                resource, Optional.ofNullable(issuer).map(IdIssuer::holdings), Optional.ofNullable(problem));
+    }
+
+    /** Empty until the first grant, and then always the same. */
+    public synchronized Optional<PublicForm> form() {
+        return Optional.ofNullable(issuer).map(IdIssuer::form);
+    }
+
+    static Refusal redefined(ResourceKey resource) {
+        return Reason.GrantRejected.because(
+                resource
+                        + " now has another kind, layout or encoding than this pod has drawn from, which could repeat its IDs. Change the resource back.");
+    }
+
+    private Optional<Refusal> take(Exchange exchange, Reply reply) {
+        if (reply instanceof Refusal refusal) {
+            // An operator that knows no check-in, as after a rollback, still grants.
+            return exchange.request instanceof Request.CheckIn && refusal.is(Reason.BadRequest)
+                    ? Optional.empty()
+                    : Optional.of(refusal);
+        }
+        Optional<Refusal> rejection;
+        if (reply instanceof WorkerGrant grant && grant.token().equals(token)) {
+            rejection = takeGrant(exchange, grant, SnowflakeIssuer.unused(grant), grant.ledgerUid(), grant.notice());
+        } else if (reply instanceof RangeGrant grant && grant.token().equals(token)) {
+            rejection = takeGrant(exchange, grant, RangeIssuer.unused(grant), grant.ledgerUid(), grant.notice());
+        } else if (reply instanceof Reply.CheckedIn checkedIn) {
+            heed(exchange, checkedIn.notice());
+            rejection = Optional.empty();
+        } else {
+            return Optional.of(Reason.GrantRejected.because("The operator's reply was not for this holder."));
+        }
+        try {
+            save(Optional.ofNullable(issuer).map(IdIssuer::progress));
+            return rejection;
+        } catch (UncheckedIOException failure) {
+            return Optional.of(checkpointFailed(failure));
+        }
+    }
+
+    private Optional<Refusal> takeGrant(
+            Exchange exchange, Reply grant, IdIssuer.Progress unused, String grantLedgerUid, LedgerNotice notice) {
+        IdIssuer taker = issuer == null ? issuerFor(unused) : issuer;
+        issuer = taker;
+        // An operator that is shown a receipt holds a ledger that lacks its grants. Without one, only a floor explains
+        // it.
+        boolean vouched =
+                !exchange.request.receipt().isEmpty() && !notice.receipt().isEmpty();
+        if (!ledgerUid.isEmpty()
+                && !ledgerUid.equals(grantLedgerUid)
+                && !vouched
+                && notice.floor() < taker.highWaterMark()) {
+            return Optional.of(Reason.GrantRejected.because(
+                    "%s has a new ledger that does not show what was issued, so its grants could repeat IDs. Do not replace this pod: raise spec.start, or spec.above, past every ID in use or still held by a pod."
+                            .formatted(resource)));
+        }
+        Optional<Refusal> rejection = taker.accept(grant, exchange.sentAtMonotonicMs);
+        if (rejection.isEmpty()) {
+            ledgerUid = grantLedgerUid;
+            heed(exchange, notice);
+        }
+        return rejection;
+    }
+
+    /** A receipt replaces only the one that was sent for it, so none is lost before the operator has seen it. */
+    private void heed(Exchange exchange, LedgerNotice notice) {
+        dropThrough(notice.floor());
+        if (!notice.receipt().isEmpty() && exchange.request.receipt().equals(receipt)) {
+            receipt = notice.receipt();
+        }
+    }
+
+    private void backOff(Refusal refusal) {
+        long nowMs = node.clock().monotonicMs();
+        if (problem == null || problem.is(Reason.RateLimited)) {
+            failingSinceMonotonicMs = nowMs;
+        }
+        // The speed limit is no failure: the operator is well, and says when to come back.
+        failures = refusal.is(Reason.RateLimited) ? 0 : Math.min(failures + 1, 10);
+        long backoffMs = Math.min(MAX_BACKOFF_MS, Math.max(refusal.retryAfterMs(), (FIRST_BACKOFF_MS << failures) / 2));
+        retryAtMonotonicMs = nowMs + backoffMs / 2 + node.random().nextLong(backoffMs / 2 + 1);
+        problem = refusal;
+    }
+
+    private DrawResult withoutIds() {
+        if (problem == null) {
+            return new DrawResult.Wait(FIRST_BACKOFF_MS, AllocatorStatus.awaitingGrant(resource));
+        }
+        Refusal refusal = issuer instanceof SnowflakeIssuer
+                ? Reason.GrantExpired.because("The lease on a workerId of %s ran out, and could not be extended: %s"
+                        .formatted(resource, problem.detail()))
+                : problem;
+        boolean passing = problem.retryAfterMs() <= FIRST_BACKOFF_MS
+                && node.clock().monotonicMs() - failingSinceMonotonicMs < PATIENCE_MS;
+        return passing || problem.is(Reason.RateLimited)
+                ? new DrawResult.Wait(Math.max(1, inFlight == null ? retryInMs() : FIRST_BACKOFF_MS), refusal)
+                : new DrawResult.Refused(refusal);
+    }
+
+    private IdIssuer issuerFor(IdIssuer.Progress progress) {
+        Consumer<IdIssuer.Progress> checkpoint = ahead -> save(Optional.of(ahead));
+        return progress instanceof SnowflakeIssuer.Saved snowflakes
+                ? new SnowflakeIssuer(resource, node, checkpoint, snowflakes)
+                : new RangeIssuer(resource, node, checkpoint, (RangeIssuer.Saved) progress);
+    }
+
+    private void save(Optional<IdIssuer.Progress> progress) {
+        checkpointStore.write(
+                new Checkpoint(resource, node.bootId(), token, closed, progress, ledgerUid, receipt).encode());
+    }
+
+    private static String newToken(IssuerEnvironment node) {
+        byte[] bytes = new byte[16];
+        node.tokens().nextBytes(bytes);
+        return HexFormat.of().formatHex(bytes);
+    }
+
+    private static Refusal checkpointFailed(UncheckedIOException failure) {
+        return Reason.CheckpointFailed.because("The sidecar cannot write its checkpoint (%s). Make room on its volume."
+                .formatted(failure.getMessage()));
+    }
+}

@@ -1,0 +1,197 @@
+package dev.firn.issuer.allocator;
+
+import dev.firn.model.ResourceKey;
+import dev.firn.model.encoding.PublicForm;
+import dev.firn.model.protocol.Range;
+import dev.firn.model.protocol.RangeGrant;
+import dev.firn.model.protocol.Reason;
+import dev.firn.model.protocol.Refusal;
+import dev.firn.model.protocol.Reply;
+import dev.firn.model.protocol.Request;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
+
+/** Issues rising IDs from a pool's ranges, and sizes the next range by demand. */
+final class RangeIssuer implements IdIssuer {
+    /** Usually it holds two. A short buffer gains one per period of {@link DemandEstimator}, and there is room for all those. */
+    private static final int MAX_RANGES = 16;
+
+    /** Replies to requests long given up may be tiny, so they must not crowd out the rest. */
+    private static final int MAX_RANGES_UNASKED = 4;
+
+    private static final int MAX_GROWTH = 8;
+
+    /** A crash skips at most this many IDs, and at most a sixteenth of a range. */
+    private static final long MAX_CHECKPOINT_LEAD = 65_536;
+
+    /** In a large batch, up to this many IDs share one random gap, so that it is fewer runs. */
+    private static final int MAX_RUN_WITH_GAPS = 16;
+
+    /**
+     * The state of a range issuer.
+     *
+     * @param usedThrough no higher ID has been issued
+     * @param ranges rising, and not yet finished
+     */
+    record Saved(long usedThrough, List<Range> ranges, long bufferDurationMs, int randomGaps, PublicForm form)
+            implements Progress {
+
+        Saved {
+            ranges = List.copyOf(ranges);
+        }
+    }
+
+    private final ResourceKey resource;
+    private final RandomGenerator random;
+    private final PublicForm form;
+    private final DemandEstimator demand;
+    private final Consumer<Progress> checkpoint;
+    private final Deque<Range> ranges;
+
+    private long lastIssued;
+    private long checkpointedThrough;
+    private long bufferDurationMs;
+    private int randomGaps;
+    private long lastRangeSize;
+    private boolean asked;
+
+    RangeIssuer(ResourceKey resource, IssuerEnvironment node, Consumer<Progress> checkpoint, Saved saved) {
+        this.resource = resource;
+        this.random = node.random();
+        this.form = saved.form;
+        this.randomGaps = saved.randomGaps;
+        this.demand = new DemandEstimator(node.clock());
+        this.checkpoint = checkpoint;
+        this.ranges = new ArrayDeque<>(saved.ranges);
+        this.lastIssued = saved.usedThrough;
+        this.checkpointedThrough = saved.usedThrough;
+        this.bufferDurationMs = saved.bufferDurationMs;
+        this.lastRangeSize = ranges.isEmpty() ? 0 : ranges.getLast().size();
+        ranges.removeIf(range -> range.last() <= lastIssued);
+    }
+
+    /** The state before a first grant is accepted. */
+    static Saved unused(RangeGrant first) {
+        return new Saved(0, List.of(), 0, 0, first.form());
+    }
+
+    @Override
+    public Optional<DrawResult> draw(int count) {
+        Range range = ranges.peek();
+        if (range == null) {
+            return Optional.empty();
+        }
+        long left = range.sizeAbove(lastIssued);
+        // Each ID is the last of a step. The range's own last ID ends the last step, however short.
+        int step = randomGaps == 0 ? 1 : (int) Math.min(left, 1 + random.nextInt(randomGaps + 1));
+        int size = (int) Math.min(
+                randomGaps == 0 ? count : Math.max(1, Math.min(MAX_RUN_WITH_GAPS, count / MAX_RUN_WITH_GAPS)),
+                left / step);
+        long stride = (long) step * range.stride();
+        long first = range.last() - (left - step) * range.stride();
+        long last = first + (size - 1) * stride;
+        if (last > checkpointedThrough) {
+            long lead = Math.min(range.size() / 16, MAX_CHECKPOINT_LEAD) * range.stride();
+            long through = last + Math.min(range.last() - last, lead);
+            checkpoint.accept(saved(through));
+            checkpointedThrough = through;
+        }
+        lastIssued = last;
+        demand.drawn((long) size * step);
+        if (last == range.last()) {
+            ranges.remove();
+        }
+        return Optional.of(new DrawResult.Run(first, size, stride));
+    }
+
+    @Override
+    public Optional<Refusal> accept(Reply reply, long sentAtMonotonicMs) {
+        if (!(reply instanceof RangeGrant grant) || !grant.form().equals(form)) {
+            return Optional.of(IdAllocator.redefined(resource));
+        }
+        long highestAccepted = highWaterMark();
+        if (grant.range().first() <= highestAccepted) {
+            return Optional.of(Reason.GrantRejected.because(
+                    "%s offered IDs from %d, but this pod has had IDs up to %d. If this lasts, the pool's counter went back: raise spec.start above every ID in use."
+                            .formatted(resource, grant.range().first(), highestAccepted)));
+        }
+        if (ranges.size() < (asked ? MAX_RANGES : MAX_RANGES_UNASKED)) {
+            ranges.add(grant.range());
+        }
+        asked = false;
+        bufferDurationMs = grant.bufferDurationMs();
+        randomGaps = grant.randomGaps();
+        lastRangeSize = grant.range().size();
+        demand.granted();
+        return Optional.empty();
+    }
+
+    @Override
+    public void dropThrough(long floor) {
+        lastIssued = Math.max(lastIssued, floor);
+        checkpointedThrough = Math.max(checkpointedThrough, floor);
+        ranges.removeIf(range -> range.last() <= floor);
+    }
+
+    @Override
+    public long highWaterMark() {
+        return ranges.isEmpty() ? lastIssued : ranges.getLast().last();
+    }
+
+    /** When a tenth of the last range is used, or sooner if the ranges were sized for less than is now drawn. */
+    @Override
+    public boolean wantsGrant() {
+        Range range = ranges.peek();
+        return (demand.outruns(buffered(), bufferDurationMs) && ranges.size() < MAX_RANGES)
+                || range == null
+                || (ranges.size() == 1 && range.size() - range.sizeAbove(lastIssued) > (range.size() - 1) / 10);
+    }
+
+    @Override
+    public Request.Grant request(String token, long waiting) {
+        asked = true;
+        double grown = (double) Math.max(lastRangeSize, buffered()) * MAX_GROWTH;
+        long wanted = (long) Math.min(demand.over(bufferDurationMs), grown);
+        long needed = waiting + waiting * randomGaps / 2 - buffered();
+        return new Request.Grant(resource, token, OptionalInt.empty(), Math.max(0, needed), wanted);
+    }
+
+    @Override
+    public PublicForm form() {
+        return form;
+    }
+
+    @Override
+    public Progress progress() {
+        return saved(checkpointedThrough);
+    }
+
+    /** Ranges are never given back, so the next process may go on with them, from the very next ID. */
+    @Override
+    public Optional<Request.Release> close(String token) {
+        checkpointedThrough = lastIssued;
+        return Optional.empty();
+    }
+
+    @Override
+    public AllocatorStatus.Holdings holdings() {
+        return new AllocatorStatus.Ranges(buffered());
+    }
+
+    private Saved saved(long usedThrough) {
+        return new Saved(usedThrough, List.copyOf(ranges), bufferDurationMs, randomGaps, form);
+    }
+
+    private long buffered() {
+        long count = 0;
+        for (Range range : ranges) {
+            count += range.sizeAbove(lastIssued);
+        }
+        return count;
+    }
+}

@@ -1,0 +1,26 @@
+package dev.firn.model.protocol;
+
+import dev.firn.model.ResourceKey;
+import dev.firn.model.settings.Layout;
+import java.time.Instant;
+
+/**
+ * A no, with its cause and remedy.
+ *
+ * @param reason the name of a {@link Reason}; text, since a newer operator may know more of them
+ */
+public record Refusal(String reason, String detail, long retryAfterMs) implements Reply {
+    public Refusal about(ResourceKey resource) {
+        return new Refusal(reason, resource + ": " + detail, retryAfterMs);
+    }
+
+    public boolean is(Reason known) {
+        return reason.equals(known.name());
+    }
+
+    /** Both the operator and the holder notice when a layout has no ticks left, and say the same. */
+    public static Refusal layoutSpent(ResourceKey resource, Layout layout) {
+        return Reason.LayoutSpent.because("The layout of %s ran out at %s. Move to a new generator or a pool."
+                .formatted(resource, Instant.ofEpochMilli(layout.endMs())));
+    }
+}

@@ -1,0 +1,65 @@
+package dev.firn.model.protocol;
+
+import dev.firn.model.ResourceKey;
+import java.util.OptionalInt;
+
+/** What a sidecar asks of the operator. */
+public sealed interface Request {
+    /** Asks which resource of the pod's own namespace has this name or alias. */
+    record Lookup(String name) implements Request {}
+
+    /** A request about one holder's grants. */
+    sealed interface OfHolder extends Request {
+        ResourceKey resource();
+
+        /** Random, and made for one acquisition. With the pod's UID it identifies the holder. */
+        String token();
+
+        OptionalInt workerId();
+
+        /** From the holder's latest {@link LedgerNotice}. */
+        default String receipt() {
+            return "";
+        }
+    }
+
+    /** Shows the holder's receipt and asks for a {@link LedgerNotice}, when it has needed no grant for a while. It writes nothing. */
+    record CheckIn(ResourceKey resource, String token, String receipt) implements OfHolder {
+        /** The longest that a holder goes without a request. It is when a generator's default lease is extended at the latest. */
+        public static final long PERIOD_MS = 66_000;
+
+        /** Within this time the operator has heard from every holder that can reach it, with room for one retry. */
+        public static final long HEARD_WITHIN_MS = 75_000;
+
+        @Override
+        public OptionalInt workerId() {
+            return OptionalInt.empty();
+        }
+    }
+
+    /**
+     * Asks for a first or a further grant. One form serves both kinds, since a new sidecar knows only a name.
+     *
+     * @param workerId for a generator: the one to extend, if it is still the holder's
+     * @param needed for a pool: IDs that callers are waiting for
+     * @param wanted for a pool: IDs that would fill the buffer
+     */
+    record Grant(ResourceKey resource, String token, OptionalInt workerId, long needed, long wanted, String receipt)
+            implements OfHolder {
+        /** From a holder that has no receipt. */
+        public Grant(ResourceKey resource, String token, OptionalInt workerId, long needed, long wanted) {
+            this(resource, token, workerId, needed, wanted, "");
+        }
+
+        public Grant with(String next) {
+            return new Grant(resource, token, workerId, needed, wanted, next);
+        }
+    }
+
+    /**
+     * Gives back the holder's workerId from the start of its first unused tick.
+     *
+     * @param workerId saves a search, if the holder knows it
+     */
+    record Release(ResourceKey resource, String token, OptionalInt workerId, long unusedFromMs) implements OfHolder {}
+}

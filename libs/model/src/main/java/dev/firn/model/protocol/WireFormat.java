@@ -1,0 +1,266 @@
+package dev.firn.model.protocol;
+
+import dev.firn.model.Bindings;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.encoding.Format;
+import dev.firn.model.encoding.PublicForm;
+import dev.firn.model.encoding.ScrambleKey;
+import dev.firn.model.settings.ClockSettings;
+import dev.firn.model.settings.Layout;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.regex.Pattern;
+
+/**
+ * Version 1 of the grant protocol: each message is one flat JSON object of strings, so no number passes through a
+ * double. Sidecars outlive operator upgrades, so fields may be added but never changed, and unknown ones are ignored.
+ *
+ * <p>Readers throw {@link IllegalArgumentException} for a malformed message.
+ */
+public final class WireFormat {
+    public static final String PATH = "/v1/grants";
+    public static final int MAX_MESSAGE_BYTES = 16 * 1024;
+
+    private static final Pattern TOKEN = Pattern.compile("[0-9a-f]{32}");
+    private static final Pattern NUMBER = Pattern.compile("[0-9]{1,19}");
+
+    private WireFormat() {}
+
+    public static Map<String, String> write(Request request) {
+        Fields out = new Fields();
+        if (request instanceof Request.OfHolder held) {
+            out.put("resource", held.resource()).put("token", held.token());
+            held.workerId().ifPresent(workerId -> out.put("workerId", workerId));
+            out.putUnless("", "receipt", held.receipt());
+        }
+        if (request instanceof Request.Lookup lookup) {
+            out.put("type", "Lookup").put("name", lookup.name());
+        } else if (request instanceof Request.Grant grant) {
+            out.put("type", "Grant").put("needed", grant.needed()).put("wanted", grant.wanted());
+
+        } else if (request instanceof Request.CheckIn) {
+            out.put("type", "CheckIn");
+        } else if (request instanceof Request.Release release) {
+            out.put("type", "Release").put("unusedFromMs", release.unusedFromMs());
+        }
+        return out.values;
+    }
+
+    public static Request readRequest(Map<String, ?> message) {
+        Fields in = new Fields(message);
+        if (in.text("type").equals("Lookup")) {
+            if (!Bindings.isName(in.text("name"))) {
+                throw new IllegalArgumentException("name is not valid: " + Bindings.NAME_REMEDY);
+            }
+            return new Request.Lookup(in.text("name"));
+        }
+        ResourceKey resource = ResourceKey.parse(in.text("resource"));
+        String token = in.text("token");
+        if (!TOKEN.matcher(token).matches()) {
+            throw new IllegalArgumentException("token must be 32 hexadecimal digits");
+        }
+        OptionalInt workerId =
+                message.containsKey("workerId") ? OptionalInt.of(in.small("workerId")) : OptionalInt.empty();
+        return switch (in.text("type")) {
+            case "Grant" ->
+                new Request.Grant(
+                        resource,
+                        token,
+                        workerId,
+                        in.number("needed"),
+                        in.number("wanted"),
+                        in.notice().receipt());
+            case "CheckIn" -> new Request.CheckIn(resource, token, in.notice().receipt());
+            case "Release" -> new Request.Release(resource, token, workerId, in.number("unusedFromMs"));
+            default -> throw new IllegalArgumentException("type must be Grant, CheckIn, Release or Lookup");
+        };
+    }
+
+    public static Map<String, String> write(Reply reply) {
+        Fields out = new Fields();
+        if (reply instanceof WorkerGrant grant) {
+            writeWorkerGrant(grant, out);
+        } else if (reply instanceof RangeGrant grant) {
+            out.put("type", "RangeGrant")
+                    .put("ledgerUid", grant.ledgerUid())
+                    .put("token", grant.token())
+                    .put("first", grant.range().first())
+                    .put("last", grant.range().last())
+                    .put("stride", grant.range().stride())
+                    .put("bufferDurationMs", grant.bufferDurationMs())
+                    .put("randomGaps", grant.randomGaps());
+            writeForm(grant.form(), out);
+            out.put(grant.notice());
+        } else if (reply instanceof Reply.CheckedIn checkedIn) {
+            out.put("type", "CheckedIn").put(checkedIn.notice());
+        } else if (reply instanceof Reply.Found found) {
+            out.put("type", "Found").put("resource", found.resource()).putUnless(0L, "voidThrough", found.floor());
+        } else if (reply instanceof Refusal refusal) {
+            out.put("type", "Refusal")
+                    .put("reason", refusal.reason())
+                    .put("detail", refusal.detail())
+                    .put("retryAfterMs", refusal.retryAfterMs());
+        } else {
+            out.put("type", "Released");
+        }
+        return out.values;
+    }
+
+    public static Reply readReply(Map<String, ?> message) {
+        Fields in = new Fields(message);
+        return switch (in.text("type")) {
+            case "WorkerGrant" -> readWorkerGrant(in);
+            case "RangeGrant" ->
+                new RangeGrant(
+                        in.text("ledgerUid"),
+                        in.text("token"),
+                        new Range(in.number("first"), in.number("last"), in.small("stride")),
+                        in.number("bufferDurationMs"),
+                        in.small("randomGaps"),
+                        readForm(in),
+                        in.notice());
+            case "CheckedIn" -> new Reply.CheckedIn(in.notice());
+            case "Found" ->
+                new Reply.Found(
+                        ResourceKey.parse(in.text("resource")), in.notice().floor());
+            case "Refusal" -> new Refusal(in.text("reason"), in.text("detail"), in.number("retryAfterMs"));
+            case "Released" -> new Reply.Released();
+            default -> throw new IllegalArgumentException("type is not that of a known reply");
+        };
+    }
+
+    private static void writeWorkerGrant(WorkerGrant grant, Fields out) {
+        out.put("type", "WorkerGrant")
+                .put("ledgerUid", grant.ledgerUid())
+                .put("token", grant.token())
+                .put("workerId", grant.window().workerId())
+                .put("floorMs", grant.window().floorMs())
+                .put("ceilingMs", grant.window().ceilingMs())
+                .put("epochMs", grant.layout().epochMs())
+                .put("tickMs", grant.layout().tickMs())
+                .put("timestampBits", grant.layout().timestampBits())
+                .put("workerBits", grant.layout().workerBits())
+                .put("sequenceBits", grant.layout().sequenceBits())
+                .put("order", grant.layout().order())
+                .put("onRollback", grant.clock().onRollback())
+                .put("maxWaitMs", grant.clock().maxWaitMs())
+                .put("maxLeadMs", grant.clock().maxLeadMs())
+                .put("maxSkewMs", grant.clock().maxSkewMs())
+                .put("requireSync", grant.clock().requireSync())
+                .put("leaseDurationMs", grant.leaseDurationMs())
+                .put("operatorNowMs", grant.operatorNowMs());
+        writeForm(grant.form(), out);
+        out.put(grant.notice());
+    }
+
+    private static WorkerGrant readWorkerGrant(Fields in) {
+        return new WorkerGrant(
+                in.text("ledgerUid"),
+                in.text("token"),
+                new Window(in.small("workerId"), in.number("floorMs"), in.number("ceilingMs")),
+                new Layout(
+                        in.number("epochMs"),
+                        in.number("tickMs"),
+                        in.small("timestampBits"),
+                        in.small("workerBits"),
+                        in.small("sequenceBits"),
+                        Layout.Order.valueOf(in.text("order"))),
+                new ClockSettings(
+                        ClockSettings.OnRollback.valueOf(in.text("onRollback")),
+                        in.number("maxWaitMs"),
+                        in.number("maxLeadMs"),
+                        in.number("maxSkewMs"),
+                        in.flag("requireSync")),
+                in.number("leaseDurationMs"),
+                in.number("operatorNowMs"),
+                readForm(in),
+                in.notice());
+    }
+
+    private static void writeForm(PublicForm form, Fields out) {
+        out.put("format", form.format())
+                .put("prefix", form.prefix())
+                .put("scrambled", form.scramble().isPresent());
+        form.scramble()
+                .ifPresent(key -> out.put("scrambleKey", key.aesHex())
+                        .put("scrambleMin", key.min())
+                        .put("scrambleMax", key.max()));
+    }
+
+    private static PublicForm readForm(Fields in) {
+        return new PublicForm(
+                Format.valueOf(in.text("format")),
+                in.text("prefix"),
+                in.flag("scrambled")
+                        ? Optional.of(new ScrambleKey(
+                                in.text("scrambleKey"), in.number("scrambleMin"), in.number("scrambleMax")))
+                        : Optional.empty());
+    }
+
+    private static final class Fields {
+        private final Map<String, String> values = new LinkedHashMap<>();
+
+        Fields() {}
+
+        Fields(Map<String, ?> message) {
+            message.forEach((name, value) -> {
+                if (value instanceof String text) {
+                    values.put(name, text);
+                }
+            });
+        }
+
+        Fields put(String name, Object value) {
+            values.put(name, value.toString());
+            return this;
+        }
+
+        Fields putUnless(Object absent, String name, Object value) {
+            return value.equals(absent) ? this : put(name, value);
+        }
+
+        void put(LedgerNotice notice) {
+            putUnless(0L, "voidThrough", notice.floor()).putUnless("", "receipt", notice.receipt());
+        }
+
+        /** Both its fields are optional. */
+        LedgerNotice notice() {
+            return new LedgerNotice(
+                    values.containsKey("voidThrough") ? number("voidThrough") : 0, values.getOrDefault("receipt", ""));
+        }
+
+        String text(String name) {
+            String value = values.get(name);
+            if (value == null) {
+                throw new IllegalArgumentException(name + " must be present, as a string");
+            }
+            return value;
+        }
+
+        boolean flag(String name) {
+            return switch (text(name)) {
+                case "true" -> true;
+                case "false" -> false;
+                default -> throw new IllegalArgumentException(name + " must be true or false");
+            };
+        }
+
+        long number(String name) {
+            return number(name, Long.MAX_VALUE);
+        }
+
+        int small(String name) {
+            return (int) number(name, Integer.MAX_VALUE);
+        }
+
+        private long number(String name, long max) {
+            String text = text(name);
+            if (!NUMBER.matcher(text).matches() || Long.compareUnsigned(Long.parseUnsignedLong(text), max) > 0) {
+                throw new IllegalArgumentException(name + " must be a whole number from 0 to " + max);
+            }
+            return Long.parseLong(text);
+        }
+    }
+}

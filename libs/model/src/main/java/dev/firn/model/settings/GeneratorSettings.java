@@ -1,0 +1,66 @@
+package dev.firn.model.settings;
+
+/**
+ * A generator's settings.
+ *
+ * @param workers of all clusters
+ * @param above every ID is greater
+ */
+public record GeneratorSettings(
+        Layout layout,
+        WorkerRange workers,
+        long above,
+        long leaseDurationMs,
+        ClockSettings clock,
+        CommonSettings common)
+        implements Settings {
+    public static final long MAX_LEASE_DURATION_MS = Durations.HOUR_MS;
+
+    public static final GeneratorSettings DEFAULT = new GeneratorSettings(
+            Layout.DEFAULT,
+            new WorkerRange(0, Layout.DEFAULT.maxWorkerId()),
+            0,
+            10 * Durations.MINUTE_MS,
+            ClockSettings.DEFAULT,
+            CommonSettings.DEFAULT);
+
+    public GeneratorSettings {
+        if (workers.max() > layout.maxWorkerId()) {
+            throw new InvalidSpecException(
+                    "spec.workers.max",
+                    "is %d, but %d workerBits reach only %d: lower it or raise spec.layout.workerBits"
+                            .formatted(workers.max(), layout.workerBits(), layout.maxWorkerId()));
+        }
+        if (above < 0 || above >= layout.maxId()) {
+            throw new InvalidSpecException(
+                    "spec.above",
+                    "is %d, but the layout ends at %d: use a wider layout, or a pool with a start"
+                            .formatted(above, layout.maxId()));
+        }
+        InvalidSpecException.requireDuration(
+                "spec.leaseDuration", leaseDurationMs, 10 * Durations.SECOND_MS, MAX_LEASE_DURATION_MS);
+        common.cluster().of(workers);
+        common.encoding().requireScramblable(above + 1);
+    }
+
+    /** Those that this cluster may lease. */
+    public WorkerRange ownWorkers() {
+        return common.cluster().of(workers);
+    }
+
+    /** From when on every ID is greater than {@code above}. */
+    @Override
+    public long floor() {
+        return layout.firstMsAbove(above);
+    }
+
+    @Override
+    public Kind kind() {
+        return Kind.IdGenerator;
+    }
+
+    @Override
+    public long maxId() {
+        return layout.maxId();
+    }
+}

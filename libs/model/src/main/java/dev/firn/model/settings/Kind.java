@@ -1,0 +1,6 @@
+package dev.firn.model.settings;
+
+public enum Kind {
+    IdGenerator,
+    SegmentPool
+}

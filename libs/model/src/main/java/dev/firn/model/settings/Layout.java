@@ -1,0 +1,108 @@
+package dev.firn.model.settings;
+
+import java.time.Instant;
+import java.util.Optional;
+
+/** How a snowflake packs a tick, a workerId and a sequence into a positive long. The tick is always highest. */
+public record Layout(long epochMs, long tickMs, int timestampBits, int workerBits, int sequenceBits, Order order) {
+    /** The last instant that RFC 3339 can write. Ending every layout by then keeps time arithmetic from overflowing. */
+    private static final long END_OF_TIME_MS =
+            Instant.parse("9999-12-31T23:59:59Z").toEpochMilli();
+
+    public static final Layout DEFAULT =
+            new Layout(Instant.parse("2026-01-01T00:00:00Z").toEpochMilli(), 1, 41, 10, 12, Order.WorkerSequence);
+
+    /** The fields below the tick, from high bits to low. */
+    public enum Order {
+        WorkerSequence,
+        SequenceWorker
+    }
+
+    public record Parts(Instant time, int workerId, int sequence) {}
+
+    public Layout {
+        if (epochMs < 0 || epochMs >= END_OF_TIME_MS) {
+            throw new InvalidSpecException("spec.layout.epoch", "is out of range: use a time from 1970 to now");
+        }
+        InvalidSpecException.requireDuration("spec.layout.tick", tickMs, 1, Durations.SECOND_MS);
+        InvalidSpecException.requireWithin("spec.layout.timestampBits", timestampBits, 1, 62);
+        InvalidSpecException.requireWithin("spec.layout.workerBits", workerBits, 0, 30);
+        InvalidSpecException.requireWithin("spec.layout.sequenceBits", sequenceBits, 1, 30);
+        int bits = timestampBits + workerBits + sequenceBits;
+        if (bits > 63) {
+            throw new InvalidSpecException(
+                    "spec.layout",
+                    "needs %d bits (timestampBits %d + workerBits %d + sequenceBits %d), but a positive ID has 63: lower one of them"
+                            .formatted(bits, timestampBits, workerBits, sequenceBits));
+        }
+    }
+
+    public long id(long tick, int workerId, int sequence) {
+        long low = order == Order.WorkerSequence
+                ? ((long) workerId << sequenceBits) | sequence
+                : ((long) sequence << workerBits) | workerId;
+        return (tick << (workerBits + sequenceBits)) | low;
+    }
+
+    /** Empty if no ID of this layout has that value. */
+    public Optional<Parts> decode(long id) {
+        long tick = id >> (workerBits + sequenceBits);
+        if (id <= 0 || tick >= tickCount()) {
+            return Optional.empty();
+        }
+        boolean workerFirst = order == Order.WorkerSequence;
+        int workerId = (int) (workerFirst ? id >> sequenceBits : id) & maxWorkerId();
+        int sequence = (int) (workerFirst ? id : id >> workerBits) & (idsPerTick() - 1);
+        return Optional.of(new Parts(Instant.ofEpochMilli(startMs(tick)), workerId, sequence));
+    }
+
+    /** The distance between two IDs with consecutive sequences. */
+    public long stride() {
+        return order == Order.WorkerSequence ? 1 : 1L << workerBits;
+    }
+
+    public int maxWorkerId() {
+        return (1 << workerBits) - 1;
+    }
+
+    public int idsPerTick() {
+        return 1 << sequenceBits;
+    }
+
+    /** The tick that contains this time. */
+    public long tickAt(long timeMs) {
+        return Math.floorDiv(timeMs - epochMs, tickMs);
+    }
+
+    /** The first tick that starts at or after this time. A span of time owns the ticks that start within it. */
+    public long firstTickFrom(long timeMs) {
+        return tickAt(timeMs + tickMs - 1);
+    }
+
+    public long startMs(long tick) {
+        return epochMs + tick * tickMs;
+    }
+
+    public long maxId() {
+        return id(tickCount() - 1, maxWorkerId(), idsPerTick() - 1);
+    }
+
+    /** From when on every ID is greater than this one; 0 if it is no ID of this layout. */
+    public long firstMsAbove(long id) {
+        return decode(id).map(parts -> parts.time().toEpochMilli() + tickMs).orElse(0L);
+    }
+
+    /** The highest ID of the ticks that start before this time. */
+    public long lastIdBefore(long timeMs) {
+        return id(Math.max(0, Math.min(tickCount(), firstTickFrom(timeMs)) - 1), maxWorkerId(), idsPerTick() - 1);
+    }
+
+    /** When the layout is spent. */
+    public long endMs() {
+        return startMs(tickCount());
+    }
+
+    private long tickCount() {
+        return Math.min(1L << timestampBits, tickAt(END_OF_TIME_MS));
+    }
+}

@@ -1,0 +1,85 @@
+package dev.firn.model.settings;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/**
+ * A pool's settings.
+ *
+ * @param start absent for a pool that takes its first ID from the date
+ * @param max the last ID
+ * @param maxRate IDs per second, over all pods and all clusters
+ * @param randomGaps the most IDs that a sidecar skips between two
+ * @param sql the row that every range is also reserved in
+ */
+public record PoolSettings(
+        OptionalLong start,
+        long max,
+        long maxRate,
+        long stepMin,
+        long stepMax,
+        long bufferDurationMs,
+        int randomGaps,
+        Optional<SqlRow> sql,
+        CommonSettings common)
+        implements Settings {
+    public static final long DEFAULT_MAX_RATE_WITH_START = 10_000;
+    public static final int MAX_RANDOM_GAPS = 1_000;
+
+    public static final PoolSettings DEFAULT = new PoolSettings(
+            OptionalLong.empty(),
+            Long.MAX_VALUE,
+            1_000_000,
+            1_000,
+            100_000_000,
+            10 * Durations.MINUTE_MS,
+            0,
+            Optional.empty(),
+            CommonSettings.DEFAULT);
+
+    public PoolSettings {
+        InvalidSpecException.requireWithin("spec.max", max, 1, Long.MAX_VALUE);
+        InvalidSpecException.requireWithin("spec.start", start.orElse(1), 1, max);
+        InvalidSpecException.requireWithin("spec.maxRate", maxRate, 1, 1_000_000_000);
+        InvalidSpecException.requireWithin("spec.step.max", stepMax, 1, 1_000_000_000_000L);
+        InvalidSpecException.requireWithin("spec.step.min", stepMin, 1, stepMax);
+        InvalidSpecException.requireDuration(
+                "spec.bufferDuration", bufferDurationMs, Durations.SECOND_MS, Durations.HOUR_MS);
+        InvalidSpecException.requireWithin("spec.randomGaps", randomGaps, 0, MAX_RANDOM_GAPS);
+        common.encoding().requireScramblable(start.orElse(1));
+    }
+
+    @Override
+    public Kind kind() {
+        return Kind.SegmentPool;
+    }
+
+    @Override
+    public long maxId() {
+        return max;
+    }
+
+    /** The rate that would spend the pool in 90 days, if that is lower, so that a day's skip costs about 1% of it. */
+    public static long defaultMaxRate(long start, long max) {
+        return Math.max(
+                1,
+                Math.min(
+                        DEFAULT_MAX_RATE_WITH_START,
+                        (max - start) / Duration.ofDays(90).toSeconds()));
+    }
+
+    public PoolSettings withMaxRate(long next) {
+        return new PoolSettings(start, max, next, stepMin, stepMax, bufferDurationMs, randomGaps, sql, common);
+    }
+
+    /** Whether nothing but the ledger knows where it stands: it takes its place neither from the date nor from a row. */
+    public boolean countsFromStart() {
+        return start.isPresent() && sql.isEmpty();
+    }
+
+    @Override
+    public long floor() {
+        return start.orElse(1) - 1;
+    }
+}

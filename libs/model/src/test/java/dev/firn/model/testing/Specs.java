@@ -1,0 +1,108 @@
+package dev.firn.model.testing;
+
+import dev.firn.model.ResourceKey;
+import dev.firn.model.settings.ClockSettings;
+import dev.firn.model.settings.ClusterShare;
+import dev.firn.model.settings.CommonSettings;
+import dev.firn.model.settings.EncodingSettings;
+import dev.firn.model.settings.GeneratorSettings;
+import dev.firn.model.settings.Layout;
+import dev.firn.model.settings.PoolSettings;
+import dev.firn.model.settings.Settings;
+import dev.firn.model.settings.WorkerRange;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** Settings that differ from the defaults in one or two ways. */
+public final class Specs {
+    public static final ResourceKey ORDERS = new ResourceKey("shop", "orders");
+
+    private Specs() {}
+
+    public static GeneratorSettings workers(int count) {
+        return generator(count, GeneratorSettings.DEFAULT.leaseDurationMs());
+    }
+
+    public static GeneratorSettings generator(int workerCount, long leaseDurationMs) {
+        return new GeneratorSettings(
+                Layout.DEFAULT,
+                new WorkerRange(0, workerCount - 1),
+                0,
+                leaseDurationMs,
+                ClockSettings.DEFAULT,
+                CommonSettings.DEFAULT);
+    }
+
+    public static GeneratorSettings generator(ClockSettings clock) {
+        return new GeneratorSettings(
+                Layout.DEFAULT,
+                new WorkerRange(0, 0),
+                0,
+                GeneratorSettings.DEFAULT.leaseDurationMs(),
+                clock,
+                CommonSettings.DEFAULT);
+    }
+
+    public static GeneratorSettings generator(Layout layout) {
+        return new GeneratorSettings(
+                layout,
+                new WorkerRange(0, layout.maxWorkerId()),
+                0,
+                GeneratorSettings.DEFAULT.leaseDurationMs(),
+                ClockSettings.DEFAULT,
+                CommonSettings.DEFAULT);
+    }
+
+    public static Settings in(ClusterShare share, Settings settings) {
+        CommonSettings was = settings.common();
+        return with(new CommonSettings(was.allowedNamespaces(), was.aliases(), was.encoding(), share), settings);
+    }
+
+    public static CommonSettings common(ClusterShare share) {
+        return new CommonSettings(List.of(), List.of(), CommonSettings.DEFAULT.encoding(), share);
+    }
+
+    public static Settings encoded(EncodingSettings encoding, Settings settings) {
+        return with(new CommonSettings(List.of(), List.of(), encoding, ClusterShare.WHOLE), settings);
+    }
+
+    public static Settings with(CommonSettings common, Settings settings) {
+        if (settings instanceof PoolSettings it) {
+            return new PoolSettings(
+                    it.start(),
+                    it.max(),
+                    it.maxRate(),
+                    it.stepMin(),
+                    it.stepMax(),
+                    it.bufferDurationMs(),
+                    it.randomGaps(),
+                    it.sql(),
+                    common);
+        }
+        GeneratorSettings it = (GeneratorSettings) settings;
+        return new GeneratorSettings(it.layout(), it.workers(), it.above(), it.leaseDurationMs(), it.clock(), common);
+    }
+
+    public static PoolSettings poolFrom(long start) {
+        return pool(start, Long.MAX_VALUE, PoolSettings.DEFAULT_MAX_RATE_WITH_START);
+    }
+
+    public static PoolSettings pool(long start, long max, long maxRate) {
+        return pool(OptionalLong.of(start), max, maxRate);
+    }
+
+    public static PoolSettings pool(OptionalLong start, long max, long maxRate) {
+        PoolSettings defaults = PoolSettings.DEFAULT;
+        return new PoolSettings(
+                start,
+                max,
+                maxRate,
+                defaults.stepMin(),
+                defaults.stepMax(),
+                defaults.bufferDurationMs(),
+                0,
+                Optional.empty(),
+                CommonSettings.DEFAULT);
+    }
+}

@@ -1,0 +1,262 @@
+package dev.firn.simulation;
+
+import dev.firn.issuer.allocator.DrawResult;
+import dev.firn.model.encoding.Format;
+import dev.firn.model.encoding.ScrambleKey;
+import dev.firn.model.settings.ClockSettings;
+import dev.firn.model.settings.ClusterShare;
+import dev.firn.model.settings.CommonSettings;
+import dev.firn.model.settings.Durations;
+import dev.firn.model.settings.EncodingSettings;
+import dev.firn.model.settings.GeneratorSettings;
+import dev.firn.model.settings.Layout;
+import dev.firn.model.settings.PoolSettings;
+import dev.firn.model.settings.Settings;
+import dev.firn.model.settings.SqlRow;
+import dev.firn.model.settings.WorkerRange;
+import dev.firn.model.testing.Specs;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** The resource's spec as its owner keeps it in Git. Everything is small, so that an overlap soon repeats an ID. */
+final class GitSpec {
+    static final String SCRAMBLING_SECRET = "0123456789abcdef";
+
+    private final SeededRandom random;
+    private Settings settings;
+    private long longestLeaseMs;
+    private long highestMax;
+    private long lowestStart = 1;
+
+    GitSpec(SeededRandom random) {
+        this.random = random;
+        set(random.nextInt(2) == 0 ? firstGenerator() : firstPool());
+    }
+
+    /** Whether a ledger with the second settings stays within what the first allow for. */
+    static boolean covers(Settings wide, Settings narrow) {
+        if (wide instanceof PoolSettings one && narrow instanceof PoolSettings other) {
+            return one.maxRate() >= other.maxRate()
+                    && one.start().orElse(0) >= other.start().orElse(0);
+        }
+        return ((GeneratorSettings) wide).leaseDurationMs() >= ((GeneratorSettings) narrow).leaseDurationMs();
+    }
+
+    Settings settings() {
+        return settings;
+    }
+
+    Optional<Layout> layout() {
+        return settings instanceof GeneratorSettings generator ? Optional.of(generator.layout()) : Optional.empty();
+    }
+
+    boolean countsFromStart() {
+        return settings instanceof PoolSettings pool && pool.countsFromStart();
+    }
+
+    boolean hasRow() {
+        return settings instanceof PoolSettings pool && pool.sql().isPresent();
+    }
+
+    /** Whether it may be spent while faults still strike. */
+    boolean isSmall() {
+        return layout().map(it -> it.endMs() < World.START_MS + Durations.HOUR_MS)
+                .orElse(settings.maxId() < Long.MAX_VALUE);
+    }
+
+    long longestLeaseMs() {
+        return longestLeaseMs;
+    }
+
+    boolean poolContains(DrawResult.Run run) {
+        ClusterShare share = settings.common().cluster();
+        return run.last() <= highestMax
+                && run.first() % share.count() == share.index()
+                && run.stride() % share.count() == 0;
+    }
+
+    boolean generatorContains(DrawResult.Run run) {
+        GeneratorSettings generator = (GeneratorSettings) settings;
+        WorkerRange own = generator.common().cluster().of(allWorkers(generator.layout()));
+        return generator
+                .layout()
+                .decode(run.last())
+                .filter(parts -> own.contains(parts.workerId()))
+                .isPresent();
+    }
+
+    /** Changes what may be changed, in either direction. */
+    void edit() {
+        if (settings instanceof GeneratorSettings was) {
+            set(generator(was.layout(), was.common()));
+        } else if (settings instanceof PoolSettings was) {
+            long maxRate = Math.max(random.oneOf(1, 7, 100), was.start().isPresent() ? 0 : was.maxRate());
+            OptionalLong start = countsFromStart() && !isSmall() && random.oneIn(2)
+                    ? OptionalLong.of(
+                            random.oneOf(lowestStart, was.start().getAsLong() + random.anyScaleUpTo(1_000_000)))
+                    : was.start();
+            set(pool(start, was.max(), maxRate, was.sql(), was.common()));
+        }
+    }
+
+    /** Drops {@code store}, and goes on from here. Leaf has the IDs below, so {@code start} never goes there again. */
+    void leaveRow(long start) {
+        lowestStart = start;
+        startAt(start);
+    }
+
+    void startAt(long start) {
+        PoolSettings was = (PoolSettings) settings;
+        set(pool(OptionalLong.of(start), was.max(), was.maxRate(), Optional.empty(), was.common()));
+    }
+
+    /** Settings that could repeat IDs if a frozen ledger took them. */
+    Settings withFrozenSettingChanged() {
+        CommonSettings common = settings.common();
+        ClusterShare share = common.cluster();
+        if (random.oneIn(4)) {
+            EncodingSettings other = new EncodingSettings(
+                    common.encoding().format(), "x", common.encoding().scramble());
+            return Specs.with(new CommonSettings(List.of(), common.aliases(), other, share), settings);
+        }
+        if (share.count() > 1 && random.oneIn(2)) {
+            return Specs.in(new ClusterShare((share.index() + 1) % share.count(), share.count(), false), settings);
+        }
+        if (settings instanceof GeneratorSettings was) {
+            Layout old = was.layout();
+            long epochMs = old.epochMs() + random.between(1, 30) * old.tickMs();
+            return generator(
+                    new Layout(
+                            epochMs,
+                            old.tickMs(),
+                            old.timestampBits(),
+                            old.workerBits(),
+                            old.sequenceBits(),
+                            old.order()),
+                    common);
+        }
+        PoolSettings was = (PoolSettings) settings;
+        return was.start().isPresent() || random.oneIn(2)
+                ? pool(
+                        was.start().isPresent() ? OptionalLong.empty() : OptionalLong.of(1),
+                        was.max(),
+                        was.maxRate(),
+                        Optional.empty(),
+                        common)
+                : pool(was.start(), was.max(), was.maxRate() / 2, was.sql(), common);
+    }
+
+    /** The default lease, which the promise to ride out an outage is about, and room to draw. */
+    void relax() {
+        if (settings instanceof GeneratorSettings was) {
+            set(new GeneratorSettings(
+                    was.layout(),
+                    allWorkers(was.layout()),
+                    0,
+                    GeneratorSettings.DEFAULT.leaseDurationMs(),
+                    was.clock(),
+                    was.common()));
+        } else if (settings instanceof PoolSettings was) {
+            PoolSettings defaults = PoolSettings.DEFAULT;
+            set(new PoolSettings(
+                    was.start(),
+                    Long.MAX_VALUE,
+                    1_000,
+                    defaults.stepMin(),
+                    defaults.stepMax(),
+                    defaults.bufferDurationMs(),
+                    0,
+                    was.sql(),
+                    was.common()));
+        }
+    }
+
+    private void set(Settings next) {
+        settings = next;
+        if (next instanceof GeneratorSettings generator) {
+            longestLeaseMs = Math.max(longestLeaseMs, generator.leaseDurationMs());
+        } else if (next instanceof PoolSettings pool) {
+            highestMax = Math.max(highestMax, pool.max());
+        }
+    }
+
+    /** One layout in twenty is spent while faults still strike. */
+    private GeneratorSettings firstGenerator() {
+        long tickMs = random.oneOf(250, 1_000, 1_000);
+        int timestampBits = 24;
+        long leftMs = random.oneIn(20) ? random.between(200_000, 600_000) : 24 * Durations.HOUR_MS;
+        Layout layout = new Layout(
+                World.START_MS + leftMs + random.nextLong(tickMs) - (tickMs << timestampBits),
+                tickMs,
+                timestampBits,
+                (int) random.oneOf(0, 1, 1, 2),
+                (int) random.between(1, 2),
+                random.pick(List.of(Layout.Order.values())));
+        return generator(layout, common(layout.workerBits() > 0 && random.oneIn(4) ? 2 : 1, true));
+    }
+
+    /** A share freezes {@code workers}. */
+    private GeneratorSettings generator(Layout layout, CommonSettings common) {
+        WorkerRange workers = common.cluster().count() == 1 && random.oneIn(3)
+                ? new WorkerRange(0, random.nextInt(layout.maxWorkerId() + 1))
+                : allWorkers(layout);
+        ClockSettings clock = new ClockSettings(
+                random.oneIn(4)
+                        ? random.pick(List.of(ClockSettings.OnRollback.values()))
+                        : ClockSettings.OnRollback.Continue,
+                100,
+                random.oneOf(0, 1_000, 5_000, 20_000),
+                random.oneOf(100, 5_000, 60_000),
+                false);
+        return new GeneratorSettings(
+                layout, workers, 0, random.oneOf(10_000, 30_000, 60_000, 300_000, 600_000), clock, common);
+    }
+
+    /** Some pools with a start are small enough to be spent, or to be held by a costly recovery. */
+    private PoolSettings firstPool() {
+        long maxRate = random.oneOf(2, 7, 100);
+        int clusters = random.oneIn(3) ? 3 : 1;
+        return switch (random.nextInt(8)) {
+            case 0, 1 -> pool(OptionalLong.empty(), Long.MAX_VALUE, maxRate, Optional.empty(), common(clusters, true));
+            case 2, 3 ->
+                pool(OptionalLong.of(1), Long.MAX_VALUE, maxRate, Optional.of(SharedRow.ROW), common(clusters, true));
+            case 4 ->
+                pool(
+                        OptionalLong.of(1),
+                        maxRate * random.between(100, 6_000),
+                        maxRate,
+                        Optional.empty(),
+                        common(clusters, false));
+            default -> pool(OptionalLong.of(1), Long.MAX_VALUE, maxRate, Optional.empty(), common(clusters, true));
+        };
+    }
+
+    private PoolSettings pool(OptionalLong start, long max, long maxRate, Optional<SqlRow> row, CommonSettings common) {
+        return new PoolSettings(
+                start,
+                max,
+                maxRate,
+                random.oneOf(1, 50),
+                random.oneOf(200, 1_000_000, 1_000_000),
+                PoolSettings.DEFAULT.bufferDurationMs(),
+                (int) random.oneOf(0, 0, 0, 3),
+                row,
+                common);
+    }
+
+    /** Scrambling freezes {@code max}, so it does not suit a pool that will be widened. */
+    private CommonSettings common(int clusters, boolean mayScramble) {
+        Optional<EncodingSettings.Scramble> scramble = Optional.of(
+                        new EncodingSettings.Scramble("firn", "key", ScrambleKey.fingerprint(SCRAMBLING_SECRET), 1))
+                .filter(it -> mayScramble && random.oneIn(5));
+        EncodingSettings encoding =
+                new EncodingSettings(random.pick(List.of(Format.values())), random.pick(List.of("", "o_")), scramble);
+        return new CommonSettings(
+                List.of(), List.of("order_id"), encoding, new ClusterShare(random.nextInt(clusters), clusters, false));
+    }
+
+    private static WorkerRange allWorkers(Layout layout) {
+        return new WorkerRange(0, layout.maxWorkerId());
+    }
+}

@@ -1,0 +1,88 @@
+package dev.firn.simulation;
+
+import dev.firn.granter.store.MemoryStore;
+import dev.firn.model.protocol.Request;
+import dev.firn.model.settings.Durations;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Events whose promises hold only while pods can reach the operator, and so are staged once the faults have ended. */
+record StagedScenarios(World world, Cluster cluster) {
+    private static final long OUTAGE_MS = 4 * Durations.MINUTE_MS;
+
+    void runOne() {
+        List<Fault> possible = new ArrayList<>();
+        if (cluster.spec.countsFromStart()) {
+            possible.add(Fault.StartRaised);
+        }
+        if (cluster.api.leader.isVisible()
+                && (cluster.spec.countsFromStart() || cluster.spec.layout().isPresent())) {
+            possible.addAll(List.of(Fault.OperatorDownAlone, Fault.EtcdSwappedQuickly));
+        }
+        if (possible.isEmpty()) {
+            return;
+        }
+        Fault drill = world.random().pick(possible);
+        world.log("script", drill);
+        world.faults().count(drill);
+        switch (drill) {
+            case StartRaised -> raiseStart();
+            case OperatorDownAlone -> stopOperatorAlone();
+            default -> swapEtcd();
+        }
+        sleep(3 * Durations.MINUTE_MS);
+    }
+
+    private void raiseStart() {
+        long start = widen();
+        while (cluster.api.ledger().orElseThrow().floor() < start - 1 && world.elapsedMs() < Durations.HOUR_MS * 24) {
+            sleep(1_000);
+        }
+        sleep(Request.CheckIn.HEARD_WITHIN_MS);
+        cluster.checker.demandAbove(start - 1);
+    }
+
+    private void stopOperatorAlone() {
+        cluster.checker.forbidSkips();
+        cluster.stopOperator(OUTAGE_MS);
+        sleep(OUTAGE_MS);
+        cluster.startPod();
+    }
+
+    /** The leader stays, the replicas forget, and the pod that was granted to is gone. Only other pods can tell. */
+    private void swapEtcd() {
+        List<MemoryStore.Snapshot> snapshot = cluster.backups.snapshotAll();
+        SimulatedPod leaving = world.random().pick(cluster.sidecars);
+        leaving.close();
+        leaving.kill();
+        if (cluster.spec.countsFromStart() && world.random().oneIn(2)) {
+            world.faults().count(Fault.SpecChangeUndone);
+            widen();
+        }
+        sleep(Durations.MINUTE_MS);
+        SimulatedPod passing = cluster.startPod();
+        sleep(2 * Durations.MINUTE_MS);
+        if (cluster.sidecars.size() > 2) {
+            passing.kill();
+        }
+
+        long downMs = world.random().between(10_000, OUTAGE_MS);
+        cluster.stopOperator(downMs);
+        sleep(5_000);
+        cluster.api.restore(snapshot, false);
+        cluster.startPod();
+        sleep(downMs);
+    }
+
+    /** Returns the new {@code start}. */
+    private long widen() {
+        long start = cluster.api.highestReached() + 1_000_000_000;
+        cluster.spec.startAt(start);
+        cluster.administrator.apply();
+        return start;
+    }
+
+    private void sleep(long durationMs) {
+        world.scheduler().sleep(durationMs);
+    }
+}
