@@ -3,6 +3,7 @@ package dev.firn.sidecar;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.firn.sidecar.net.EventLoop;
 import dev.firn.sidecar.net.Server;
 import io.vertx.core.Future;
 import io.vertx.core.net.SocketAddress;
@@ -64,6 +65,6 @@ final class Listeners {
     }
 
     private void listen(SocketAddress address, Server.Starter server) {
-        servers.add(loop.await(() -> server.start(loop.vertx(), address)));
+        servers.add(loop.await(() -> server.start(loop, address)));
     }
 }

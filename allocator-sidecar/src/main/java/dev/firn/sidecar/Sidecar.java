@@ -1,11 +1,18 @@
 package dev.firn.sidecar;
 
+import static java.lang.System.Logger.Level.INFO;
+import static java.lang.System.Logger.Level.WARNING;
+
+import dev.firn.issuer.AllocatorRegistry;
 import dev.firn.issuer.allocator.IssuerEnvironment;
 import dev.firn.issuer.allocator.UuidGenerator;
+import dev.firn.issuer.file.BootId;
+import dev.firn.issuer.file.CheckpointFolder;
+import dev.firn.issuer.file.FileNameCache;
+import dev.firn.issuer.queue.QueueContext;
 import dev.firn.issuer.transport.GrantTransport;
 import dev.firn.model.Clock;
 import dev.firn.model.SidecarPorts;
-import dev.firn.model.metrics.Histogram;
 import dev.firn.model.protocol.Refusal;
 import dev.firn.model.protocol.RefusedException;
 import dev.firn.sidecar.clock.ClockHealthSource;
@@ -13,20 +20,14 @@ import dev.firn.sidecar.clock.ClockMonitor;
 import dev.firn.sidecar.clock.KernelHealthSource;
 import dev.firn.sidecar.clock.RelayHealthSource;
 import dev.firn.sidecar.clock.RollbackDetector;
-import dev.firn.sidecar.dispense.AllocatorRegistry;
-import dev.firn.sidecar.dispense.ConnectionWarmer;
-import dev.firn.sidecar.dispense.GrantClient;
-import dev.firn.sidecar.dispense.NameCache;
-import dev.firn.sidecar.dispense.NameResolver;
-import dev.firn.sidecar.dispense.RequestQueue;
 import dev.firn.sidecar.http.BatchWriter;
 import dev.firn.sidecar.http.BoundedServer;
 import dev.firn.sidecar.http.IdApi;
 import dev.firn.sidecar.http.Metrics;
 import dev.firn.sidecar.http.StatusApi;
-import dev.firn.sidecar.log.Log;
 import dev.firn.sidecar.net.BusyPoll;
 import dev.firn.sidecar.net.ConnectionLimit;
+import dev.firn.sidecar.net.EventLoop;
 import dev.firn.sidecar.net.Server;
 import dev.firn.sidecar.redis.RedisServer;
 import io.vertx.core.Future;
@@ -39,51 +40,45 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** A running sidecar. Its methods block, and may be called from any thread but its own. */
 public final class Sidecar implements AutoCloseable {
-    private static final long STOCK_CHECK_PERIOD_NS = 10_000_000;
+    private static final System.Logger LOG = System.getLogger(Sidecar.class.getName());
+    private static final long SHORTAGE_CHECK_PERIOD_NS = 10_000_000;
 
     private static final long UPKEEP_PERIOD_MS = 1_000;
 
-    private final Histogram durations = new Histogram(0.000_01, 0.000_1, 0.001, 0.01, 0.1, 1, 5);
     private final RollbackDetector rollbacks = new RollbackDetector(Clock.SYSTEM);
     private final SidecarOptions options;
     private final CheckpointFolder checkpoints;
     private final EventLoop loop;
-    private final Log log;
+
     private final Listeners listeners;
     private final ClockMonitor clockMonitor;
     private final AllocatorRegistry registry;
-    private final ConnectionWarmer releaseConnections;
+    private final QueueContext queueContext;
     private boolean closed;
 
-    private Sidecar(
-            SidecarOptions options, CheckpointFolder checkpoints, EventLoop loop, GrantTransport link, Log log) {
+    private Sidecar(SidecarOptions options, CheckpointFolder checkpoints, EventLoop loop, GrantTransport transport) {
         this.options = options;
         this.checkpoints = checkpoints;
         this.loop = loop;
-        this.log = log;
+
         this.listeners = new Listeners(loop);
         Vertx vertx = loop.vertx();
         ClockHealthSource source = options.chronyRelay()
                 .<ClockHealthSource>map(relay -> new RelayHealthSource(vertx, relay, Clock.SYSTEM))
                 .orElseGet(KernelHealthSource::new);
-        this.clockMonitor = new ClockMonitor(vertx, source, log);
+        this.clockMonitor = new ClockMonitor(vertx, source);
         IssuerEnvironment node = new IssuerEnvironment(
                 BootId.read(), Clock.SYSTEM, new SplittableRandom(), new SecureRandom(), clockMonitor::health);
-        GrantClient operator = new GrantClient(vertx, link::send, GrantTransport.REPLY_TIMEOUT_MS);
-        this.releaseConnections = new ConnectionWarmer(operator, node.clock());
-        NameCache shelf = new FileNameCache(
-                options.checkpointDir(),
-                resource -> new RequestQueue(
-                        checkpoints.allocator(resource, node), operator, vertx, node.clock(), durations, log),
-                log);
-        try {
-            this.registry = new AllocatorRegistry(options.bindings(), shelf, new NameResolver(operator, node.clock()));
-        } catch (RefusedException unusable) {
-            throw new StartException(unusable.refusal().detail(), unusable);
-        }
+        this.queueContext = new QueueContext(transport, loop, node.clock());
+        this.registry = orFailToStart(() -> new AllocatorRegistry(
+                options.bindings(),
+                resource -> checkpoints.newAllocator(resource, node),
+                new FileNameCache(options.checkpointDir()),
+                queueContext));
     }
 
     /**
@@ -91,16 +86,17 @@ public final class Sidecar implements AutoCloseable {
      *
      * @throws StartException after undoing all that it began
      */
-    public static Sidecar start(SidecarOptions options, GrantTransport link) {
-        return start(options, vertx -> link, Log.toStandardError());
+    public static Sidecar start(SidecarOptions options, GrantTransport transport) {
+        return startWith(options, vertx -> transport);
     }
 
-    static Sidecar start(SidecarOptions options, Function<Vertx, GrantTransport> link, Log log) {
+    /** Starts with a transport that runs on the sidecar's own event loop. */
+    static Sidecar startWith(SidecarOptions options, Function<Vertx, GrantTransport> transport) {
         // First, since only the holder of this lock may replace the socket.
-        CheckpointFolder checkpoints = CheckpointFolder.lock(options.checkpointDir());
-        EventLoop loop = new EventLoop(log);
+        CheckpointFolder checkpoints = orFailToStart(() -> CheckpointFolder.lock(options.checkpointDir()));
+        EventLoop loop = new EventLoop();
         try {
-            Sidecar sidecar = new Sidecar(options, checkpoints, loop, link.apply(loop.vertx()), log);
+            Sidecar sidecar = new Sidecar(options, checkpoints, loop, transport.apply(loop.vertx()));
             sidecar.openOrCloseListeners();
             return sidecar;
         } catch (RuntimeException failure) {
@@ -121,7 +117,7 @@ public final class Sidecar implements AutoCloseable {
                     || Thread.currentThread().isInterrupted()) {
                 return shortage;
             }
-            LockSupport.parkNanos(STOCK_CHECK_PERIOD_NS);
+            LockSupport.parkNanos(SHORTAGE_CHECK_PERIOD_NS);
         }
     }
 
@@ -134,14 +130,14 @@ public final class Sidecar implements AutoCloseable {
         closed = true;
         try (checkpoints;
                 loop) {
-            loop.await(() -> releaseConnections.stop().compose(free -> registry.stop()));
+            loop.await(() -> Future.future(stopped -> registry.stop(stopped::complete)));
             listeners.close();
             Files.deleteIfExists(options.socket());
             Files.deleteIfExists(options.redisSocket());
         } catch (IOException leftOver) {
-            log.warn("Cannot remove a socket, which the next start will replace: " + leftOver);
+            LOG.log(WARNING, "Cannot remove a socket, which the next start will replace: " + leftOver);
         }
-        log.info("Stopped");
+        LOG.log(INFO, "Stopped");
     }
 
     /** Closing the loop does not always close the channels on it. */
@@ -164,9 +160,9 @@ public final class Sidecar implements AutoCloseable {
         StatusApi status = new StatusApi(
                 registry,
                 clockMonitor::health,
-                new Metrics(registry, clockMonitor::health, durations, rollbacks.steps(), callers),
-                releaseConnections::keepOpen);
-        BusyPoll busyPoll = BusyPoll.on(loop.context());
+                new Metrics(registry, clockMonitor::health, queueContext.durations(), rollbacks.steps(), callers),
+                registry::prepareToStop);
+        BusyPoll busyPoll = BusyPoll.on(loop);
         Server.Starter http = BoundedServer.starter(callers, request -> {
             ids.handle(request);
             busyPoll.afterReply();
@@ -183,13 +179,15 @@ public final class Sidecar implements AutoCloseable {
         // After those, since a resumed sidecar passes its startup probe at once.
         listeners.onPort(
                 options.statusAddress(), ports.status(), BoundedServer.starter(ConnectionLimit.forNetwork(), status));
-        log.info("Serving " + registry.byName().size() + (registry.hasWildcard() ? " names and *" : " names")
-                + " on " + options.socket() + " and "
-                + options.redisSocket()
-                + options.idAddress()
-                        .map(address ->
-                                ", and on ports %d and %d of %s".formatted(ports.http(), ports.redis(), address))
-                        .orElse(""));
+        LOG.log(
+                INFO,
+                "Serving " + registry.byName().size() + (registry.hasWildcard() ? " names and *" : " names")
+                        + " on " + options.socket() + " and "
+                        + options.redisSocket()
+                        + options.idAddress()
+                                .map(address -> ", and on ports %d and %d of %s"
+                                        .formatted(ports.http(), ports.redis(), address))
+                                .orElse(""));
         // Last, so that a start that fails has acquired nothing.
         loop.await(() -> {
             upkeep();
@@ -199,7 +197,16 @@ public final class Sidecar implements AutoCloseable {
 
     private void upkeep() {
         registry.upkeep();
-        releaseConnections.upkeep(registry.queues());
+
         rollbacks.sample();
+    }
+
+    /** The issuer refuses when it cannot use the checkpoint folder. */
+    private static <T> T orFailToStart(Supplier<T> step) {
+        try {
+            return step.get();
+        } catch (RefusedException unusable) {
+            throw new StartException(unusable.refusal().detail(), unusable);
+        }
     }
 }

@@ -42,7 +42,7 @@ class ClientsIT extends EmbeddedSidecarFixture {
 
     @BeforeEach
     void startSidecar() {
-        startStocked("orders");
+        startWithIds("orders");
         drawn.add(get("/v1/ids/orders").body());
     }
 

@@ -6,7 +6,7 @@ import dev.firn.issuer.transport.GrantTransport;
 import dev.firn.model.Bindings;
 import dev.firn.model.SidecarPorts;
 import dev.firn.model.settings.Layout;
-import dev.firn.sidecar.log.Log;
+import dev.firn.sidecar.log.OneLineFormatter;
 import dev.firn.sidecar.testing.Answer;
 import dev.firn.sidecar.testing.Connection;
 import dev.firn.sidecar.testing.Ids;
@@ -20,8 +20,13 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.logging.Handler;
+import java.util.logging.LogRecord;
+import java.util.logging.Logger;
+import java.util.logging.StreamHandler;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -35,6 +40,19 @@ abstract class EmbeddedSidecarFixture {
 
     @TempDir
     Path folder;
+
+    @BeforeEach
+    void captureLog() {
+        Logger root = Logger.getLogger("");
+        Handler capture = new StreamHandler() {
+            @Override
+            public void publish(LogRecord event) {
+                logLines.add(new OneLineFormatter().format(event).strip());
+            }
+        };
+        root.addHandler(capture);
+        opened.push(() -> root.removeHandler(capture));
+    }
 
     @AfterEach
     void closeAll() throws Exception {
@@ -59,13 +77,13 @@ abstract class EmbeddedSidecarFixture {
                 Optional.empty());
     }
 
-    Sidecar start(SidecarOptions options, GrantTransport link) {
-        Sidecar sidecar = Sidecar.start(options, vertx -> link, new Log(logLines::add));
+    Sidecar start(SidecarOptions options, GrantTransport transport) {
+        Sidecar sidecar = Sidecar.start(options, transport);
         opened.push(sidecar);
         return sidecar;
     }
 
-    Sidecar startStocked(String ids) {
+    Sidecar startWithIds(String ids) {
         Sidecar sidecar = start(options(ids), operator);
         assertThat(sidecar.awaitIds(Duration.ofSeconds(30))).isEmpty();
         return sidecar;

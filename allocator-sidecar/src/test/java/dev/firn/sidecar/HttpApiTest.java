@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class HttpApiTest extends EmbeddedSidecarFixture {
     @Test
     void servesOneIdByGetOrPostOnSocketAndPort() {
-        startStocked("orders");
+        startWithIds("orders");
         Instant before = Instant.now().truncatedTo(ChronoUnit.MILLIS);
 
         Answer first = get("/v1/ids/orders");
@@ -47,7 +47,7 @@ class HttpApiTest extends EmbeddedSidecarFixture {
     @ParameterizedTest
     @CsvSource({"orders,1", "orders,1000", "orders,100000", "tickets,2", "tickets,100000"})
     void servesRisingBatchesAsLinesAndAsJsonStrings(String name, int count) {
-        startStocked(name);
+        startWithIds(name);
 
         Answer lines = get("/v1/ids/" + name + "?count=" + count);
         Answer json = get("/v1/ids/" + name + "?count=" + count, "Accept: application/json, */*");
@@ -68,7 +68,7 @@ class HttpApiTest extends EmbeddedSidecarFixture {
     @Test
     void joinsAdjacentRangesIntoOneRun() {
         operator.declare(TICKETS, TestOperator.pool(1_000, 10, 10));
-        startStocked("tickets");
+        startWithIds("tickets");
 
         assertThat(get("/v1/ids/tickets/runs?count=35").body())
                 .isEqualTo("{\"runs\":[{\"first\":\"1\",\"count\":35,\"stride\":1}]}");
@@ -80,7 +80,7 @@ class HttpApiTest extends EmbeddedSidecarFixture {
     void keepsRunsAndBatchesWithinItsOwnWorker(Layout.Order order, long stride) {
         Layout layout = new Layout(Layout.DEFAULT.epochMs(), 1, 41, 10, 4, order);
         operator.declare(ORDERS, Specs.generator(layout));
-        startStocked("orders");
+        startWithIds("orders");
 
         LongStream.Builder all = LongStream.builder();
         for (Object item : get("/v1/ids/orders/runs?count=8000").json().getJsonArray("runs")) {
@@ -98,7 +98,7 @@ class HttpApiTest extends EmbeddedSidecarFixture {
 
     @Test
     void decodesByTheResourcesLayout() {
-        startStocked("orders, tickets");
+        startWithIds("orders, tickets");
         long id = (1_500L << 22) | (5 << 12) | 7;
 
         assertThat(get("/v1/ids/orders/decode/" + id).body())
@@ -114,14 +114,14 @@ class HttpApiTest extends EmbeddedSidecarFixture {
         operator.declare(
                 ORDERS,
                 Specs.generator(new Layout(Layout.DEFAULT.epochMs(), 1, 41, 4, 8, Layout.Order.WorkerSequence)));
-        startStocked("orders");
+        startWithIds("orders");
 
         get("/v1/ids/orders/decode/" + (1L << 53)).assertProblem(400, "BadRequest", "layout of shop/orders");
     }
 
     @Test
     void drawsTwoNamesOfOneResourceFromOneSupply() {
-        startStocked("orders, purchases=shop/orders");
+        startWithIds("orders, purchases=shop/orders");
 
         Ids.assertRising(IntStream.range(0, 200)
                 .mapToLong(i ->
@@ -133,7 +133,7 @@ class HttpApiTest extends EmbeddedSidecarFixture {
     @Test
     void refusesABadCountWithoutSpendingAnId() {
         operator.declare(TICKETS, TestOperator.pool(1_000, 10, 10));
-        startStocked("tickets");
+        startWithIds("tickets");
 
         for (String query : List.of(
                 "count=0",
@@ -155,7 +155,7 @@ class HttpApiTest extends EmbeddedSidecarFixture {
 
     @Test
     void saysWhatItServesWhenAskedForSomethingElse() {
-        startStocked("orders, tickets");
+        startWithIds("orders, tickets");
 
         get("/v1/ids/order").assertProblem(404, "UnknownName", "\"order\"", "orders, tickets", "firn.dev/ids");
         get("/v1/ids/").assertProblem(404, "UnknownName", "orders, tickets");
@@ -171,7 +171,7 @@ class HttpApiTest extends EmbeddedSidecarFixture {
     @Test
     void refusesWhenThePoolIsSpentAndLogsItOnce() {
         operator.declare(TICKETS, TestOperator.pool(5, 5, 5));
-        startStocked("tickets");
+        startWithIds("tickets");
 
         assertThat(get("/v1/ids/tickets?count=5").ids()).containsExactly(1, 2, 3, 4, 5);
         for (int i = 0; i < 50; i++) {
@@ -228,7 +228,7 @@ class HttpApiTest extends EmbeddedSidecarFixture {
 
     @Test
     void servesMetricsButNoIdOnTheStatusPort() {
-        startStocked("orders, tickets");
+        startWithIds("orders, tickets");
         get("/v1/ids/orders?count=7").ids();
 
         assertThat(metrics())

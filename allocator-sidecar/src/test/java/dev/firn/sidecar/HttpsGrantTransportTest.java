@@ -8,7 +8,7 @@ import dev.firn.model.protocol.Refusal;
 import dev.firn.model.protocol.Reply;
 import dev.firn.model.protocol.Request;
 import dev.firn.model.protocol.WireFormat;
-import dev.firn.sidecar.log.Log;
+import dev.firn.sidecar.net.EventLoop;
 import dev.firn.sidecar.testing.HttpsOperator;
 import dev.firn.sidecar.testing.HttpsOperator.Response;
 import dev.firn.sidecar.testing.Ports;
@@ -45,7 +45,7 @@ class HttpsGrantTransportTest {
     private static HttpsOperator.Identity identity;
 
     private final BlockingQueue<Response> script = new LinkedBlockingQueue<>();
-    private final EventLoop loop = new EventLoop(Log.toStandardError());
+    private final EventLoop loop = new EventLoop();
     private final Map<String, String> variables = new HashMap<>();
     private HttpsOperator operator;
     private Path tokenFile;
@@ -70,13 +70,13 @@ class HttpsGrantTransportTest {
 
     @Test
     void readsTheTokenForEachRequest() throws IOException {
-        GrantTransport link = link();
+        GrantTransport transport = transport();
 
-        assertThat(exchange(link, Response.of(RELEASED))).isEqualTo(RELEASED);
+        assertThat(exchange(transport, Response.of(RELEASED))).isEqualTo(RELEASED);
         Files.writeString(tokenFile, "second");
-        assertThat(exchange(link, Response.of(RELEASED))).isEqualTo(RELEASED);
+        assertThat(exchange(transport, Response.of(RELEASED))).isEqualTo(RELEASED);
         Files.delete(tokenFile);
-        assertUnavailable(send(link), "cannot read the token");
+        assertUnavailable(send(transport), "cannot read the token");
 
         assertThat(operator.calls())
                 .map(HttpsOperator.Call::authorization)
@@ -86,11 +86,11 @@ class HttpsGrantTransportTest {
     @ParameterizedTest
     @CsvSource({"OperatorClockSkewed,2", "StoreUnavailable,2", "ShuttingDown,2", "NoFreeWorker,1"})
     void passesOnARefusalAndLeavesAReplicaThatIsAtFault(Reason reason, int connections) {
-        GrantTransport link = link();
+        GrantTransport transport = transport();
         Refusal refusal = reason.because("As it says.");
 
-        assertThat(exchange(link, Response.of(refusal))).isEqualTo(refusal);
-        assertThat(exchange(link, Response.of(RELEASED))).isEqualTo(RELEASED);
+        assertThat(exchange(transport, Response.of(refusal))).isEqualTo(refusal);
+        assertThat(exchange(transport, Response.of(RELEASED))).isEqualTo(RELEASED);
 
         assertThat(operator.calls().stream().map(HttpsOperator.Call::clientPort).distinct())
                 .hasSize(connections);
@@ -98,15 +98,16 @@ class HttpsGrantTransportTest {
 
     @Test
     void takesAnyOtherAnswerForAnOutageAndNeverReusesItsConnection() {
-        GrantTransport link = link();
+        GrantTransport transport = transport();
 
-        assertUnavailable(exchange(link, new Response(502, "<h1>Bad Gateway</h1>")), "HTTP 502");
-        assertUnavailable(exchange(link, new Response(200, "[]")), "HTTP 200");
-        assertUnavailable(exchange(link, new Response(200, "null")), "HTTP 200");
-        assertUnavailable(exchange(link, new Response(200, "{\"type\":\"RangeGrant\"}")), "must be present");
+        assertUnavailable(exchange(transport, new Response(502, "<h1>Bad Gateway</h1>")), "HTTP 502");
+        assertUnavailable(exchange(transport, new Response(200, "[]")), "HTTP 200");
+        assertUnavailable(exchange(transport, new Response(200, "null")), "HTTP 200");
+        assertUnavailable(exchange(transport, new Response(200, "{\"type\":\"RangeGrant\"}")), "must be present");
         assertUnavailable(
-                exchange(link, new Response(200, " ".repeat(WireFormat.MAX_MESSAGE_BYTES + 1))), "over 16384 bytes");
-        assertThat(exchange(link, Response.of(RELEASED))).isEqualTo(RELEASED);
+                exchange(transport, new Response(200, " ".repeat(WireFormat.MAX_MESSAGE_BYTES + 1))),
+                "over 16384 bytes");
+        assertThat(exchange(transport, Response.of(RELEASED))).isEqualTo(RELEASED);
 
         assertThat(operator.calls())
                 .map(HttpsOperator.Call::clientPort)
@@ -116,7 +117,7 @@ class HttpsGrantTransportTest {
 
     @Test
     void givesUpOnAnOperatorThatNeverAnswers() {
-        assertUnavailable(send(link(234)), "234");
+        assertUnavailable(send(transport(234)), "234");
     }
 
     /** The replica learns from this that it may drop the claim. */
@@ -125,8 +126,8 @@ class HttpsGrantTransportTest {
         try (ServerSocket silent =
                 identity.tls().getServerSocketFactory().createServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             variables.put("FIRN_OPERATOR_URL", "https://localhost:" + silent.getLocalPort());
-            GrantTransport link = link(3_000);
-            CompletableFuture<Reply> reply = loop.await(() -> Future.succeededFuture(link.send(REQUEST)));
+            GrantTransport transport = transport(3_000);
+            CompletableFuture<Reply> reply = loop.await(() -> Future.succeededFuture(transport.send(REQUEST)));
 
             try (SSLSocket sidecar = (SSLSocket) silent.accept()) {
                 sidecar.startHandshake();
@@ -143,36 +144,36 @@ class HttpsGrantTransportTest {
     void reportsAClosedPort() {
         variables.put("FIRN_OPERATOR_URL", "https://localhost:" + Ports.free());
 
-        assertUnavailable(send(link()), "refused");
+        assertUnavailable(send(transport()), "refused");
     }
 
     @Test
     void sendsNoTokenToAServerThatItCannotVerify() throws Exception {
         variables.compute("FIRN_OPERATOR_URL", (name, url) -> url.replace("localhost", "127.0.0.1"));
-        assertUnavailable(send(link()), "subject alternative names");
+        assertUnavailable(send(transport()), "subject alternative names");
 
         variables.putAll(operator.environment(tokenFile));
         variables.put("FIRN_OPERATOR_CA", HttpsOperator.Identity.create(folder).pem());
-        assertUnavailable(send(link()), "PKIX");
+        assertUnavailable(send(transport()), "PKIX");
 
         assertThat(operator.calls()).isEmpty();
     }
 
-    private GrantTransport link() {
-        return link(GrantTransport.REPLY_TIMEOUT_MS);
+    private GrantTransport transport() {
+        return transport(GrantTransport.REPLY_TIMEOUT_MS);
     }
 
-    private GrantTransport link(long replyTimeoutMs) {
+    private GrantTransport transport(long replyTimeoutMs) {
         return new HttpsGrantTransport(loop.vertx(), new EnvironmentConfig(variables).operator(), replyTimeoutMs);
     }
 
-    private Reply exchange(GrantTransport link, Response response) {
+    private Reply exchange(GrantTransport transport, Response response) {
         script.add(response);
-        return send(link);
+        return send(transport);
     }
 
-    private Reply send(GrantTransport link) {
-        return loop.await(() -> Future.fromCompletionStage(link.send(REQUEST)));
+    private Reply send(GrantTransport transport) {
+        return loop.await(() -> Future.fromCompletionStage(transport.send(REQUEST)));
     }
 
     private Response nextResponse() {

@@ -15,7 +15,7 @@ class LeafApiTest extends EmbeddedSidecarFixture {
     @Test
     void servesSegmentsByTagAndADottedTagIsThatTag() {
         operator.declare(new ResourceKey("shop", "second"), Specs.poolFrom(500));
-        startStocked("order=tickets, order.v2=second");
+        startWithIds("order=tickets, order.v2=second");
         Answer first = get("/api/segment/get/order");
         assertThat(first.body()).isEqualTo("1");
         assertThat(first.headers())
@@ -30,7 +30,7 @@ class LeafApiTest extends EmbeddedSidecarFixture {
     @Test
     void aFailureIsLeafsErrorAndNeverAZero() {
         operator.declare(TestOperator.TICKETS, TestOperator.pool(1, 1, 1));
-        startStocked("tickets");
+        startWithIds("tickets");
         assertFailure(get("/api/segment/get/nope"), -2, "UnknownName");
         assertFailure(get("/api/snowflake/get/key"), -1, "UnknownName");
         get("/api/segment/get/tickets").id();
@@ -41,7 +41,7 @@ class LeafApiTest extends EmbeddedSidecarFixture {
 
     @Test
     void allSnowflakeKeysShareThePodsOnlyGenerator() {
-        startStocked("orders, tickets");
+        startWithIds("orders, tickets");
         Ids.assertRising(
                 get("/api/snowflake/get/a").id(),
                 get("/api/snowflake/get/tickets").id(),
@@ -51,12 +51,12 @@ class LeafApiTest extends EmbeddedSidecarFixture {
     @Test
     void ofSeveralGeneratorsOnlyTheOneSoNamedServes() {
         operator.declare(new ResourceKey("shop", "old"), Specs.generator(Preset.Leaf.layout()));
-        Sidecar ambiguous = startStocked("orders, old");
+        Sidecar ambiguous = startWithIds("orders, old");
         assertThat(get("/api/snowflake/get/orders").headers().get("firn-detail"))
                 .contains("alias leaf-snowflake");
         ambiguous.close();
 
-        startStocked("orders, leaf-snowflake=old");
+        startWithIds("orders, leaf-snowflake=old");
         Ids.assertRising(
                 get("/v1/ids/orders").id() + (1L << 60),
                 get("/api/snowflake/get/orders").id(),
@@ -66,7 +66,7 @@ class LeafApiTest extends EmbeddedSidecarFixture {
     @Test
     void decodesAsLeafDoes() {
         operator.declare(TestOperator.ORDERS, Specs.generator(Preset.Leaf.layout()));
-        startStocked("orders");
+        startWithIds("orders");
         assertThat(get("/decodeSnowflakeId?snowflakeId=1256557484213448722").body())
                 .isEqualTo(
                         "{\"workerId\":\"619\",\"sequenceId\":\"18\",\"timestamp\":\"1588421624602(2020-05-02 12:13:44.602)\"}");

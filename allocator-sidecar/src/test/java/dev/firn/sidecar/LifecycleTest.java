@@ -57,7 +57,7 @@ class LifecycleTest extends EmbeddedSidecarFixture {
     @Test
     @EnabledOnOs(value = OS.LINUX, disabledReason = "Only Linux has a boot ID, without which no checkpoint is trusted")
     void resumesACrashedSidecarsGrantsWithoutTheOperator() throws IOException {
-        startStocked("orders, tickets");
+        startWithIds("orders, tickets");
         long order = get("/v1/ids/orders?count=50000").ids()[49_999];
         long ticket = get("/v1/ids/tickets").id();
         Path crashed = Files.createDirectories(folder.resolve("b/checkpoint")).getParent();
@@ -75,7 +75,7 @@ class LifecycleTest extends EmbeddedSidecarFixture {
 
     @Test
     void issuesNothingFromADamagedCheckpoint() throws IOException {
-        startStocked("tickets").close();
+        startWithIds("tickets").close();
         Path checkpoint = folder.resolve("checkpoint").resolve(TICKETS.ledgerName());
         byte[] bytes = Files.readAllBytes(checkpoint);
         bytes[bytes.length - 10] ^= 1;
@@ -89,7 +89,7 @@ class LifecycleTest extends EmbeddedSidecarFixture {
 
     @Test
     void releasesOnCloseAndCarriesOnAboveAfterARestart() {
-        Sidecar first = startStocked("orders");
+        Sidecar first = startWithIds("orders");
         long last = get("/v1/ids/orders?count=100000").ids()[99_999];
 
         first.close();
@@ -98,13 +98,13 @@ class LifecycleTest extends EmbeddedSidecarFixture {
         assertThat(socket()).doesNotExist();
         assertThat(redisSocket()).doesNotExist();
         assertThat(logLines).anyMatch(line -> line.contains("released workerId"));
-        startStocked("orders");
+        startWithIds("orders");
         assertThat(get("/v1/ids/orders").id()).isGreaterThan(last);
     }
 
     @Test
     void afterPreStopItStaysInTouchWithTheOperatorAndServesUntilItStops() {
-        Sidecar sidecar = startStocked("orders, tickets");
+        Sidecar sidecar = startWithIds("orders, tickets");
         long before = get("/v1/ids/orders").id();
 
         assertThat(Connection.get(port + 1, "/prestop").status()).isEqualTo(200);
@@ -184,7 +184,7 @@ class LifecycleTest extends EmbeddedSidecarFixture {
         Files.writeString(socket(), "left over");
         Files.writeString(redisSocket(), "left over");
 
-        startStocked("orders");
+        startWithIds("orders");
 
         for (Path socket : List.of(socket(), redisSocket())) {
             assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(socket)))
@@ -196,7 +196,7 @@ class LifecycleTest extends EmbeddedSidecarFixture {
 
     @Test
     void refusesASecondSidecarBeforeItTouchesTheSocket() {
-        startStocked("orders");
+        startWithIds("orders");
 
         assertThatThrownBy(() -> start(options("orders", folder, Ports.free()), operator))
                 .isInstanceOf(StartException.class)
@@ -216,7 +216,7 @@ class LifecycleTest extends EmbeddedSidecarFixture {
         await().until(() -> Thread.getAllStackTraces().keySet().stream()
                 .noneMatch(thread -> thread.getName().matches("vert\\.?x.*")));
         assertThat(operator.requests()).isEmpty();
-        startStocked("orders");
+        startWithIds("orders");
     }
 
     @Test

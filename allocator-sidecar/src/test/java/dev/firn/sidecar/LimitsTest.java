@@ -25,7 +25,7 @@ class LimitsTest extends EmbeddedSidecarFixture {
     void servesAThousandCallersFromRangesOfTenAndASlowStore() {
         operator.declare(TICKETS, TestOperator.pool(Long.MAX_VALUE, 10, PoolSettings.DEFAULT.stepMax()));
         operator.delayWrites(50);
-        startStocked("tickets");
+        startWithIds("tickets");
         List<Connection> callers = Stream.generate(this::connect).limit(1_000).toList();
 
         LongStream.Builder ids = LongStream.builder();
@@ -40,7 +40,7 @@ class LimitsTest extends EmbeddedSidecarFixture {
 
     @Test
     void servesBatchesToHundredsOfCallersAtOnce() {
-        startStocked("orders");
+        startWithIds("orders");
         List<Connection> callers = Stream.generate(this::connect).limit(500).toList();
 
         callers.forEach(caller -> caller.send(Connection.request("GET", "/v1/ids/orders?count=1000")));
@@ -51,7 +51,7 @@ class LimitsTest extends EmbeddedSidecarFixture {
 
     @Test
     void refusesOversizedAndMalformedRequestsAndHangsUp() {
-        startStocked("orders");
+        startWithIds("orders");
         String padding = "x".repeat(9_000);
 
         for (String request : List.of(
@@ -71,7 +71,7 @@ class LimitsTest extends EmbeddedSidecarFixture {
 
     @Test
     void closesConnectionsOverTheLimitAndStillAnswersProbes() {
-        startStocked("orders");
+        startWithIds("orders");
         List<Connection> admitted = Stream.generate(this::connect).limit(1_024).toList();
         await().until(() -> metrics().contains("firn_connections 1024\n"));
 
@@ -88,7 +88,7 @@ class LimitsTest extends EmbeddedSidecarFixture {
 
     @Test
     void closesLargeRequestsThatTogetherWouldFillTheHeapAndStillServesUsualOnes() {
-        startStocked("orders");
+        startWithIds("orders");
         String unfinished = "GET /v1/ids/orders HTTP/1.1\r\n" + "a:b\r\n".repeat(1_500);
         List<Connection> large = new ArrayList<>();
         for (int i = 0; i < 40; i++) {
@@ -107,7 +107,7 @@ class LimitsTest extends EmbeddedSidecarFixture {
 
     @Test
     void slowReadersOfLargeBatchesHoldUpNoOthers() {
-        startStocked("tickets");
+        startWithIds("tickets");
         List<Connection> slow = Stream.generate(
                         () -> connect().send(Connection.request("GET", "/v1/ids/tickets?count=100000")))
                 .limit(128)
@@ -127,7 +127,7 @@ class LimitsTest extends EmbeddedSidecarFixture {
     @ValueSource(booleans = {false, true})
     void refusesBatchesOfManyRunsWhileTooManyAreUnread(boolean byRedis) {
         operator.declare(TICKETS, TestOperator.poolWithGaps());
-        startStocked("tickets");
+        startWithIds("tickets");
         String httpBatch = Connection.request("GET", "/v1/ids/tickets?count=100000");
         List<Connection> slow = Stream.generate(() -> byRedis
                         ? connectRedis()
@@ -152,7 +152,7 @@ class LimitsTest extends EmbeddedSidecarFixture {
     @Test
     void answersPipelinedRequestsInOrderAndOnlyAsFastAsTheyAreRead() {
         operator.declare(TICKETS, TestOperator.pool(Long.MAX_VALUE, 1_000_000, 1_000_000));
-        startStocked("tickets");
+        startWithIds("tickets");
         Connection pipeline = connect()
                 .send(Connection.request("GET", "/v1/ids/tickets?count=1000").repeat(500));
         await().until(() -> metrics().contains("firn_connections 1\n"));

@@ -40,7 +40,7 @@ class NamesTest extends EmbeddedSidecarFixture {
 
     @Test
     void aNewAliasOfAListedResourceSharesItsIds() {
-        startStocked("tickets");
+        startWithIds("tickets");
         operator.declare(TestOperator.TICKETS, ALIASED);
         assertThat(List.of(
                         get("/v1/ids/tickets").id(),
@@ -58,7 +58,7 @@ class NamesTest extends EmbeddedSidecarFixture {
                 Specs.with(
                         new CommonSettings(List.of(), Tags.AWKWARD, EncodingSettings.PLAIN, ClusterShare.WHOLE),
                         Specs.poolFrom(1)));
-        Sidecar first = startStocked("*");
+        Sidecar first = startWithIds("*");
         List<Long> ids = new ArrayList<>();
         for (String tag : Tags.AWKWARD) {
             String inQuery = URLEncoder.encode(tag, UTF_8);
@@ -86,7 +86,7 @@ class NamesTest extends EmbeddedSidecarFixture {
     @ParameterizedTest
     @ValueSource(strings = {"全部订单张", "{shop}.a@1", "a;b"})
     void aTagThatIsSentUnescapedIsServed(String tag) {
-        startStocked(tag + "=tickets");
+        startWithIds(tag + "=tickets");
         assertThat(List.of(
                         get("/v1/ids/" + tag).id(),
                         get("/api/segment/get/" + tag).id(),
@@ -97,7 +97,7 @@ class NamesTest extends EmbeddedSidecarFixture {
 
     @Test
     void anUnknownTagIsLegibleInTheReplyAndOneInGbkIsNamedAsSuch() {
-        startStocked("*");
+        startWithIds("*");
         get("/v1/ids/订单").assertProblem(404, "UnknownName", "订单");
         assertThat(get("/api/segment/get/订单").headers().get("firn-detail")).contains("%E8%AE%A2%E5%8D%95");
         get("/v1/ids/%B6%A9%B5%A5").assertProblem(404, "UnknownName", "in UTF-8");
@@ -107,7 +107,7 @@ class NamesTest extends EmbeddedSidecarFixture {
     void aNameTakenOverFromAnotherResourceIsNotServedFromEarlierRanges() {
         ResourceKey old = new ResourceKey("shop", "old");
         operator.declare(old, Specs.poolFrom(5_000_000));
-        startStocked("tickets");
+        startWithIds("tickets");
         long olds = ((RangeGrant) operator.send(new Request.Grant(old, "0".repeat(32), OptionalInt.empty(), 1, 0))
                         .join())
                 .range()
@@ -125,7 +125,7 @@ class NamesTest extends EmbeddedSidecarFixture {
 
     @Test
     void aWildcardLoadsAResourceOnFirstUseEvenOneDeclaredLater() {
-        startStocked("*");
+        startWithIds("*");
         assertThat(operator.requests()).isEmpty();
         assertThat(Connection.get(port + 1, "/startupz").status()).isEqualTo(200);
         get("/v1/ids/later").assertProblem(404, "UnknownName", "Namespace shop has no working", "later");
@@ -139,7 +139,7 @@ class NamesTest extends EmbeddedSidecarFixture {
 
     @Test
     void aPipelineKeepsItsOrderAcrossLookups() {
-        startStocked("*");
+        startWithIds("*");
         RedisCaller redis = connectRedis()
                 .send(Stream.of("INCR tickets", "INCR missing", "IDS missing 1", "INCR tickets", "PING")
                         .map(RedisCaller::encode)
@@ -153,7 +153,7 @@ class NamesTest extends EmbeddedSidecarFixture {
     @Test
     void aRestartKnowsWhatItHadLearntWithoutTheOperator() {
         operator.declare(TestOperator.TICKETS, ALIASED);
-        Sidecar first = startStocked("*");
+        Sidecar first = startWithIds("*");
         assertThat(get("/v1/ids/User:Profile.v2").id()).isEqualTo(1);
         first.close();
 

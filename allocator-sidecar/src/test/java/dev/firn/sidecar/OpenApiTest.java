@@ -66,7 +66,7 @@ class OpenApiTest extends EmbeddedSidecarFixture {
 
     @Test
     void itListsThePathsThatTheServerNames() {
-        startStocked("orders");
+        startWithIds("orders");
         assertThat(Pattern.compile("/v1/[^ ,.]+")
                         .matcher(get("/").json().getString("detail"))
                         .results()

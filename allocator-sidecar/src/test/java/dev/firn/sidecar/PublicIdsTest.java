@@ -40,7 +40,7 @@ class PublicIdsTest extends EmbeddedSidecarFixture {
                 TestOperator.ORDERS,
                 Specs.encoded(
                         new EncodingSettings(Format.Base32, prefix, Optional.empty()), GeneratorSettings.DEFAULT));
-        startStocked("orders");
+        startWithIds("orders");
         RedisCaller redis = connectRedis();
 
         List<String> ids = new ArrayList<>(List.of(get("/v1/ids/orders").body()));
@@ -79,7 +79,7 @@ class PublicIdsTest extends EmbeddedSidecarFixture {
         operator.declare(
                 TestOperator.TICKETS,
                 Specs.encoded(new EncodingSettings(Format.Base62, "t_", SCRAMBLE), Specs.pool(1, 5, 1_000)));
-        startStocked("tickets");
+        startWithIds("tickets");
 
         assertThat(get("/v1/ids/tickets/form").body())
                 .isEqualTo("{\"format\":\"Base62\",\"prefix\":\"t_\",\"scrambled\":true,\"max\":\"5\"}");
@@ -171,7 +171,7 @@ class PublicIdsTest extends EmbeddedSidecarFixture {
                         9,
                         Optional.empty(),
                         CommonSettings.DEFAULT));
-        startStocked("tickets");
+        startWithIds("tickets");
         long[] ids = get("/v1/ids/tickets?count=1000").ids();
         assertThat(IntStream.range(1, ids.length)
                         .mapToLong(i -> ids[i] - ids[i - 1])
@@ -211,6 +211,6 @@ class PublicIdsTest extends EmbeddedSidecarFixture {
                 TestOperator.TICKETS,
                 Specs.encoded(
                         new EncodingSettings(Format.Decimal, "", SCRAMBLE), TestOperator.pool(1_000, 1_000, 1_000)));
-        startStocked("tickets");
+        startWithIds("tickets");
     }
 }

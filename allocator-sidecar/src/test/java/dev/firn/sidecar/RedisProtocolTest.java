@@ -7,14 +7,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.firn.issuer.AllocatorRegistry;
+import dev.firn.issuer.file.FileNameCache;
+import dev.firn.issuer.queue.QueueContext;
 import dev.firn.model.Bindings;
+import dev.firn.model.Clock;
 import dev.firn.model.protocol.Request;
 import dev.firn.model.settings.Layout;
 import dev.firn.model.testing.Specs;
-import dev.firn.sidecar.dispense.AllocatorRegistry;
-import dev.firn.sidecar.log.Log;
 import dev.firn.sidecar.net.BusyPoll;
 import dev.firn.sidecar.net.ConnectionLimit;
+import dev.firn.sidecar.net.EventLoop;
 import dev.firn.sidecar.redis.RedisServer;
 import dev.firn.sidecar.testing.Connection;
 import dev.firn.sidecar.testing.Ids;
@@ -43,7 +46,7 @@ class RedisProtocolTest extends EmbeddedSidecarFixture {
 
     @Test
     void drawsFromTheSameSupplyAsHttpOnSocketAndPort() {
-        startStocked("orders");
+        startWithIds("orders");
         RedisCaller bySocket = connectRedis();
         try (Connection byPort = Connection.to(port + 2)) {
             Ids.assertRising(
@@ -59,7 +62,7 @@ class RedisProtocolTest extends EmbeddedSidecarFixture {
     @Test
     void answersAPipelineInOrderAcrossRangesBatchesAndErrors() {
         operator.declare(TICKETS, TestOperator.pool(1_000_000, 10, 100));
-        startStocked("tickets");
+        startWithIds("tickets");
 
         RedisCaller redis = connectRedis()
                 .send(encode("INCR tickets").repeat(300)
@@ -84,7 +87,7 @@ class RedisProtocolTest extends EmbeddedSidecarFixture {
     void keepsPipelinesAndBatchesWithinItsOwnWorker() {
         Layout layout = new Layout(Layout.DEFAULT.epochMs(), 1, 41, 10, 8, Layout.Order.SequenceWorker);
         operator.declare(ORDERS, Specs.generator(layout));
-        startStocked("orders");
+        startWithIds("orders");
         RedisCaller redis = connectRedis().send(encode("INCR orders").repeat(1_000));
 
         long[] pipelined =
@@ -99,7 +102,7 @@ class RedisProtocolTest extends EmbeddedSidecarFixture {
     @Test
     void keepsMoreNamesApartThanItRemembersCommandsFor() {
         List<String> aliases = IntStream.range(0, 40).mapToObj(i -> "n" + i).toList();
-        startStocked(IntStream.range(0, 40)
+        startWithIds(IntStream.range(0, 40)
                 .mapToObj(i -> aliases.get(i) + (i % 2 == 0 ? "=orders" : "=tickets"))
                 .collect(Collectors.joining(",")));
         RedisCaller redis = connectRedis();
@@ -129,7 +132,7 @@ class RedisProtocolTest extends EmbeddedSidecarFixture {
 
     @Test
     void namesTheRemedyForABadCommandAndSpendsNoId() {
-        startStocked("tickets");
+        startWithIds("tickets");
         RedisCaller redis = connectRedis();
 
         Map.ofEntries(
@@ -168,7 +171,7 @@ class RedisProtocolTest extends EmbeddedSidecarFixture {
 
     @Test
     void aSeedSetsNothingAndIsRefusedUntilTheIdsHavePassedIt() {
-        startStocked("*");
+        startWithIds("*");
         RedisCaller redis = connectRedis();
 
         assertThat(redis.call("SETNX tickets 0")).isEqualTo(0L);
@@ -182,7 +185,7 @@ class RedisProtocolTest extends EmbeddedSidecarFixture {
 
     @Test
     void dropsAnHttpRequestWithoutRunningTheCommandsInIt() {
-        startStocked("tickets");
+        startWithIds("tickets");
         String body = encode("INCR tickets") + "INCR tickets\r\n";
 
         for (String text : List.of(
@@ -200,7 +203,7 @@ class RedisProtocolTest extends EmbeddedSidecarFixture {
 
     @Test
     void givesExactlyOneReplyToEachOfAnyCommands() {
-        startStocked("tickets");
+        startWithIds("tickets");
         List<String> verbs = List.of(
                 "INCR",
                 "INCR tickets",
@@ -274,12 +277,15 @@ class RedisProtocolTest extends EmbeddedSidecarFixture {
 
     @Test
     void cutsOffAClientThatLeavesItsRepliesUnreadButNotAnIdleOne() throws IOException {
-        EventLoop loop = new EventLoop(new Log(logLines::add));
+        EventLoop loop = new EventLoop();
         opened.push(loop);
         ConnectionLimit limit = ConnectionLimit.forCallers();
-        AllocatorRegistry none =
-                new AllocatorRegistry(new Bindings(Map.of(), false), new FileNameCache(folder, null, null), null);
-        new Listeners(loop).onSocket(redisSocket(), RedisServer.starter(limit, none, BusyPoll.on(loop.context()), 100));
+        AllocatorRegistry none = new AllocatorRegistry(
+                new Bindings(Map.of(), false),
+                null,
+                new FileNameCache(folder),
+                new QueueContext(operator, loop, Clock.SYSTEM));
+        new Listeners(loop).onSocket(redisSocket(), RedisServer.starter(limit, none, BusyPoll.on(loop), 100));
         RedisCaller idle = connectRedis();
         RedisCaller deaf = connectRedis();
         assertThat(List.of(idle.call("PING"), deaf.call("PING"))).containsOnly("+PONG");

@@ -19,7 +19,7 @@ class SpeedLimitTest extends EmbeddedSidecarFixture {
     @BeforeEach
     void useTheSavedIds() {
         operator.declare(TICKETS, Specs.pool(1, Long.MAX_VALUE, 10));
-        startStocked("tickets");
+        startWithIds("tickets");
         assertThat(get("/v1/ids/tickets?count=" + SAVED_IDS).ids()).endsWith(SAVED_IDS);
     }
 

@@ -69,7 +69,7 @@ class SpringDataRedisIT extends EmbeddedSidecarFixture {
     }
 
     private RedisConnectionFactory connect(Driver driver) {
-        startStocked("订单=tickets");
+        startWithIds("订单=tickets");
         RedisStandaloneConfiguration address = new RedisStandaloneConfiguration("127.0.0.1", port + 2);
         if (driver == Driver.LETTUCE) {
             LettuceConnectionFactory lettuce = new LettuceConnectionFactory(address);

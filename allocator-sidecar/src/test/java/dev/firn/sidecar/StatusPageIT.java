@@ -29,7 +29,7 @@ class StatusPageIT extends EmbeddedSidecarFixture {
     void showsGrantsBuffersRatesAndTheClockButNoCounter() throws Exception {
         operator.declare(TestOperator.TICKETS, Specs.poolFrom(START));
         operator.declare(new ResourceKey("shop", "seats"), Specs.pool(START, START + 9, 10));
-        startStocked("orders, order_id=orders, tickets, seats");
+        startWithIds("orders, order_id=orders, tickets, seats");
         get("/v1/ids/seats?count=10").ids();
         String order = get("/v1/ids/orders").body();
         await().atMost(Duration.ofMinutes(1)).until(() -> {

@@ -28,7 +28,7 @@ class TinyidApiTest extends EmbeddedSidecarFixture {
 
     @Test
     void servesIdsInTinyidsBodies() {
-        startStocked("test=tickets");
+        startWithIds("test=tickets");
         assertThat(get(API + "nextId?bizType=test&token=any").body())
                 .isEqualTo("{\"data\":[1],\"code\":200,\"message\":\"\"}");
         assertThat(get(API + "nextIdSimple?bizType=test&batchSize=3").body()).isEqualTo("2,3,4");
@@ -42,7 +42,7 @@ class TinyidApiTest extends EmbeddedSidecarFixture {
 
     @Test
     void readsAFormAndNeverLogsTheToken() {
-        startStocked("test=tickets");
+        startWithIds("test=tickets");
         String form = "bizType=test&token=hush&batchSize=2";
         Answer answer = connect()
                 .send(Connection.request(
@@ -59,7 +59,7 @@ class TinyidApiTest extends EmbeddedSidecarFixture {
     @Test
     void errorsAreCodesOrAnEmptyBodyUnder200() {
         operator.declare(TestOperator.TICKETS, TestOperator.pool(1, 1, 1));
-        startStocked("test=tickets");
+        startWithIds("test=tickets");
         get("/v1/ids/test").id();
         for (String path : List.of("nextId", "nextSegmentId")) {
             assertThat(get(API + path + "?bizType=nope").body())
@@ -75,7 +75,7 @@ class TinyidApiTest extends EmbeddedSidecarFixture {
 
     @Test
     void aRangeLeavesOutItsStart() {
-        startStocked("test=tickets");
+        startWithIds("test=tickets");
         assertThat(get(API + "nextSegmentId?bizType=test")
                         .json()
                         .getJsonObject("data")
@@ -104,7 +104,7 @@ class TinyidApiTest extends EmbeddedSidecarFixture {
                         randomGaps,
                         Optional.empty(),
                         common));
-        startStocked("test=tickets");
+        startWithIds("test=tickets");
         Supplier<LongStream> direct =
                 () -> LongStream.of(get("/v1/ids/test?count=333").ids());
         List<CompletableFuture<long[]>> callers = Stream.<Supplier<LongStream>>of(
@@ -128,7 +128,7 @@ class TinyidApiTest extends EmbeddedSidecarFixture {
         operator.declare(
                 TestOperator.TICKETS,
                 Specs.encoded(new EncodingSettings(Format.Base62, "", Optional.empty()), Specs.poolFrom(1)));
-        startStocked("test=tickets");
+        startWithIds("test=tickets");
         assertThat(get(API + "nextIdSimple?bizType=test").body()).isEqualTo("00000000001");
         assertThat(Stream.of("nextId", "nextSegmentId")
                         .map(path -> get(API + path + "?bizType=test").json().getInteger("code")))

@@ -1,27 +1,27 @@
 package dev.firn.sidecar.clock;
 
+import static java.lang.System.Logger.Level.INFO;
+import static java.lang.System.Logger.Level.WARNING;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.firn.issuer.allocator.ClockHealth;
-import dev.firn.sidecar.log.Log;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the latest clock health at hand, so that issuing never waits for it. */
 public final class ClockMonitor {
+    private static final System.Logger LOG = System.getLogger(ClockMonitor.class.getName());
     private static final long PERIOD_MS = 5_000;
 
     private final Vertx vertx;
     private final ClockHealthSource source;
-    private final Log log;
+
     private @Nullable ClockHealth latest;
 
-    public ClockMonitor(Vertx vertx, ClockHealthSource source, Log log) {
+    public ClockMonitor(Vertx vertx, ClockHealthSource source) {
         this.vertx = vertx;
         this.source = source;
-        this.log = log;
     }
 
     /** Completes with the first reading. */
@@ -42,8 +42,9 @@ public final class ClockMonitor {
 
     private void keep(ClockHealth health) {
         if (latest == null || latest.state() != health.state()) {
-            Consumer<String> level = health.state() == ClockHealth.State.Unsynchronized ? log::warn : log::info;
-            level.accept("Clock health is " + health.state() + ": " + health.detail());
+            LOG.log(
+                    health.state() == ClockHealth.State.Unsynchronized ? WARNING : INFO,
+                    "Clock health is " + health.state() + ": " + health.detail());
         }
         latest = health;
     }

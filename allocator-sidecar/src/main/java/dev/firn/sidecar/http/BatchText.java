@@ -1,8 +1,8 @@
 package dev.firn.sidecar.http;
 
 import dev.firn.issuer.allocator.DrawResult;
+import dev.firn.issuer.queue.Batch;
 import dev.firn.model.encoding.IdCodec;
-import dev.firn.sidecar.dispense.Batch;
 import java.util.Iterator;
 import java.util.PrimitiveIterator;
 import java.util.function.Consumer;

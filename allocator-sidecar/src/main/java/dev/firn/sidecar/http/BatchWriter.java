@@ -1,6 +1,6 @@
 package dev.firn.sidecar.http;
 
-import dev.firn.sidecar.dispense.Batch;
+import dev.firn.issuer.queue.Batch;
 import dev.firn.sidecar.net.ConnectionLimit;
 import dev.firn.sidecar.net.HeapReservation;
 import io.vertx.core.Vertx;
@@ -25,12 +25,12 @@ public final class BatchWriter {
     void write(HttpServerRequest request, BatchText text) {
         HttpServerResponse response = request.response();
         String first = text.nextPiece();
-        HeapReservation claim = limit.claimForBatch();
+        HeapReservation reservation = limit.reserveForBatch();
         if (text.isDone()) {
             Replies.begin(response, text.contentType()).end(first);
-        } else if (claim.growTo(text.heapBytes())) {
+        } else if (reservation.growTo(text.heapBytes())) {
             Replies.begin(response, text.contentType()).setChunked(true);
-            new Transfer(request, text, claim).begin(first);
+            new Transfer(request, text, reservation).begin(first);
         } else {
             Replies.problem(response, Batch.NO_ROOM);
         }
@@ -39,18 +39,18 @@ public final class BatchWriter {
     private final class Transfer {
         private final HttpServerResponse response;
         private final BatchText text;
-        private final HeapReservation claim;
+        private final HeapReservation reservation;
         private final long deadlineTimer;
         private int piecesSent;
         private boolean finished;
 
-        Transfer(HttpServerRequest request, BatchText text, HeapReservation claim) {
+        Transfer(HttpServerRequest request, BatchText text, HeapReservation reservation) {
             this.response = request.response();
             this.text = text;
-            this.claim = claim;
+            this.reservation = reservation;
             this.deadlineTimer = vertx.setTimer(maxStreamMs, late -> {
                 finish();
-                Sockets.abort(request.connection());
+                request.connection().close();
             });
         }
 
@@ -85,7 +85,7 @@ public final class BatchWriter {
 
         private void finish() {
             finished = true;
-            claim.release();
+            reservation.release();
             vertx.cancelTimer(deadlineTimer);
         }
     }

@@ -5,15 +5,16 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.firn.model.protocol.Reason;
 import dev.firn.model.protocol.RefusedException;
 import dev.firn.sidecar.net.ConnectionLimit;
+import dev.firn.sidecar.net.EventLoop;
 import dev.firn.sidecar.net.Server;
+import io.vertx.core.Future;
 import io.vertx.core.Handler;
-import io.vertx.core.Vertx;
-import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.net.SocketAddress;
 import java.util.concurrent.TimeUnit;
 
 /** An HTTP/1 server that limits what a client can make it hold. The API behind it refuses by throwing {@link RefusedException}. */
@@ -34,12 +35,17 @@ public final class BoundedServer {
     }
 
     public static Server.Starter starter(ConnectionLimit limit, Handler<HttpServerRequest> api) {
-        return (vertx, address) -> create(vertx, limit, api)
-                .listen(address)
+        return (loop, address) -> listen(loop, address, limit, ConnectionLimit.MAX_UNREAD_MS, api)
                 .map(server -> () -> server.shutdown(SHUTDOWN_GRACE_MS, TimeUnit.MILLISECONDS));
     }
 
-    public static HttpServer create(Vertx vertx, ConnectionLimit limit, Handler<HttpServerRequest> api) {
+    /** Starts a server that cuts off a client which leaves a reply unread for {@code maxUnreadMs}. */
+    public static Future<HttpServer> listen(
+            EventLoop loop,
+            SocketAddress address,
+            ConnectionLimit limit,
+            long maxUnreadMs,
+            Handler<HttpServerRequest> api) {
         HttpServerOptions options = new HttpServerOptions()
                 .setHttp2ClearTextEnabled(false)
                 .setPerMessageWebSocketCompressionSupported(false)
@@ -49,20 +55,13 @@ public final class BoundedServer {
                 .setMaxHeaderSize(MAX_HEADER_BYTES)
                 .setAcceptBacklog(ConnectionLimit.ACCEPT_BACKLOG)
                 .setIdleTimeout(limit.httpIdleTimeoutS());
-        return vertx.createHttpServer(options)
-                .connectionHandler(connection -> admit(connection, limit))
+        loop.onNextListeningSocket(listener -> ConnectionGuard.install(listener, limit, maxUnreadMs));
+        return loop.vertx()
+                .createHttpServer(options)
+                .connectionHandler(connection -> connection.exceptionHandler(broken -> connection.close()))
                 .invalidRequestHandler(BoundedServer::refuseMalformed)
-                .requestHandler(new BoundedServer(api)::skipBody);
-    }
-
-    private static void admit(HttpConnection connection, ConnectionLimit limit) {
-        connection.exceptionHandler(broken -> Sockets.abort(connection));
-        if (limit.admit()) {
-            connection.closeHandler(closed -> limit.release());
-            Sockets.boundBuffers(connection, limit);
-        } else {
-            Sockets.abort(connection);
-        }
+                .requestHandler(new BoundedServer(api)::skipBody)
+                .listen(address);
     }
 
     private void skipBody(HttpServerRequest request) {

@@ -1,10 +1,10 @@
 package dev.firn.sidecar.http;
 
+import dev.firn.issuer.queue.RequestQueue;
 import dev.firn.model.encoding.Format;
 import dev.firn.model.encoding.PublicForm;
 import dev.firn.model.encoding.ScrambleKey;
 import dev.firn.model.settings.Layout;
-import dev.firn.sidecar.dispense.RequestQueue;
 import io.vertx.core.json.JsonObject;
 import java.util.Optional;
 

@@ -1,11 +1,11 @@
 package dev.firn.sidecar.http;
 
+import dev.firn.issuer.AllocatorRegistry;
+import dev.firn.issuer.queue.Batch;
+import dev.firn.issuer.queue.Caller;
+import dev.firn.issuer.queue.RequestQueue;
 import dev.firn.model.protocol.Refusal;
 import dev.firn.model.protocol.RefusedException;
-import dev.firn.sidecar.dispense.Batch;
-import dev.firn.sidecar.dispense.Caller;
-import dev.firn.sidecar.dispense.RequestQueue;
-import io.vertx.core.Future;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.function.Consumer;
 
@@ -15,10 +15,9 @@ import java.util.function.Consumer;
  * @param onBatch may still refuse, by throwing {@link RefusedException}
  */
 record HttpCaller(HttpServerRequest request, Consumer<Batch> onBatch, Consumer<Refusal> onRefusal) implements Caller {
-    /** Hands the name's dispenser on, at once if the name is known. */
-    void with(Future<RequestQueue> lookup, Consumer<RequestQueue> use) {
-        lookup.onSuccess(queue -> orRefuse(() -> use.accept(queue)))
-                .onFailure(failure -> refuse(((RefusedException) failure).refusal()));
+    /** Passes the name's queue on, at once if the name is known. {@code use} may refuse, as {@code onBatch} may. */
+    void withQueue(AllocatorRegistry registry, String name, Consumer<RequestQueue> use) {
+        registry.find(name, queue -> orRefuse(() -> use.accept(queue)), onRefusal);
     }
 
     @Override

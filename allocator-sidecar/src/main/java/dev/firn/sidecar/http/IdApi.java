@@ -2,12 +2,12 @@ package dev.firn.sidecar.http;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.firn.issuer.AllocatorRegistry;
 import dev.firn.issuer.allocator.ClockHealth;
 import dev.firn.issuer.allocator.DrawResult;
 import dev.firn.issuer.allocator.UuidGenerator;
-import dev.firn.sidecar.dispense.AllocatorRegistry;
-import dev.firn.sidecar.dispense.Batch;
-import dev.firn.sidecar.dispense.RequestQueue;
+import dev.firn.issuer.queue.Batch;
+import dev.firn.issuer.queue.RequestQueue;
 import io.vertx.core.Handler;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.OptionalInt;
@@ -63,18 +63,18 @@ public final class IdApi implements Handler<HttpServerRequest> {
         if (known != null) {
             route(request, known, rest);
         } else {
-            caller(request, batch -> {}).with(registry.find(name), queue -> route(request, queue, rest));
+            caller(request, batch -> {}).withQueue(registry, name, queue -> route(request, queue, rest));
         }
     }
 
     private void route(HttpServerRequest request, RequestQueue queue, String rest) {
         if (rest.isEmpty()) {
             OptionalInt count = Requests.count(request);
-            order(request, queue, count.orElse(1), Requests.format(request, count));
+            submit(request, queue, count.orElse(1), Requests.format(request, count));
         } else if (rest.equals("/runs")) {
-            orderRuns(request, queue);
+            submitForRuns(request, queue);
         } else if (rest.equals("/pairs")) {
-            queue.orderUpTo(
+            queue.submitUpTo(
                     Requests.count(request).orElse(1),
                     caller(request, batch -> writer.write(request, BatchText.pairsOf(batch))));
         } else if (rest.equals("/form")) {
@@ -91,22 +91,22 @@ public final class IdApi implements Handler<HttpServerRequest> {
         }
     }
 
-    private void order(HttpServerRequest request, RequestQueue queue, int count, BatchFormat format) {
+    private void submit(HttpServerRequest request, RequestQueue queue, int count, BatchFormat format) {
         DrawResult.Run one = format == BatchFormat.BARE ? queue.drawAtOnce(1) : null;
         if (one != null) {
             Replies.text(request.response(), queue.codec().encode(one.first()));
         } else {
-            queue.order(count, caller(request, batch -> writer.write(request, BatchText.of(batch, format))));
+            queue.submit(count, caller(request, batch -> writer.write(request, BatchText.of(batch, format))));
         }
     }
 
     /** It checks before drawing, so that a refusal costs no IDs, and again in case the first grant came meanwhile. */
-    private void orderRuns(HttpServerRequest request, RequestQueue queue) {
+    private void submitForRuns(HttpServerRequest request, RequestQueue queue) {
         int count = Requests.count(request).orElse(1);
         if (queue.status().holdings().isPresent()) {
             requireConsentToRawIds(request, queue);
         }
-        queue.orderUpTo(count, caller(request, batch -> {
+        queue.submitUpTo(count, caller(request, batch -> {
             requireConsentToRawIds(request, queue);
             writer.write(request, BatchText.of(batch, BatchFormat.JSON_RUNS));
         }));
@@ -126,7 +126,7 @@ public final class IdApi implements Handler<HttpServerRequest> {
         if (queue.status().holdings().isPresent()) {
             reply.run();
         } else {
-            queue.order(1, caller(request, batch -> reply.run()));
+            queue.submit(1, caller(request, batch -> reply.run()));
         }
     }
 

@@ -1,15 +1,13 @@
 package dev.firn.sidecar.http;
 
+import dev.firn.issuer.AllocatorRegistry;
+import dev.firn.issuer.queue.RequestQueue;
 import dev.firn.model.encoding.IdCodec;
 import dev.firn.model.encoding.PublicForm;
 import dev.firn.model.protocol.Reason;
 import dev.firn.model.protocol.Refusal;
-import dev.firn.model.protocol.RefusedException;
 import dev.firn.model.settings.Layout;
 import dev.firn.model.settings.Preset;
-import dev.firn.sidecar.dispense.AllocatorRegistry;
-import dev.firn.sidecar.dispense.RequestQueue;
-import io.vertx.core.Future;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.json.JsonObject;
 import java.time.ZoneOffset;
@@ -17,6 +15,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -24,6 +23,10 @@ import java.util.regex.Pattern;
 final class LeafApi {
     /** The name or alias of the generator that serves every snowflake key, as one generator does in Leaf. */
     private static final String SNOWFLAKES = "leaf-snowflake";
+
+    private static final Refusal NO_GENERATOR = Reason.UnknownName.because(
+            "Leaf's snowflake paths need one IdGenerator. List exactly one in the pod's annotation, or give one the alias "
+                    + SNOWFLAKES + ".");
 
     private static final Pattern GET = Pattern.compile("/api/(segment|snowflake)/get/([^/]+)/?");
     private static final DateTimeFormatter TIME =
@@ -45,9 +48,12 @@ final class LeafApi {
                 refusal -> fail(request, refusal));
         Matcher get = GET.matcher(path);
         if (get.matches()) {
-            caller.with(
-                    get.group(1).equals("segment") ? registry.find(Requests.decode(get.group(2))) : generator(),
-                    queue -> queue.order(1, caller));
+            Consumer<RequestQueue> submit = queue -> queue.submit(1, caller);
+            if (get.group(1).equals("segment")) {
+                caller.withQueue(registry, Requests.decode(get.group(2)), submit);
+            } else {
+                findGenerator(submit, caller::refuse);
+            }
         } else if (path.equals("/decodeSnowflakeId")) {
             String id = Requests.parameter(request, "snowflakeId");
             if (id == null) {
@@ -57,9 +63,9 @@ final class LeafApi {
                         "org.springframework.web.bind.MissingServletRequestParameterException",
                         "Required String parameter 'snowflakeId' is not present");
             } else {
-                generator()
-                        .onComplete((queue, none) ->
-                                SpringReplies.json(request.response(), decode(id.strip(), Optional.ofNullable(queue))));
+                findGenerator(
+                        queue -> SpringReplies.json(request.response(), decode(id.strip(), Optional.of(queue))),
+                        none -> SpringReplies.json(request.response(), decode(id.strip(), Optional.empty())));
             }
         } else {
             return false;
@@ -68,22 +74,21 @@ final class LeafApi {
     }
 
     /** Under a wildcard, "the only one" would depend on which names the pod happens to have used. */
-    private Future<RequestQueue> generator() {
+    private void findGenerator(Consumer<RequestQueue> onFound, Consumer<Refusal> onRefusal) {
         List<RequestQueue> generators = registry.hasWildcard() || registry.known(SNOWFLAKES) != null
                 ? List.of()
                 : registry.queues().stream()
                         .filter(it -> it.layout().isPresent())
                         .limit(2)
                         .toList();
-        return generators.size() == 1
-                ? Future.succeededFuture(generators.get(0))
-                : registry.find(SNOWFLAKES)
-                        .recover(failure -> Future.failedFuture(
-                                ((RefusedException) failure).refusal().is(Reason.UnknownName)
-                                        ? new RefusedException(Reason.UnknownName.because(
-                                                "Leaf's snowflake paths need one IdGenerator. List exactly one in the pod's annotation, or give one the alias "
-                                                        + SNOWFLAKES + "."))
-                                        : failure));
+        if (generators.size() == 1) {
+            onFound.accept(generators.get(0));
+        } else {
+            registry.find(
+                    SNOWFLAKES,
+                    onFound,
+                    refusal -> onRefusal.accept(refusal.is(Reason.UnknownName) ? NO_GENERATOR : refusal));
+        }
     }
 
     private static JsonObject decode(String text, Optional<RequestQueue> generator) {

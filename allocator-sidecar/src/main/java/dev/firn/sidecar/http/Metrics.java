@@ -1,13 +1,13 @@
 package dev.firn.sidecar.http;
 
+import dev.firn.issuer.AllocatorRegistry;
 import dev.firn.issuer.allocator.AllocatorStatus;
 import dev.firn.issuer.allocator.ClockHealth;
+import dev.firn.issuer.queue.QueueStatistics;
+import dev.firn.issuer.queue.RequestQueue;
 import dev.firn.model.metrics.Exposition;
 import dev.firn.model.metrics.Histogram;
 import dev.firn.model.protocol.Reason;
-import dev.firn.sidecar.dispense.AllocatorRegistry;
-import dev.firn.sidecar.dispense.QueueStatistics;
-import dev.firn.sidecar.dispense.RequestQueue;
 import dev.firn.sidecar.net.ConnectionLimit;
 import java.util.function.Supplier;
 
@@ -59,22 +59,29 @@ public final class Metrics {
 
     private static void describe(RequestQueue queue, Exposition out) {
         AllocatorStatus status = queue.status();
-        QueueStatistics tally = queue.tally();
+        QueueStatistics statistics = queue.statistics();
         out.flag("firn_ready", "1 while there is a grant with IDs left in it.", status.hasIds());
         out.gauge("firn_waiting_callers", "Requests that are waiting for IDs.", queue.waitingCallers());
-        out.counter("firn_wait_seconds_total", "Time that requests have spent waiting for IDs.", tally.waitedSeconds());
-        out.counter("firn_ids_issued_total", "IDs drawn for callers.", tally.issuedIds());
-        tally.refusalsByReason()
+        out.counter(
+                "firn_wait_seconds_total",
+                "Time that requests have spent waiting for IDs.",
+                statistics.waitedSeconds());
+        out.counter("firn_ids_issued_total", "IDs drawn for callers.", statistics.issuedIds());
+        statistics
+                .refusalsByReason()
                 .forEach((reason, count) -> out.with("reason", reason)
                         .counter("firn_refusals_total", "Requests for IDs that were refused.", count));
-        out.counter("firn_grants_total", "Grants taken from the operator.", tally.grants());
+        out.counter("firn_grants_total", "Grants taken from the operator.", statistics.grants());
         out.counter(
-                "firn_grant_failures_total", "Requests to the operator that brought no grant.", tally.failedGrants());
+                "firn_grant_failures_total",
+                "Requests to the operator that brought no grant.",
+                statistics.failedGrants());
         out.flag(
                 "firn_grant_failing",
                 "1 while the last of those failed, other than for maxRate.",
                 status.problem().filter(it -> !it.is(Reason.RateLimited)).isPresent());
-        tally.clockOffsetMs()
+        statistics
+                .clockOffsetMs()
                 .ifPresent(offsetMs -> out.gauge(
                         "firn_clock_offset_seconds",
                         "How far the node's clock was ahead of the operator's at the last grant.",

@@ -20,11 +20,11 @@ final class RequestHeapEstimator extends ChannelDuplexHandler implements BytePro
     private int unansweredHeapBytes;
 
     /** Kept until it closes, since the parser's buffers never shrink. */
-    private final HeapReservation claim;
+    private final HeapReservation reservation;
 
     RequestHeapEstimator(ConnectionLimit limit) {
         this.limit = limit;
-        this.claim = limit.claimForRequests();
+        this.reservation = limit.reserveForRequests();
     }
 
     @Override
@@ -32,7 +32,7 @@ final class RequestHeapEstimator extends ChannelDuplexHandler implements BytePro
     public void channelRead(ChannelHandlerContext context, Object message) {
         ByteBuf bytes = (ByteBuf) message;
         bytes.forEachByte(this);
-        if (claim.growTo(unansweredHeapBytes)) {
+        if (reservation.growTo(unansweredHeapBytes)) {
             context.fireChannelRead(bytes);
         } else {
             limit.countRefusal();
@@ -55,6 +55,6 @@ final class RequestHeapEstimator extends ChannelDuplexHandler implements BytePro
 
     @Override
     public void handlerRemoved(ChannelHandlerContext context) {
-        claim.release();
+        reservation.release();
     }
 }

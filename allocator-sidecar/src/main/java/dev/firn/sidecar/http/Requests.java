@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.firn.issuer.queue.Batch;
 import dev.firn.model.protocol.Reason;
 import dev.firn.model.protocol.RefusedException;
-import dev.firn.sidecar.dispense.Batch;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.vertx.core.MultiMap;
 import io.vertx.core.http.HttpHeaders;

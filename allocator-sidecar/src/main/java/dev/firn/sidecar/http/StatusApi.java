@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.firn.issuer.AllocatorRegistry;
 import dev.firn.issuer.allocator.ClockHealth;
 import dev.firn.model.metrics.Exposition;
-import dev.firn.sidecar.dispense.AllocatorRegistry;
 import io.vertx.core.Handler;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;

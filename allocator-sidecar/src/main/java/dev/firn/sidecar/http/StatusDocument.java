@@ -1,12 +1,12 @@
 package dev.firn.sidecar.http;
 
+import dev.firn.issuer.AllocatorRegistry;
 import dev.firn.issuer.allocator.AllocatorStatus;
 import dev.firn.issuer.allocator.ClockHealth;
+import dev.firn.issuer.queue.QueueStatistics;
 import dev.firn.model.protocol.Reason;
 import dev.firn.model.protocol.Refusal;
 import dev.firn.model.settings.Kind;
-import dev.firn.sidecar.dispense.AllocatorRegistry;
-import dev.firn.sidecar.dispense.QueueStatistics;
 import io.vertx.core.json.JsonObject;
 import java.time.Instant;
 import java.util.List;
@@ -50,18 +50,20 @@ final class StatusDocument {
 
     private static JsonObject of(AllocatorRegistry registry, ClockHealth health, UnaryOperator<Refusal> shown) {
         JsonObject names = new JsonObject();
-        registry.byName().forEach((name, queue) -> names.put(name, describe(queue.status(), queue.tally(), shown)));
+        registry.byName()
+                .forEach((name, queue) -> names.put(name, describe(queue.status(), queue.statistics(), shown)));
         JsonObject clock = new JsonObject().put("health", health.state().name());
         health.errorBoundMs().ifPresent(boundMs -> clock.put("errorBoundMs", boundMs));
         return new JsonObject().put("names", names).put("clock", clock.put("detail", health.detail()));
     }
 
-    private static JsonObject describe(AllocatorStatus status, QueueStatistics tally, UnaryOperator<Refusal> shown) {
+    private static JsonObject describe(
+            AllocatorStatus status, QueueStatistics statistics, UnaryOperator<Refusal> shown) {
         JsonObject out = new JsonObject()
                 .put("resource", status.resource().toString())
                 .put("ready", status.hasIds())
-                .put("idsPerSecond", Math.round(tally.idsPerSecond() * 10) / 10.0);
-        tally.clockOffsetMs().ifPresent(offsetMs -> out.put("clockOffsetMs", offsetMs));
+                .put("idsPerSecond", Math.round(statistics.idsPerSecond() * 10) / 10.0);
+        statistics.clockOffsetMs().ifPresent(offsetMs -> out.put("clockOffsetMs", offsetMs));
         AllocatorStatus.Holdings holdings = status.holdings().orElse(null);
         if (holdings instanceof AllocatorStatus.Snowflakes snowflakes) {
             out.put("kind", Kind.IdGenerator.name());

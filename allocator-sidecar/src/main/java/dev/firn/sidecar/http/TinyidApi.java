@@ -2,14 +2,12 @@ package dev.firn.sidecar.http;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.firn.issuer.AllocatorRegistry;
 import dev.firn.issuer.allocator.DrawResult;
+import dev.firn.issuer.queue.Batch;
 import dev.firn.model.encoding.PublicForm;
 import dev.firn.model.protocol.Reason;
 import dev.firn.model.protocol.Refusal;
-import dev.firn.sidecar.dispense.AllocatorRegistry;
-import dev.firn.sidecar.dispense.Batch;
-import dev.firn.sidecar.dispense.RequestQueue;
-import io.vertx.core.Future;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.json.JsonArray;
@@ -50,24 +48,25 @@ final class TinyidApi {
             return false;
         }
         boolean simple = parts.group(2) != null;
-        Future<RequestQueue> named = registry.find(requireNonNullElse(Requests.parameter(request, "bizType"), ""));
+        String name = requireNonNullElse(Requests.parameter(request, "bizType"), "");
         if (parts.group(1).equals("Id")) {
-            ids(request, named, simple);
+            ids(request, name, simple);
         } else {
             HttpCaller caller = new HttpCaller(
                     request,
                     batch -> range(request.response(), batch, simple),
                     refusal -> fail(request.response(), refusal, simple));
-            caller.with(
-                    named,
-                    queue -> queue.orderRun(
+            caller.withQueue(
+                    registry,
+                    name,
+                    queue -> queue.submitForOneRun(
                             (int) Math.max(MIN_RANGE, Math.min(Batch.MAX_IDS, queue.buffered() / SHARE_OF_BUFFER)),
                             caller));
         }
         return true;
     }
 
-    private void ids(HttpServerRequest request, Future<RequestQueue> named, boolean simple) {
+    private void ids(HttpServerRequest request, String name, boolean simple) {
         String size =
                 requireNonNullElse(Requests.parameter(request, "batchSize"), "").strip();
         if (!size.isEmpty() && !INTEGER.matcher(size).matches()) {
@@ -86,9 +85,9 @@ final class TinyidApi {
             writer.write(request, BatchText.of(batch, simple ? BatchFormat.COMMAS : BatchFormat.TINYID_JSON));
         };
         HttpCaller caller = new HttpCaller(request, reply, refusal -> fail(request.response(), refusal, simple));
-        caller.with(named, queue -> {
+        caller.withQueue(registry, name, queue -> {
             if (count > 0) {
-                queue.order((int) count, caller);
+                queue.submit((int) count, caller);
             } else {
                 reply(request.response(), simple, "", new JsonArray(), 200, "");
             }

@@ -1,7 +1,5 @@
 package dev.firn.sidecar.net;
 
-import io.vertx.core.Context;
-import io.vertx.core.internal.ContextInternal;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -31,8 +29,8 @@ public final class BusyPoll implements Runnable {
 
     /** Under a limit of one CPU or less it never polls, since that would spend the container's quota. */
     @SuppressWarnings("FutureReturnValueIgnored") // The task cannot fail.
-    public static BusyPoll on(Context context) {
-        ScheduledExecutorService loop = ((ContextInternal) context).nettyEventLoop();
+    public static BusyPoll on(EventLoop eventLoop) {
+        ScheduledExecutorService loop = eventLoop.netty();
         // A scheduled task runs after the next look at the sockets. A plain one would run before it.
         return new BusyPoll(
                 System::nanoTime,

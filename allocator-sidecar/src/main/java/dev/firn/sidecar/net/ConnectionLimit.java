@@ -72,12 +72,12 @@ public final class ConnectionLimit {
     }
 
     /** The requests of usual clients fit its allowance. */
-    public HeapReservation claimForRequests() {
+    public HeapReservation reserveForRequests() {
         return new HeapReservation(this, 3 * 1024);
     }
 
     /** The largest batch of a default generator or pool fits its allowance. */
-    public HeapReservation claimForBatch() {
+    public HeapReservation reserveForBatch() {
         return new HeapReservation(this, 1_280);
     }
 

@@ -1,7 +1,6 @@
 package dev.firn.sidecar.net;
 
 import io.vertx.core.Future;
-import io.vertx.core.Vertx;
 import io.vertx.core.net.SocketAddress;
 
 /** One protocol, served at one address. It is started and stopped on the event loop. */
@@ -9,7 +8,7 @@ import io.vertx.core.net.SocketAddress;
 public interface Server {
     @FunctionalInterface
     interface Starter {
-        Future<Server> start(Vertx vertx, SocketAddress address);
+        Future<Server> start(EventLoop loop, SocketAddress address);
     }
 
     Future<?> stop();

@@ -1,6 +1,6 @@
 package dev.firn.sidecar.redis;
 
-import dev.firn.sidecar.dispense.RequestQueue;
+import dev.firn.issuer.queue.RequestQueue;
 import org.jspecify.annotations.Nullable;
 
 /** The latest commands that asked for one ID. When the same bytes come again, they need not be parsed. */

@@ -2,10 +2,10 @@ package dev.firn.sidecar.redis;
 
 import static dev.firn.sidecar.redis.Command.badRequest;
 
+import dev.firn.issuer.queue.Batch;
 import dev.firn.model.protocol.Reason;
 import dev.firn.model.protocol.Refusal;
 import dev.firn.model.protocol.RefusedException;
-import dev.firn.sidecar.dispense.Batch;
 import java.util.Optional;
 
 /** Decides on what a program that keeps a counter in Redis sends besides INCR. None of it changes a counter. */

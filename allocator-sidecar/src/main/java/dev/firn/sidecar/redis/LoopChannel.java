@@ -1,11 +1,9 @@
 package dev.firn.sidecar.redis;
 
-import io.netty.channel.IoEventLoop;
+import dev.firn.sidecar.net.EventLoop;
 import io.netty.channel.IoRegistration;
 import io.netty.channel.nio.NioIoOps;
 import io.netty.channel.nio.NioSelectableChannelIoHandle;
-import io.vertx.core.Context;
-import io.vertx.core.internal.ContextInternal;
 import java.io.IOException;
 import java.nio.channels.SelectableChannel;
 import java.nio.channels.SelectionKey;
@@ -23,19 +21,19 @@ final class LoopChannel {
         void onClosed();
     }
 
-    private final Context context;
     private final SelectableChannel channel;
     private final Owner owner;
     private final IoRegistration registration;
     private int awaitedOps;
 
     /** Call it on the loop, with a non-blocking channel. */
-    LoopChannel(Context context, SelectableChannel channel, Owner owner) {
-        this.context = context;
+    LoopChannel(EventLoop loop, SelectableChannel channel, Owner owner) {
+
         this.channel = channel;
         this.owner = owner;
-        IoEventLoop loop = (IoEventLoop) ((ContextInternal) context).nettyEventLoop();
-        this.registration = loop.register(new Handle()).syncUninterruptibly().getNow();
+
+        this.registration =
+                loop.netty().register(new Handle()).syncUninterruptibly().getNow();
     }
 
     void await(int ops) {
@@ -78,7 +76,7 @@ final class LoopChannel {
                 close();
             } catch (RuntimeException bug) {
                 close();
-                ((ContextInternal) context).reportException(bug);
+                EventLoop.reportBug(bug);
             }
         }
 

@@ -4,7 +4,7 @@ import static java.nio.channels.SelectionKey.OP_READ;
 import static java.nio.channels.SelectionKey.OP_WRITE;
 
 import dev.firn.sidecar.net.BusyPoll;
-import io.vertx.core.Context;
+import dev.firn.sidecar.net.EventLoop;
 import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.nio.channels.SocketChannel;
@@ -25,14 +25,14 @@ final class RedisConnection implements LoopChannel.Owner {
     private final LoopChannel channel;
     private long unreadTimer = NO_TIMER;
 
-    RedisConnection(Context context, SocketChannel socket, RedisContext shared, Consumer<RedisConnection> onClosed) {
-        this.vertx = context.owner();
+    RedisConnection(EventLoop loop, SocketChannel socket, RedisContext shared, Consumer<RedisConnection> onClosed) {
+        this.vertx = loop.vertx();
         this.socket = socket;
         this.maxUnreadMs = shared.maxUnreadMs();
         this.onClosed = onClosed;
         this.busyPoll = shared.busyPoll();
         this.session = new Session(shared, commands, replies, () -> awaitTurn(true));
-        this.channel = new LoopChannel(context, socket, this);
+        this.channel = new LoopChannel(loop, socket, this);
         awaitTurn(false);
     }
 

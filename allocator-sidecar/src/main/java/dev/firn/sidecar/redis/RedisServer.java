@@ -2,12 +2,12 @@ package dev.firn.sidecar.redis;
 
 import static java.nio.channels.SelectionKey.OP_ACCEPT;
 
+import dev.firn.issuer.AllocatorRegistry;
 import dev.firn.model.protocol.Reason;
-import dev.firn.sidecar.dispense.AllocatorRegistry;
 import dev.firn.sidecar.net.BusyPoll;
 import dev.firn.sidecar.net.ConnectionLimit;
+import dev.firn.sidecar.net.EventLoop;
 import dev.firn.sidecar.net.Server;
-import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.net.SocketAddress;
 import java.io.IOException;
@@ -27,19 +27,19 @@ public final class RedisServer implements Server {
     private static final int MAX_ACCEPTS_PER_TURN = 16;
     private static final long ACCEPT_RETRY_MS = 1_000;
 
-    private final Context context;
+    private final EventLoop loop;
     private final ConnectionLimit limit;
     private final RedisContext shared;
     private final ServerSocketChannel listener;
     private final LoopChannel channel;
     private final Set<RedisConnection> connections = new HashSet<>();
 
-    private RedisServer(Context context, RedisContext shared, ServerSocketChannel listener) {
-        this.context = context;
+    private RedisServer(EventLoop loop, RedisContext shared, ServerSocketChannel listener) {
+        this.loop = loop;
         this.limit = shared.limit();
         this.shared = shared;
         this.listener = listener;
-        this.channel = new LoopChannel(context, listener, new LoopChannel.Owner() {
+        this.channel = new LoopChannel(loop, listener, new LoopChannel.Owner() {
             @Override
             public void onReady(int readyOps) {
                 acceptSome();
@@ -57,9 +57,9 @@ public final class RedisServer implements Server {
     public static Server.Starter starter(
             ConnectionLimit limit, AllocatorRegistry registry, BusyPoll busyPoll, long maxUnreadMs) {
         RedisContext shared = new RedisContext(registry, new CommandCache(), limit, busyPoll, maxUnreadMs);
-        return (vertx, address) -> {
+        return (loop, address) -> {
             try {
-                return Future.succeededFuture(new RedisServer(vertx.getOrCreateContext(), shared, bind(address)));
+                return Future.succeededFuture(new RedisServer(loop, shared, bind(address)));
             } catch (IOException failure) {
                 return Future.failedFuture(failure);
             }
@@ -102,7 +102,7 @@ public final class RedisServer implements Server {
         } catch (IOException outOfDescriptors) {
             // The listener stays ready, so the loop would spin.
             channel.await(0);
-            context.owner().setTimer(ACCEPT_RETRY_MS, later -> channel.await(OP_ACCEPT));
+            loop.schedule(ACCEPT_RETRY_MS, () -> channel.await(OP_ACCEPT));
         }
     }
 
@@ -117,7 +117,7 @@ public final class RedisServer implements Server {
             if (socket.supportedOptions().contains(StandardSocketOptions.TCP_NODELAY)) {
                 socket.setOption(StandardSocketOptions.TCP_NODELAY, true);
             }
-            connections.add(new RedisConnection(context, socket, shared, closed -> {
+            connections.add(new RedisConnection(loop, socket, shared, closed -> {
                 connections.remove(closed);
                 limit.release();
             }));

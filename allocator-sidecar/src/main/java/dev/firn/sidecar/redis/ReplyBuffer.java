@@ -2,10 +2,10 @@ package dev.firn.sidecar.redis;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.firn.issuer.queue.Batch;
 import dev.firn.model.encoding.Format;
 import dev.firn.model.encoding.IdCodec;
 import dev.firn.model.encoding.PublicForm;
-import dev.firn.sidecar.dispense.Batch;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.WritableByteChannel;

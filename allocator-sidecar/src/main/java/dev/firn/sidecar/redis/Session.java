@@ -2,15 +2,15 @@ package dev.firn.sidecar.redis;
 
 import static dev.firn.sidecar.redis.Command.badRequest;
 
+import dev.firn.issuer.AllocatorRegistry;
 import dev.firn.issuer.allocator.DrawResult;
+import dev.firn.issuer.queue.Batch;
+import dev.firn.issuer.queue.Caller;
+import dev.firn.issuer.queue.RequestQueue;
 import dev.firn.model.encoding.IdCodec;
 import dev.firn.model.protocol.Reason;
 import dev.firn.model.protocol.Refusal;
 import dev.firn.model.protocol.RefusedException;
-import dev.firn.sidecar.dispense.AllocatorRegistry;
-import dev.firn.sidecar.dispense.Batch;
-import dev.firn.sidecar.dispense.Caller;
-import dev.firn.sidecar.dispense.RequestQueue;
 import dev.firn.sidecar.net.HeapReservation;
 import java.net.ProtocolException;
 import java.util.Optional;
@@ -21,20 +21,20 @@ final class Session {
     static final String BATCH = "IDS name count";
 
     private final AllocatorRegistry registry;
-    private final CommandCache knownDraws;
+    private final CommandCache commandCache;
     private final HeapReservation batchHeap;
     private final CommandBuffer commands;
     private final ReplyBuffer replies;
     private final Runnable onReply;
-    private final ConnectionCommands handshake = new ConnectionCommands();
+    private final ConnectionCommands connectionCommands = new ConnectionCommands();
     private boolean waiting;
     private boolean ended;
 
     /** {@code onReply} runs when an order has been answered, which may be after {@link #answer} has returned. */
     Session(RedisContext shared, CommandBuffer commands, ReplyBuffer replies, Runnable onReply) {
         this.registry = shared.registry();
-        this.knownDraws = shared.knownDraws();
-        this.batchHeap = shared.limit().claimForBatch();
+        this.commandCache = shared.commandCache();
+        this.batchHeap = shared.limit().reserveForBatch();
         this.commands = commands;
         this.replies = replies;
         this.onReply = onReply;
@@ -47,7 +47,7 @@ final class Session {
             if (waiting || ended) {
                 return false;
             }
-            CommandCache.Known draw = knownDraws.nextIn(commands);
+            CommandCache.Known draw = commandCache.nextIn(commands);
             if (draw != null) {
                 drawForRepeats(draw.command(), draw.queue());
             } else if (!answerParsed()) {
@@ -72,7 +72,7 @@ final class Session {
         DrawResult.Run run = queue.drawAtOnce(commands.repeatsOf(command, replies.roomInIds()));
         if (run == null) {
             commands.skip(command, 1);
-            order(queue, 1, batch -> addId(batch.ids().nextLong(), batch.codec()));
+            submit(queue, 1, batch -> addId(batch.ids().nextLong(), batch.codec()));
             return;
         }
         commands.skip(command, run.count());
@@ -103,17 +103,17 @@ final class Session {
                 case "INCR", "INCRBY" -> {
                     requireOne(command);
                     // It stays in the buffer, to be answered as a known draw.
-                    dispenserFor(command).ifPresent(queue -> knownDraws.add(command, queue));
+                    queueFor(command).ifPresent(queue -> commandCache.add(command, queue));
                     return;
                 }
                 case "IDS" -> {
                     command.requireForm(BATCH);
                     int count = count(command.text(2));
-                    Optional<RequestQueue> queue = dispenserFor(command);
+                    Optional<RequestQueue> queue = queueFor(command);
                     if (queue.isEmpty()) {
                         return;
                     }
-                    order(queue.get(), count, this::addBatch);
+                    submit(queue.get(), count, this::addBatch);
                 }
                 case "SETNX", "SET", "EXISTS" -> {
                     if (!answerThatItExists(command)) {
@@ -136,7 +136,7 @@ final class Session {
                     replies.add(Resp.status("OK"));
                     end();
                 }
-                default -> replies.add(handshake.answer(command));
+                default -> replies.add(connectionCommands.answer(command));
             }
         } catch (RefusedException refused) {
             replies.add(Resp.error(refused.refusal()));
@@ -151,15 +151,15 @@ final class Session {
             command.requireForm("EXISTS name");
         }
         long seed = asks ? 0 : CounterCommands.seed(command);
-        byte[] reply = command.keyword(0).equals("SET") ? handshake.nil() : Resp.integer(asks ? 1 : 0);
-        Optional<RequestQueue> queue = dispenserFor(command);
+        byte[] reply = command.keyword(0).equals("SET") ? connectionCommands.nil() : Resp.integer(asks ? 1 : 0);
+        Optional<RequestQueue> queue = queueFor(command);
         if (queue.isEmpty()) {
             return false;
         }
         if (seed <= 0) {
             replies.add(reply);
         } else {
-            order(
+            submit(
                     queue.get(),
                     1,
                     next -> replies.add(CounterCommands.checkSeed(seed, next)
@@ -170,15 +170,13 @@ final class Session {
     }
 
     /** Empty while its name is looked up. The command is then run again, or refused. */
-    private Optional<RequestQueue> dispenserFor(Command command) {
+    private Optional<RequestQueue> queueFor(Command command) {
         RequestQueue known = registry.known(command.name());
         if (known == null) {
             waiting = true;
-            registry.find(command.name()).onComplete((found, failure) -> {
-                if (failure != null) {
-                    commands.skip(command, 1);
-                    replies.add(Resp.error(((RefusedException) failure).refusal()));
-                }
+            registry.find(command.name(), found -> resume(), refusal -> {
+                commands.skip(command, 1);
+                replies.add(Resp.error(refusal));
                 resume();
             });
         }
@@ -209,16 +207,16 @@ final class Session {
     }
 
     private void addId(long raw, IdCodec codec) {
-        if (handshake.roundsIntegers() || !codec.form().isNumber()) {
+        if (connectionCommands.roundsIntegers() || !codec.form().isNumber()) {
             replies.addPublic(raw, codec);
         } else {
             replies.addInteger(codec.scramble(raw));
         }
     }
 
-    private void order(RequestQueue queue, int count, Consumer<Batch> reply) {
+    private void submit(RequestQueue queue, int count, Consumer<Batch> reply) {
         waiting = true;
-        queue.order(count, new Caller() {
+        queue.submit(count, new Caller() {
             @Override
             public void receive(Batch batch) {
                 reply.accept(batch);

@@ -11,6 +11,7 @@ import dev.firn.model.Clock;
 import dev.firn.model.settings.ClockSettings;
 import dev.firn.sidecar.http.BoundedServer;
 import dev.firn.sidecar.net.ConnectionLimit;
+import dev.firn.sidecar.net.EventLoop;
 import dev.firn.sidecar.testing.Connection;
 import dev.firn.sidecar.testing.HttpsOperator;
 import dev.firn.sidecar.testing.MainProcess;
@@ -19,6 +20,7 @@ import dev.firn.sidecar.testing.Ports;
 import dev.firn.sidecar.testing.TestOperator;
 import io.vertx.core.Vertx;
 import io.vertx.core.json.JsonObject;
+import io.vertx.core.net.SocketAddress;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -39,7 +41,8 @@ class ChronyIT {
     /** The daemon goes on measuring between one reading and the next. */
     private static final double TOLERANCE_MS = 50;
 
-    private final Vertx vertx = Vertx.vertx();
+    private final EventLoop loop = new EventLoop();
+    private final Vertx vertx = loop.vertx();
     private final Deque<Chronyd> daemons = new ArrayDeque<>();
 
     @TempDir
@@ -48,7 +51,7 @@ class ChronyIT {
     @AfterEach
     void stop() {
         daemons.forEach(Chronyd::close);
-        vertx.close().await();
+        loop.close();
     }
 
     @Test
@@ -168,8 +171,12 @@ class ChronyIT {
 
     private ClockHealth throughRelay(Chronyd chronyd) {
         ChronyRelay relay = new ChronyRelay(vertx, new ChronyClient(chronyd.commandPort()), Clock.SYSTEM);
-        int port = BoundedServer.create(vertx, ConnectionLimit.forNetwork(), relay)
-                .listen(0, "127.0.0.1")
+        int port = BoundedServer.listen(
+                        loop,
+                        SocketAddress.inetSocketAddress(0, "127.0.0.1"),
+                        ConnectionLimit.forNetwork(),
+                        ConnectionLimit.MAX_UNREAD_MS,
+                        relay)
                 .await()
                 .actualPort();
         return new RelayHealthSource(vertx, InetSocketAddress.createUnresolved("127.0.0.1", port), Clock.SYSTEM)

@@ -51,12 +51,8 @@ final class Cluster {
     /** Returns whether it could be done. */
     boolean inject(Fault fault) {
         return switch (fault) {
-            case SidecarCrashed -> onSidecar(SimulatedPod::restart);
-            case SidecarRestartedCleanly ->
-                onSidecar(sidecar -> {
-                    sidecar.close();
-                    sidecar.restart();
-                });
+            case SidecarCrashed -> onSidecar(SimulatedPod::crash);
+            case SidecarRestartedCleanly -> onSidecar(SimulatedPod::restartCleanly);
             case CheckpointLost -> onSidecar(SimulatedPod::loseCheckpoint);
             case CheckpointVolumeFull ->
                 onSidecar(sidecar -> {
@@ -66,8 +62,9 @@ final class Cluster {
             case NodeRebooted -> onSidecar(SimulatedPod::reboot);
             case PodReplaced ->
                 onSidecar(sidecar -> {
-                    sidecar.close();
-                    replace(sidecar);
+                    sidecar.terminate();
+                    sidecars.remove(sidecar);
+                    startPod();
                 });
             case PodKilled -> onSidecar(this::replace);
             case PodPaused -> onSidecar(sidecar -> sidecar.machine.pause(aWhileMs()));
@@ -133,9 +130,7 @@ final class Cluster {
                 ? generator.ownWorkers().size()
                 : Integer.MAX_VALUE;
         while (sidecars.size() > room) {
-            SimulatedPod surplus = sidecars.remove(random.nextInt(sidecars.size()));
-            surplus.close();
-            surplus.kill();
+            sidecars.remove(random.nextInt(sidecars.size())).terminate();
         }
     }
 

@@ -56,12 +56,15 @@ final class InvariantChecker {
         grants.reserved(block);
     }
 
-    /** {@code previousId} is the sidecar's last, or 0 if it has lost its checkpoint since. */
-    void check(SimulatedPod sidecar, DrawResult draw, int asked, long previousId) {
-        if (!(draw instanceof DrawResult.Run run)) {
-            require(!mustServe, "Outage: %s answered %s", sidecar, draw);
-            return;
+    /** Call it when a pod has no ID at hand. */
+    void checkShortage(SimulatedPod pod) {
+        if (mustServe) {
+            throw new AssertionError("Outage: %s had no ID at hand".formatted(pod));
         }
+    }
+
+    /** {@code previousId} is the pod's last, or 0 if it has lost its checkpoint since. */
+    void check(SimulatedPod sidecar, DrawResult.Run run, int asked, long previousId) {
         require(run.count() >= 1 && run.count() <= asked, "Count: %s answered %s", sidecar, run);
         require(run.first() > 0 && run.last() >= run.first(), "Bounds: %s issued %s", sidecar, run);
         // A pool's runs differ in stride, and no other pod may have what lies between their IDs either.

@@ -13,6 +13,7 @@ final class Machine implements Clock {
     private long driftPpm;
     private long wallOffsetMs;
     private long pausedUntilMs;
+    private long totalPausedMs;
 
     Machine(World world, long wallMs) {
         this.world = world;
@@ -45,7 +46,9 @@ final class Machine implements Clock {
     }
 
     void pause(long durationMs) {
-        pausedUntilMs = Math.max(pausedUntilMs, world.elapsedMs() + durationMs);
+        long addedMs = Math.max(0, durationMs - pausedForMs());
+        pausedUntilMs = world.elapsedMs() + pausedForMs() + addedMs;
+        totalPausedMs += addedMs;
     }
 
     /** Monotonic time stands still. The wall clock does too, unless a hardware clock sets it on waking. */
@@ -53,6 +56,11 @@ final class Machine implements Clock {
         pause(durationMs);
         mark(world.elapsedMs() + durationMs);
         step(world.random().oneOf(0, durationMs));
+    }
+
+    /** Counts true time, but not while the machine is paused. */
+    long runningMs() {
+        return world.elapsedMs() + pausedForMs() - totalPausedMs;
     }
 
     long pausedForMs() {

@@ -6,20 +6,17 @@ import dev.firn.issuer.allocator.DrawResult;
 import dev.firn.issuer.allocator.IdAllocator;
 import dev.firn.issuer.allocator.IssuerEnvironment;
 import dev.firn.issuer.testing.MemoryCheckpointStore;
+import dev.firn.issuer.transport.Deadline;
+import dev.firn.issuer.transport.GrantTransport;
 import dev.firn.model.ResourceKey;
 import dev.firn.model.encoding.PublicForm;
-import dev.firn.model.protocol.Reason;
 import dev.firn.model.protocol.Reply;
 import dev.firn.model.protocol.Request;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
+import java.util.concurrent.CompletableFuture;
 
-/** A pod: the production supply, and an application that draws from it. */
+/** A pod: a checkpoint volume, a sidecar process that may be restarted on it, and an application. */
 final class SimulatedPod {
-    private static final long TIMEOUT_MS = 5_000;
-    private static final int MAX_RUNS_PER_TURN = 64;
-
     final ResourceKey resource;
     final Machine machine;
     final MemoryCheckpointStore checkpointStore = new MemoryCheckpointStore();
@@ -27,17 +24,14 @@ final class SimulatedPod {
     private final World world;
     private final Network network;
     private final InvariantChecker checker;
-    private final Holder.Pod pod;
-    private final boolean greedy;
-
-    private IdAllocator allocator;
+    private final Holder.Pod identity;
+    private final SimulatedApplication application;
+    private SimulatedProcess process;
     private int boots;
     private Optional<byte[]> checkpointOnDisk = Optional.empty();
-    private boolean gone;
+    private boolean stopping;
+    private boolean deleted;
     private long cutOffUntilMs;
-    private long lastId;
-    private Optional<DrawResult> lastDraw = Optional.empty();
-    private long turns;
 
     SimulatedPod(World world, Network network, InvariantChecker checker, ResourceKey resource, long nowMs, int number) {
         this.resource = resource;
@@ -45,32 +39,35 @@ final class SimulatedPod {
         this.network = network;
         this.checker = checker;
         this.machine = new Machine(world, nowMs);
-        this.pod = new Holder.Pod(resource.namespace(), "web", "pod-" + number);
-        this.greedy = !world.random().oneIn(4);
-        restart();
+        this.identity = new Holder.Pod(resource.namespace(), "web", "pod-" + number);
+        this.application = new SimulatedApplication(world, checker, this);
+        startProcess();
         world.scheduler().after(world.random().nextLong(1_000), this::takeTurn);
     }
 
-    /** A new process on the same checkpoint. Replies to the old one still reach it. */
-    void restart() {
-        checkpointStore.setFull(false);
-        IssuerEnvironment node = new IssuerEnvironment(
-                "boot-" + boots, machine, world.random(), world.random(), () -> ClockHealth.unknown("none"));
-        allocator = new IdAllocator(resource, node, checkpointStore);
+    /** Kills the process, and starts another on the same checkpoint. */
+    void crash() {
+        process.kill();
+        application.reconnect();
+        startProcess();
     }
 
-    void close() {
-        allocator.close().ifPresent(release -> {
-            checker.grants.released(release);
-            send(release, released -> {});
-        });
+    void restartCleanly() {
+        stop(this::crash);
+    }
+
+    /** Deletes the pod, and lets its sidecar stop first. */
+    void terminate() {
+        deleted = true;
+        stop(this::kill);
     }
 
     void kill() {
-        gone = true;
+        deleted = true;
+        process.kill();
     }
 
-    /** The checkpoint is missing, or has one bit wrong. */
+    /** Restarts with a checkpoint that is missing, or has one bit wrong. */
     void loseCheckpoint() {
         byte[] bytes = checkpointStore.read().orElseThrow();
         bytes[world.random().nextInt(bytes.length)] ^=
@@ -78,7 +75,7 @@ final class SimulatedPod {
         restartFrom(Optional.of(bytes).filter(damaged -> world.random().oneIn(2)));
     }
 
-    /** The checkpoint is whatever had reached the disk. */
+    /** Restarts with whatever checkpoint had reached the disk. */
     void reboot() {
         boots++;
         restartFrom(checkpointOnDisk);
@@ -90,91 +87,94 @@ final class SimulatedPod {
 
     /** Whether its latest request failed. It may still be finishing a window whose Lease has gone to another. */
     boolean isRefused() {
-        return allocator.status().problem().isPresent();
+        return process.queue.status().problem().isPresent();
     }
 
     Optional<PublicForm> form() {
-        return allocator.form();
+        return process.allocator.form();
     }
 
     Optional<DrawResult> lastDraw() {
-        return lastDraw;
+        return application.lastAnswer();
     }
 
     @Override
     public String toString() {
-        return pod.uid();
+        return identity.uid();
+    }
+
+    private void startProcess() {
+        checkpointStore.setFull(false);
+        stopping = false;
+        IssuerEnvironment environment = new IssuerEnvironment(
+                "boot-" + boots, machine, world.random(), world.random(), () -> ClockHealth.unknown("none"));
+        process = new SimulatedProcess(
+                world, machine, new IdAllocator(resource, environment, checkpointStore), this::send);
+    }
+
+    /** As the kubelet does, it goes on when the process has stopped or its grace period is over. */
+    private void stop(Runnable then) {
+        if (!stopping) {
+            stopping = true;
+            Deadline<Boolean> grace =
+                    new Deadline<>(process, world.random().oneOf(5, 2_000, 30_000), false, inTime -> then.run());
+            process.queue.stop(() -> grace.accept(true));
+        }
     }
 
     private void restartFrom(Optional<byte[]> checkpoint) {
         checkpointStore.setFull(false);
         checkpoint.ifPresentOrElse(checkpointStore::write, checkpointStore::erase);
         checkpointOnDisk = Optional.empty();
-        lastId = 0;
-        restart();
+        application.forgetLastId();
+        crash();
     }
 
     private void takeTurn() {
-        if (gone) {
+        if (deleted) {
             return;
         }
         boolean calm = world.faults().isHealed();
         if (machine.pausedForMs() == 0) {
-            poll(calm ? drawSteadily() : drawWildly());
+            if (calm) {
+                application.drawSteadily(process.queue);
+            } else {
+                if (world.random().oneIn(10)) {
+                    checkpointOnDisk = checkpointStore.read();
+                }
+                application.drawWildly(process.queue);
+            }
+            process.queue.upkeep();
         }
         world.scheduler().after(calm ? 1_000 : world.random().between(100, 4_000), this::takeTurn);
     }
 
-    /** Returns how many IDs it still wants. */
-    private int drawWildly() {
-        if (world.random().oneIn(10)) {
-            checkpointOnDisk = checkpointStore.read();
+    private CompletableFuture<Reply> send(Request request) {
+        if (request instanceof Request.Release release) {
+            checker.grants.released(release);
         }
-        int wanted = greedy ? 10_000_000 : (int) world.random().between(1, 3);
-        for (int runs = 0;
-                runs < MAX_RUNS_PER_TURN && wanted > 0 && draw(wanted) instanceof DrawResult.Run run;
-                runs++) {
-            wanted -= run.count();
-        }
-        return wanted;
-    }
-
-    private int drawSteadily() {
-        return turns++ % checker.secondsPerSteadyId() != 0 || draw(1) instanceof DrawResult.Run ? 0 : 1;
-    }
-
-    private DrawResult draw(int count) {
-        DrawResult draw = allocator.draw(count);
-        checker.check(this, draw, count, lastId);
-        if (draw instanceof DrawResult.Run run) {
-            world.log(this, run);
-            lastId = run.last();
-        }
-        lastDraw = Optional.of(draw);
-        return draw;
-    }
-
-    private void poll(long waiting) {
-        allocator.poll(waiting).ifPresent(exchange -> {
-            AtomicBoolean answered = new AtomicBoolean();
-            Consumer<Reply> accept = reply -> machine.whenRunning(() -> {
-                world.log(this, reply);
-                answered.set(true);
-                allocator.accept(exchange, reply);
-            });
-            send(exchange.request(), accept);
-            world.scheduler().after(TIMEOUT_MS, () -> {
-                if (!answered.get()) {
-                    accept.accept(Reason.OperatorUnavailable.because("Timed out."));
-                }
-            });
-        });
-    }
-
-    private void send(Request request, Consumer<Reply> onReply) {
+        CompletableFuture<Reply> answer = new CompletableFuture<>();
         if (world.elapsedMs() >= cutOffUntilMs) {
             world.log(this, request);
-            network.send(pod, request, onReply);
+            SimulatedProcess sender = process;
+            IdAllocator.Exchange exchange = new IdAllocator.Exchange((Request.OfHolder) request, machine.monotonicMs());
+            network.send(identity, request, reply -> {
+                world.log(this, reply);
+                boolean late = machine.monotonicMs() - exchange.sentAtMonotonicMs() > GrantTransport.REPLY_TIMEOUT_MS;
+                if (!answer.complete(reply) || late || !sender.equals(process)) {
+                    deliverStray(exchange, reply);
+                }
+            });
         }
+        return answer;
+    }
+
+    /**
+     * The retry loop drops a reply that is late, repeated or meant for an earlier process. The allocator must be safe
+     * without that help, so it gets each of those too.
+     */
+    private void deliverStray(IdAllocator.Exchange exchange, Reply reply) {
+        SimulatedProcess receiver = process;
+        receiver.execute(() -> receiver.allocator.accept(exchange, reply));
     }
 }

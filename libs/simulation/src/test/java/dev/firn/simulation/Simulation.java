@@ -8,6 +8,8 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 
 /** One seeded run: faults, then healing with a demand for progress, then an outage that pods must ride out, then a drill. */
 public final class Simulation {
@@ -17,6 +19,13 @@ public final class Simulation {
     private static final long LONGEST_FAULT_MS = 5 * Durations.MINUTE_MS;
     private static final long PROGRESS_DEADLINE_MS = 30 * Durations.MINUTE_MS;
     private static final long OUTAGE_MS = 8 * Durations.MINUTE_MS;
+
+    /** Silences the queues' log. The logging system forgets the level of a logger that nothing refers to. */
+    private static final Logger PRODUCTION_LOG = Logger.getLogger("dev.firn");
+
+    static {
+        PRODUCTION_LOG.setLevel(Level.OFF);
+    }
 
     private final World world;
     private final SimulatedScheduler scheduler = new SimulatedScheduler();

@@ -52,9 +52,7 @@ record StagedScenarios(World world, Cluster cluster) {
     /** The leader stays, the replicas forget, and the pod that was granted to is gone. Only other pods can tell. */
     private void swapEtcd() {
         List<MemoryStore.Snapshot> snapshot = cluster.backups.snapshotAll();
-        SimulatedPod leaving = world.random().pick(cluster.sidecars);
-        leaving.close();
-        leaving.kill();
+        world.random().pick(cluster.sidecars).terminate();
         if (cluster.spec.countsFromStart() && world.random().oneIn(2)) {
             world.faults().count(Fault.SpecChangeUndone);
             widen();

@@ -34,7 +34,7 @@ public final class IdAllocator {
     public record Exchange(Request.OfHolder request, long sentAtMonotonicMs) {}
 
     private final ResourceKey resource;
-    private final IssuerEnvironment node;
+    private final IssuerEnvironment environment;
     private final CheckpointStore checkpointStore;
     private final String token;
 
@@ -55,15 +55,15 @@ public final class IdAllocator {
      *
      * @throws java.io.UncheckedIOException if the slot cannot be read or written
      */
-    public IdAllocator(ResourceKey resource, IssuerEnvironment node, CheckpointStore checkpointStore) {
+    public IdAllocator(ResourceKey resource, IssuerEnvironment environment, CheckpointStore checkpointStore) {
         this.resource = resource;
-        this.node = node;
+        this.environment = environment;
         this.checkpointStore = checkpointStore;
         Optional<Checkpoint> saved = checkpointStore
                 .read()
                 .flatMap(Checkpoint::decode)
-                .filter(it -> it.resource().equals(resource) && it.bootId().equals(node.bootId()));
-        this.token = saved.filter(it -> !it.closed()).map(Checkpoint::token).orElseGet(() -> newToken(node));
+                .filter(it -> it.resource().equals(resource) && it.bootId().equals(environment.bootId()));
+        this.token = saved.filter(it -> !it.closed()).map(Checkpoint::token).orElseGet(() -> newToken(environment));
         this.issuer = saved.flatMap(Checkpoint::progress).map(this::issuerFor).orElse(null);
         this.ledgerUid = saved.map(Checkpoint::ledgerUid).orElse("");
         this.receipt = saved.map(Checkpoint::receipt).orElse("");
@@ -97,7 +97,7 @@ public final class IdAllocator {
             return Optional.empty();
         }
         boolean wantsGrant = issuer == null || issuer.wantsGrant();
-        if (!(wantsGrant || node.clock().monotonicMs() >= checkInAtMonotonicMs) || retryInMs() > 0) {
+        if (!(wantsGrant || environment.clock().monotonicMs() >= checkInAtMonotonicMs) || retryInMs() > 0) {
             return Optional.empty();
         }
         Request.OfHolder request;
@@ -108,7 +108,7 @@ public final class IdAllocator {
         } else {
             request = new Request.CheckIn(resource, token, receipt);
         }
-        inFlight = new Exchange(request, node.clock().monotonicMs());
+        inFlight = new Exchange(request, environment.clock().monotonicMs());
         return Optional.of(inFlight);
     }
 
@@ -116,7 +116,7 @@ public final class IdAllocator {
     public synchronized long retryInMs() {
         return problem == null
                 ? 0
-                : Math.max(0, retryAtMonotonicMs - node.clock().monotonicMs());
+                : Math.max(0, retryAtMonotonicMs - environment.clock().monotonicMs());
     }
 
     /** Every exchange must end here, with a refusal if no reply came. Late and repeated replies do no harm. */
@@ -194,7 +194,7 @@ public final class IdAllocator {
         } else if (reply instanceof RangeGrant grant && grant.token().equals(token)) {
             rejection = takeGrant(exchange, grant, RangeIssuer.unused(grant), grant.ledgerUid(), grant.notice());
         } else if (reply instanceof Reply.CheckedIn checkedIn) {
-            heed(exchange, checkedIn.notice());
+            applyNotice(exchange, checkedIn.notice());
             rejection = Optional.empty();
         } else {
             return Optional.of(Reason.GrantRejected.because("The operator's reply was not for this holder."));
@@ -226,13 +226,13 @@ public final class IdAllocator {
         Optional<Refusal> rejection = taker.accept(grant, exchange.sentAtMonotonicMs);
         if (rejection.isEmpty()) {
             ledgerUid = grantLedgerUid;
-            heed(exchange, notice);
+            applyNotice(exchange, notice);
         }
         return rejection;
     }
 
     /** A receipt replaces only the one that was sent for it, so none is lost before the operator has seen it. */
-    private void heed(Exchange exchange, LedgerNotice notice) {
+    private void applyNotice(Exchange exchange, LedgerNotice notice) {
         dropThrough(notice.floor());
         if (!notice.receipt().isEmpty() && exchange.request.receipt().equals(receipt)) {
             receipt = notice.receipt();
@@ -240,14 +240,14 @@ public final class IdAllocator {
     }
 
     private void backOff(Refusal refusal) {
-        long nowMs = node.clock().monotonicMs();
+        long nowMs = environment.clock().monotonicMs();
         if (problem == null || problem.is(Reason.RateLimited)) {
             failingSinceMonotonicMs = nowMs;
         }
         // The speed limit is no failure: the operator is well, and says when to come back.
         failures = refusal.is(Reason.RateLimited) ? 0 : Math.min(failures + 1, 10);
         long backoffMs = Math.min(MAX_BACKOFF_MS, Math.max(refusal.retryAfterMs(), (FIRST_BACKOFF_MS << failures) / 2));
-        retryAtMonotonicMs = nowMs + backoffMs / 2 + node.random().nextLong(backoffMs / 2 + 1);
+        retryAtMonotonicMs = nowMs + backoffMs / 2 + environment.random().nextLong(backoffMs / 2 + 1);
         problem = refusal;
     }
 
@@ -260,7 +260,7 @@ public final class IdAllocator {
                         .formatted(resource, problem.detail()))
                 : problem;
         boolean passing = problem.retryAfterMs() <= FIRST_BACKOFF_MS
-                && node.clock().monotonicMs() - failingSinceMonotonicMs < PATIENCE_MS;
+                && environment.clock().monotonicMs() - failingSinceMonotonicMs < PATIENCE_MS;
         return passing || problem.is(Reason.RateLimited)
                 ? new DrawResult.Wait(Math.max(1, inFlight == null ? retryInMs() : FIRST_BACKOFF_MS), refusal)
                 : new DrawResult.Refused(refusal);
@@ -269,18 +269,18 @@ public final class IdAllocator {
     private IdIssuer issuerFor(IdIssuer.Progress progress) {
         Consumer<IdIssuer.Progress> checkpoint = ahead -> save(Optional.of(ahead));
         return progress instanceof SnowflakeIssuer.Saved snowflakes
-                ? new SnowflakeIssuer(resource, node, checkpoint, snowflakes)
-                : new RangeIssuer(resource, node, checkpoint, (RangeIssuer.Saved) progress);
+                ? new SnowflakeIssuer(resource, environment, checkpoint, snowflakes)
+                : new RangeIssuer(resource, environment, checkpoint, (RangeIssuer.Saved) progress);
     }
 
     private void save(Optional<IdIssuer.Progress> progress) {
         checkpointStore.write(
-                new Checkpoint(resource, node.bootId(), token, closed, progress, ledgerUid, receipt).encode());
+                new Checkpoint(resource, environment.bootId(), token, closed, progress, ledgerUid, receipt).encode());
     }
 
-    private static String newToken(IssuerEnvironment node) {
+    private static String newToken(IssuerEnvironment environment) {
         byte[] bytes = new byte[16];
-        node.tokens().nextBytes(bytes);
+        environment.tokens().nextBytes(bytes);
         return HexFormat.of().formatHex(bytes);
     }
 

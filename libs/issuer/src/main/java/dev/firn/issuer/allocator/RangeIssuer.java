@@ -60,12 +60,12 @@ final class RangeIssuer implements IdIssuer {
     private long lastRangeSize;
     private boolean asked;
 
-    RangeIssuer(ResourceKey resource, IssuerEnvironment node, Consumer<Progress> checkpoint, Saved saved) {
+    RangeIssuer(ResourceKey resource, IssuerEnvironment environment, Consumer<Progress> checkpoint, Saved saved) {
         this.resource = resource;
-        this.random = node.random();
+        this.random = environment.random();
         this.form = saved.form;
         this.randomGaps = saved.randomGaps;
-        this.demand = new DemandEstimator(node.clock());
+        this.demand = new DemandEstimator(environment.clock());
         this.checkpoint = checkpoint;
         this.ranges = new ArrayDeque<>(saved.ranges);
         this.lastIssued = saved.usedThrough;

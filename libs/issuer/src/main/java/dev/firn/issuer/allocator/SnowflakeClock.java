@@ -38,7 +38,7 @@ final class SnowflakeClock {
     }
 
     /** The operator read its clock at some moment between the request and now. */
-    void hear(long operatorNowMs, long sentAtMonotonicMs, long maxSkewMs) {
+    void observeOperatorTime(long operatorNowMs, long sentAtMonotonicMs, long maxSkewMs) {
         operatorLowMs = operatorNowMs - clock.monotonicMs();
         operatorHighMs = operatorNowMs - sentAtMonotonicMs;
         if (!agrees(goodOffsetMs, maxSkewMs)) {

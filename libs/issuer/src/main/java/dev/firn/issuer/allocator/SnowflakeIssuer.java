@@ -34,7 +34,7 @@ final class SnowflakeIssuer implements IdIssuer {
             implements Progress {}
 
     private final ResourceKey resource;
-    private final IssuerEnvironment node;
+    private final IssuerEnvironment environment;
     private final Consumer<Progress> checkpoint;
     private final Layout layout;
     private final SnowflakeClock snowflakeClock;
@@ -55,12 +55,12 @@ final class SnowflakeIssuer implements IdIssuer {
     private boolean followedNodeWhenAsked = true;
 
     /** Starts after the saved tick, and asks for an extension at once. */
-    SnowflakeIssuer(ResourceKey resource, IssuerEnvironment node, Consumer<Progress> checkpoint, Saved saved) {
+    SnowflakeIssuer(ResourceKey resource, IssuerEnvironment environment, Consumer<Progress> checkpoint, Saved saved) {
         this.resource = resource;
-        this.node = node;
+        this.environment = environment;
         this.checkpoint = checkpoint;
         this.layout = saved.grant.layout();
-        this.snowflakeClock = new SnowflakeClock(node.clock(), saved.clock);
+        this.snowflakeClock = new SnowflakeClock(environment.clock(), saved.clock);
         this.sequenceFull = Reason.Overloaded.because(
                 "%s yields %d IDs per %s in one pod, and callers want more. Draw more slowly, or use a pool."
                         .formatted(resource, layout.idsPerTick(), Durations.format(layout.tickMs())));
@@ -68,8 +68,8 @@ final class SnowflakeIssuer implements IdIssuer {
         this.earlier = saved.earlier;
         this.lastTick = saved.lastTick;
         this.nextSequence = layout.idsPerTick();
-        this.nextPacedTickAtNs = node.clock().monotonicNs();
-        this.requestedAtMonotonicMs = node.clock().monotonicMs();
+        this.nextPacedTickAtNs = environment.clock().monotonicNs();
+        this.requestedAtMonotonicMs = environment.clock().monotonicMs();
         this.extendAtMonotonicMs = requestedAtMonotonicMs;
     }
 
@@ -81,7 +81,7 @@ final class SnowflakeIssuer implements IdIssuer {
     @Override
     public Optional<DrawResult> draw(int count) {
         long nowTick = nowTick();
-        Optional<DrawResult> objection = clockObjection();
+        Optional<DrawResult> objection = checkClock();
         if (objection.isPresent()) {
             return objection;
         }
@@ -107,7 +107,7 @@ final class SnowflakeIssuer implements IdIssuer {
             lastTick = tick;
             workerId = window.workerId();
             // A random start keeps id % n even at low traffic. Under load every sequence number is needed.
-            nextSequence = borrowed || callersWaited ? 0 : node.random().nextInt(layout.idsPerTick());
+            nextSequence = borrowed || callersWaited ? 0 : environment.random().nextInt(layout.idsPerTick());
             callersWaited = false;
         }
         int size = Math.min(count, layout.idsPerTick() - nextSequence);
@@ -123,7 +123,7 @@ final class SnowflakeIssuer implements IdIssuer {
                 || !next.form().equals(form())) {
             return Optional.of(IdAllocator.redefined(resource));
         }
-        snowflakeClock.hear(
+        snowflakeClock.observeOperatorTime(
                 next.operatorNowMs(), sentAtMonotonicMs, next.clock().maxSkewMs());
         // A late reply may carry an older window, which is still valid but of no use.
         if (next.window().ceilingMs() >= grant.window().ceilingMs()
@@ -136,8 +136,10 @@ final class SnowflakeIssuer implements IdIssuer {
             grant = next;
         }
         long periodMs = grant.leaseDurationMs() / 10;
-        extendAtMonotonicMs =
-                sentAtMonotonicMs + periodMs - periodMs / 10 + node.random().nextLong(periodMs / 5 + 1);
+        extendAtMonotonicMs = sentAtMonotonicMs
+                + periodMs
+                - periodMs / 10
+                + environment.random().nextLong(periodMs / 5 + 1);
         long fromTick = Math.max(Math.max(nowTick(), lastTick), grant.window().firstTick(layout));
         extendAtTick = fromTick + (grant.window().endTick(layout) - fromTick) / 2;
         return Optional.empty();
@@ -160,7 +162,7 @@ final class SnowflakeIssuer implements IdIssuer {
     /** When a tenth of the lease has passed. Sooner if half the window is used, or to check a jump of the clock. */
     @Override
     public boolean wantsGrant() {
-        long monotonicMs = node.clock().monotonicMs();
+        long monotonicMs = environment.clock().monotonicMs();
         boolean early = Math.max(nowTick(), lastTick) >= extendAtTick
                 || (followedNodeWhenAsked && !snowflakeClock.followsNode());
         followedNodeWhenAsked |= snowflakeClock.followsNode();
@@ -170,7 +172,7 @@ final class SnowflakeIssuer implements IdIssuer {
 
     @Override
     public Request.Grant request(String token, long waiting) {
-        requestedAtMonotonicMs = node.clock().monotonicMs();
+        requestedAtMonotonicMs = environment.clock().monotonicMs();
         extendAtMonotonicMs = requestedAtMonotonicMs; // Stays due until a grant arrives.
         followedNodeWhenAsked = snowflakeClock.followsNode();
         return new Request.Grant(resource, token, OptionalInt.of(grant.window().workerId()), 0, 0);
@@ -219,7 +221,7 @@ final class SnowflakeIssuer implements IdIssuer {
 
     /** Beyond {@code maxLead}, ticks open no faster than monotonic time. Returns the wait, or books the tick. */
     private long pace(boolean beyondLead) {
-        long nowNs = node.clock().monotonicNs();
+        long nowNs = environment.clock().monotonicNs();
         if (beyondLead && nowNs < nextPacedTickAtNs) {
             return nextPacedTickAtNs - nowNs;
         }
@@ -228,12 +230,12 @@ final class SnowflakeIssuer implements IdIssuer {
         return 0;
     }
 
-    private Optional<DrawResult> clockObjection() {
+    private Optional<DrawResult> checkClock() {
         ClockSettings settings = grant.clock();
-        if (settings.requireSync() && node.health().get().state() != ClockHealth.State.Synchronized) {
+        if (settings.requireSync() && environment.health().get().state() != ClockHealth.State.Synchronized) {
             return Optional.of(new DrawResult.Refused(Reason.ClockUnsynchronized.because(
                     "%s has clock.requireSync, and this node's clock is not known to be synchronized (%s). Fix the node's time daemon."
-                            .formatted(resource, node.health().get().detail()))));
+                            .formatted(resource, environment.health().get().detail()))));
         }
         long behindMs = snowflakeClock.behindMs();
         if (behindMs == 0 || settings.onRollback() == ClockSettings.OnRollback.Continue) {

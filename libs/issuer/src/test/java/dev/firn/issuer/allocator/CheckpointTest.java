@@ -115,10 +115,11 @@ class CheckpointTest {
     private static void assertFormat(Checkpoint checkpoint, String fieldsHex) {
         assertThat(Checkpoint.decode(sealed(HEADER.formatted(1) + fieldsHex))).contains(checkpoint);
 
-        Checkpoint heard = new Checkpoint(ORDERS, "b", "t", checkpoint.closed(), checkpoint.progress(), "u", "r");
+        Checkpoint noteOperatorTime =
+                new Checkpoint(ORDERS, "b", "t", checkpoint.closed(), checkpoint.progress(), "u", "r");
         byte[] format2 = sealed(HEADER.formatted(2) + fieldsHex + "000175 000172");
-        assertThat(heard.encode()).isEqualTo(format2);
-        assertThat(Checkpoint.decode(format2)).contains(heard);
+        assertThat(noteOperatorTime.encode()).isEqualTo(format2);
+        assertThat(Checkpoint.decode(format2)).contains(noteOperatorTime);
     }
 
     private static byte[] sealed(String hex) {

@@ -1,5 +1,0 @@
-/** Turns requests for IDs into batches, whatever protocol they came by. All of it runs on the event loop. */
-@NullMarked
-package dev.firn.sidecar.dispense;
-
-import org.jspecify.annotations.NullMarked;

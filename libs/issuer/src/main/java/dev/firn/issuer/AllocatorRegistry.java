@@ -1,0 +1,197 @@
+package dev.firn.issuer;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.firn.issuer.allocator.IdAllocator;
+import dev.firn.issuer.queue.QueueContext;
+import dev.firn.issuer.queue.RequestQueue;
+import dev.firn.issuer.transport.PendingCalls;
+import dev.firn.model.Bindings;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.protocol.Reason;
+import dev.firn.model.protocol.Refusal;
+import dev.firn.model.protocol.RefusedException;
+import dev.firn.model.protocol.Reply;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A pod's dispensers. Names of one resource share a dispenser, so that their IDs rise together. */
+public final class AllocatorRegistry {
+    /** Keeps the error short, since thousands of connections may each hold one unsent. */
+    private static final int MAX_NAMES_LISTED = 16;
+
+    /** Each queue gives its release up sooner than this. */
+    private static final long MAX_STOP_MS = 20_000;
+
+    private final boolean wildcard;
+    private final Function<ResourceKey, IdAllocator> allocators;
+    private final NameCache nameCache;
+    private final QueueContext context;
+    private final NameResolver resolver;
+    private final ConnectionWarmer warmer;
+    private final Map<String, RequestQueue> byName = new LinkedHashMap<>();
+    private final Map<ResourceKey, RequestQueue> byResource = new LinkedHashMap<>();
+    private final List<RequestQueue> listed;
+
+    /** A name never changes its meaning while the pod lives, since another resource could repeat its IDs. */
+    private final Map<String, ResourceKey> learnt = new LinkedHashMap<>();
+
+    private boolean stopping;
+
+    /**
+     * Opens a queue for each listed name, and for each name in the cache. It sends nothing before {@link #upkeep}.
+     *
+     * @param allocators creates a resource's allocator, or throws {@link RefusedException} if it can keep no checkpoint
+     */
+    public AllocatorRegistry(
+            Bindings bindings,
+            Function<ResourceKey, IdAllocator> allocators,
+            NameCache nameCache,
+            QueueContext context) {
+        this.wildcard = bindings.wildcard();
+        this.allocators = allocators;
+        this.nameCache = nameCache;
+        this.context = context;
+        this.resolver = new NameResolver(context.operator(), context.clock());
+        this.warmer = new ConnectionWarmer(context);
+        bindings.byName().forEach(this::bind);
+        this.listed = List.copyOf(byResource.values());
+        nameCache.load().forEach((name, resource) -> {
+            if (!byName.containsKey(name) && mayUse(resource)) {
+                learnt.put(name, resource);
+                bind(name, resource);
+            }
+        });
+    }
+
+    /** On null, {@link #find} it. */
+    public @Nullable RequestQueue known(String name) {
+        return byName.get(name);
+    }
+
+    /** Also learns of new aliases and, under a wildcard, of new resources. Fails with a {@link RefusedException}. */
+    public void find(String name, Consumer<RequestQueue> onFound, Consumer<Refusal> onRefusal) {
+        RequestQueue known = known(name);
+        if (known != null) {
+            onFound.accept(known);
+        } else if (!Bindings.isName(name)) {
+            onRefusal.accept(unknown(name));
+        } else {
+            resolver.resolve(
+                    name,
+                    reply -> learn(name, reply)
+                            .ifPresentOrElse(onRefusal, () -> onFound.accept(requireNonNull(known(name)))));
+        }
+    }
+
+    public boolean hasWildcard() {
+        return wildcard;
+    }
+
+    public Map<String, RequestQueue> byName() {
+        return Collections.unmodifiableMap(byName);
+    }
+
+    public Collection<RequestQueue> queues() {
+        return Collections.unmodifiableCollection(byResource.values());
+    }
+
+    /** Why some listed name has no IDs now. */
+    public Optional<Refusal> shortage() {
+        return firstShortage(listed.stream());
+    }
+
+    /** Why some listed name has never had IDs. */
+    public Optional<Refusal> startupShortage() {
+        return firstShortage(listed.stream().filter(queue -> !queue.hasStarted()));
+    }
+
+    /** Call it once a second. One timer serves them all, so that an idle sidecar wakes no more often. */
+    public void upkeep() {
+        List.copyOf(queues()).forEach(RequestQueue::upkeep);
+        warmer.upkeep(queues());
+    }
+
+    /** Opens connections to the operator and keeps them open, so that {@link #stop} is quick. It is harmless at any time. */
+    public void prepareToStop() {
+        warmer.start();
+    }
+
+    /** Stops issuing and releases the workerIds. {@code onStopped} runs when every release is answered or given up. */
+    public void stop(Runnable onStopped) {
+        warmer.stop(() -> {
+            stopping = true;
+            PendingCalls stops = new PendingCalls();
+            for (RequestQueue queue : List.copyOf(queues())) {
+                stops.begin();
+                queue.stop(stops::end);
+            }
+            stops.awaitNone(context.scheduler(), MAX_STOP_MS, onStopped);
+        });
+    }
+
+    /** Binds the name to the resource that the operator found, or says why not. */
+    private Optional<Refusal> learn(String name, Reply reply) {
+        if (byName.containsKey(name)) {
+            return Optional.empty();
+        }
+        if (!(reply instanceof Reply.Found found) || !mayUse(found.resource())) {
+            return Optional.of(wildcard && reply instanceof Refusal refusal ? refusal : unknown(name));
+        }
+        if (stopping) {
+            return Optional.of(IdAllocator.STOPPING);
+        }
+        boolean isNew = !byResource.containsKey(found.resource());
+        if ((isNew && byResource.size() >= Bindings.MAX_NAMES) || learnt.size() == Bindings.MAX_NAMES) {
+            return Optional.of(
+                    Reason.BadRequest.because("This pod already draws under %d names. Spread them over more workloads."
+                            .formatted(Bindings.MAX_NAMES)));
+        }
+        try {
+            bind(name, found.resource()).dropThrough(found.floor());
+        } catch (RefusedException noCheckpoint) {
+            return Optional.of(noCheckpoint.refusal());
+        }
+        learnt.put(name, found.resource());
+        nameCache.save(learnt);
+        return Optional.empty();
+    }
+
+    private boolean mayUse(ResourceKey resource) {
+        return wildcard || byResource.containsKey(resource);
+    }
+
+    private RequestQueue bind(String name, ResourceKey resource) {
+        RequestQueue queue =
+                byResource.computeIfAbsent(resource, key -> new RequestQueue(allocators.apply(key), context));
+        byName.put(name, queue);
+        return queue;
+    }
+
+    private Refusal unknown(String name) {
+        String some = byName.keySet().stream()
+                .limit(MAX_NAMES_LISTED)
+                .collect(Collectors.joining(", ", "", byName.size() > MAX_NAMES_LISTED ? ", ..." : ""));
+        return Reason.UnknownName.because(
+                wildcard
+                        ? "\"%s\" cannot be a name: %s.".formatted(name, Bindings.NAME_REMEDY)
+                        : "This pod has no name \"%s\". Use one of %s, or add it to the pod's %s annotation."
+                                .formatted(name, some, Bindings.ANNOTATION));
+    }
+
+    /** Prefers the operator's word to a request that is merely still on its way. */
+    private static Optional<Refusal> firstShortage(Stream<RequestQueue> queues) {
+        return queues.flatMap(queue -> queue.status().shortage().stream())
+                .min(Comparator.comparing(refusal -> refusal.is(Reason.AwaitingGrant)));
+    }
+}

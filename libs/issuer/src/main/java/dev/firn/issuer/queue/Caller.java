@@ -1,0 +1,13 @@
+package dev.firn.issuer.queue;
+
+import dev.firn.model.protocol.Refusal;
+
+/** Whoever asked for IDs, by any protocol. It gets one batch or one refusal, unless it is gone by then. */
+public interface Caller {
+    void receive(Batch batch);
+
+    void refuse(Refusal refusal);
+
+    /** No more IDs are spent on a caller that has hung up. */
+    boolean isGone();
+}

@@ -1,0 +1,19 @@
+package dev.firn.issuer.queue;
+
+/** A caller's request for IDs. */
+record IdRequest(Caller caller, int count, Fill fill, long arrivedAtMonotonicNs) {
+    /** What the caller accepts. */
+    enum Fill {
+        /** All the IDs, or none. */
+        WHOLE,
+        /** Fewer IDs too, if a pool is at its speed limit or would refuse the rest. */
+        PART_IF_SCARCE,
+        /** A single run, however short. */
+        ONE_RUN
+    }
+
+    /** The fewest IDs that answer it. */
+    int neededIds(boolean idsAreScarce) {
+        return fill == Fill.ONE_RUN || (fill == Fill.PART_IF_SCARCE && idsAreScarce) ? 1 : count;
+    }
+}

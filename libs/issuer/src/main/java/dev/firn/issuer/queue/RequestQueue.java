@@ -1,0 +1,323 @@
+package dev.firn.issuer.queue;
+
+import dev.firn.issuer.allocator.AllocatorStatus;
+import dev.firn.issuer.allocator.DrawResult;
+import dev.firn.issuer.allocator.IdAllocator;
+import dev.firn.model.Clock;
+import dev.firn.model.ResourceKey;
+import dev.firn.model.encoding.IdCodec;
+import dev.firn.model.metrics.Histogram;
+import dev.firn.model.protocol.Reason;
+import dev.firn.model.protocol.Refusal;
+import dev.firn.model.settings.Layout;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Serves one resource's callers, and keeps its {@link IdAllocator} stocked. */
+public final class RequestQueue {
+    /** After this many draws and replies, other work gets a turn on the loop. */
+    private static final int MAX_STEPS_PER_TURN = 512;
+
+    private final IdAllocator allocator;
+    private final GrantFetcher fetcher;
+    private final Clock clock;
+    private final ResourceKey resource;
+    private final StateChangeLogger changes;
+    private final WakeUpTimer timer;
+    private final Histogram durations;
+    private final QueueStatistics statistics;
+    private final WaitingRequests waiting;
+    private final DrawnRuns drawn = new DrawnRuns();
+
+    private @Nullable IdCodec codec;
+
+    private boolean hasStarted;
+    private boolean serving;
+    private boolean stopping;
+
+    public RequestQueue(IdAllocator allocator, QueueContext context) {
+        this.allocator = allocator;
+        this.clock = context.clock();
+        this.durations = context.durations();
+        this.resource = allocator.status().resource();
+        this.statistics = new QueueStatistics(clock.monotonicMs());
+        this.waiting = new WaitingRequests(clock.monotonicNs());
+        this.changes = new StateChangeLogger(resource);
+        this.fetcher = new GrantFetcher(allocator, context, statistics, changes, this::afterFetch);
+        this.timer = new WakeUpTimer(context.scheduler(), clock, this::serve);
+        this.hasStarted = allocator.status().holdings().isPresent();
+    }
+
+    /** One ID each for up to {@code count} requests, if some are at hand and not owed to others. On null, {@link #request} them. */
+    public DrawResult.@Nullable Run drawAtOnce(int count) {
+        long startNs = clock.monotonicNs();
+        if (stopping || !mayServeNewcomer()) {
+            return null;
+        }
+        DrawResult draw;
+        if (drawn.isEmpty()) {
+            draw = allocator.draw(count);
+        } else {
+            draw = waiting.isEmpty() ? drawn.take(count) : drawn.takeSpare(count);
+        }
+        if (!(draw instanceof DrawResult.Run run)) {
+            return null;
+        }
+        statistics.issued(run.count());
+        durations.observe(clock.monotonicNs() - startNs, run.count());
+        fetch();
+        return run;
+    }
+
+    /** Answers before it returns, unless the caller has to wait. */
+    public void submit(int count, Caller caller) {
+        submit(count, IdRequest.Fill.WHOLE, caller);
+    }
+
+    /** As {@link #request}, but a pool that is at its speed limit, or would refuse the rest, gives what it has. */
+    public void submitUpTo(int maxCount, Caller caller) {
+        submit(maxCount, IdRequest.Fill.PART_IF_SCARCE, caller);
+    }
+
+    /** As {@link #request}, but the batch is one run, and may be shorter. */
+    public void submitForOneRun(int maxCount, Caller caller) {
+        submit(maxCount, IdRequest.Fill.ONE_RUN, caller);
+    }
+
+    /** Ask only once it has had a grant. */
+    public IdCodec codec() {
+        if (codec == null) {
+            codec = new IdCodec(allocator.form().orElseThrow());
+        }
+        return codec;
+    }
+
+    /** Empty for a pool, and before the first grant. */
+    public Optional<Layout> layout() {
+        return status().holdings().orElse(null) instanceof AllocatorStatus.Snowflakes snowflakes
+                ? Optional.of(snowflakes.layout())
+                : Optional.empty();
+    }
+
+    /** 0 for a generator. */
+    public long buffered() {
+        return status().holdings().orElse(null) instanceof AllocatorStatus.Ranges ranges ? ranges.buffered() : 0;
+    }
+
+    private void submit(int count, IdRequest.Fill fill, Caller caller) {
+        if (count < 1 || count > Batch.MAX_IDS) {
+            throw new IllegalArgumentException("count is " + count + ", but must be 1 to " + Batch.MAX_IDS);
+        }
+        if (stopping) {
+            refuse(caller, IdAllocator.STOPPING);
+        } else if (waiting.isFull()) {
+            refuse(
+                    caller,
+                    Reason.Overloaded.because("%d callers are already waiting for %s. Retry, or ask for batches."
+                            .formatted(waiting.size(), resource)));
+        } else {
+            // Otherwise a wake-up is already due.
+            boolean servesNow = mayServeNewcomer();
+            waiting.add(new IdRequest(caller, count, fill, clock.monotonicNs()));
+            if (servesNow) {
+                serve();
+            }
+        }
+    }
+
+    /** Serves nothing up to this ID, or from before this time. */
+    public void dropThrough(long floor) {
+        allocator.dropThrough(floor);
+        if (allocator.floor() > 0) {
+            drawn.dropThrough(
+                    layout().map(it -> it.lastIdBefore(allocator.floor())).orElse(allocator.floor()));
+        }
+    }
+
+    /** A pool's gathered IDs count as buffered. */
+    public AllocatorStatus status() {
+        AllocatorStatus status = allocator.status();
+        return status.holdings().orElse(null) instanceof AllocatorStatus.Ranges ranges
+                ? new AllocatorStatus(
+                        resource,
+                        Optional.of(new AllocatorStatus.Ranges(ranges.buffered() + drawn.size())),
+                        status.problem())
+                : status;
+    }
+
+    public QueueStatistics statistics() {
+        return statistics;
+    }
+
+    public int waitingCallers() {
+        return waiting.size();
+    }
+
+    /** Whether it has ever had a grant, in this process or in the one whose checkpoint it resumed. */
+    public boolean hasStarted() {
+        return hasStarted;
+    }
+
+    /** Call it at least once a second. */
+    public void upkeep() {
+        if (!stopping) {
+            fetch();
+            changes.noteAllocator(allocator.status());
+            changes.noteCallers(statistics);
+            statistics.sampleRate(clock.monotonicMs());
+        }
+    }
+
+    /** Issues nothing from now on. Completes when the release, if there is one, is answered or given up. */
+    public void stop(Runnable onStopped) {
+        stopping = true;
+        while (!waiting.isEmpty()) {
+            IdRequest request = waiting.oldest();
+            abandon(request);
+            refuse(request.caller(), IdAllocator.STOPPING);
+        }
+        fetcher.stop(onStopped);
+    }
+
+    private void serve() {
+        // Answering a caller may bring in its next request, which the running loop will reach.
+        if (serving) {
+            return;
+        }
+        serving = true;
+        try {
+            serveWaiting();
+        } finally {
+            serving = false;
+        }
+        fetch();
+    }
+
+    /** Leaves no order waiting, or the alarm set. */
+    private void serveWaiting() {
+        for (int steps = 0; !waiting.isEmpty(); steps++) {
+            if (steps == MAX_STEPS_PER_TURN) {
+                timer.wakeSoon();
+                return;
+            }
+            IdRequest request = waiting.oldest();
+            if (request.caller().isGone()) {
+                abandon(request);
+            } else if (request.neededIds(false) <= drawn.size()) {
+                deliver(request, drawn.size(), drawn::take);
+            } else if (!drawFor(request)) {
+                return;
+            }
+        }
+    }
+
+    /** False if nothing more can be done before the alarm rings. */
+    private boolean drawFor(IdRequest oldest) {
+        DrawResult draw = allocator.draw(oldest.count() - drawn.size());
+        if (draw instanceof DrawResult.Run run) {
+            drawn.add(run);
+            waiting.noteDrawn(clock.monotonicNs());
+        } else if (draw instanceof DrawResult.Refused refused) {
+            endWait(oldest, refused.refusal());
+        } else if (draw instanceof DrawResult.Wait wait) {
+            waiting.removeThoseOfGoneCallers();
+            return waiting.isEmpty() || (isPool() && serveFromDrawn(wait)) || endOverdueWait(wait);
+        }
+        return true;
+    }
+
+    /** Answers one order that can do without the IDs that a pool is waiting for. False if there is none. */
+    private boolean serveFromDrawn(DrawResult.Wait wait) {
+        boolean idsAreScarce = wait.ifLate().is(Reason.RateLimited);
+        if (waiting.oldest().neededIds(idsAreScarce) <= drawn.size()) {
+            deliver(waiting.oldest(), drawn.size(), drawn::take);
+            return true;
+        }
+        Optional<IdRequest> later = waiting.oldestWithin(spareIds(), idsAreScarce);
+        later.ifPresent(request -> deliver(request, spareIds(), drawn::takeSpare));
+        return later.isPresent();
+    }
+
+    /** False, with the alarm set, if every order may wait on. */
+    private boolean endOverdueWait(DrawResult.Wait wait) {
+        IdRequest due = waiting.dueFirst(isPool());
+        long leftNs = waiting.deadlineNs(due, isPool()) - clock.monotonicNs();
+        if (leftNs > 0) {
+            timer.wakeWithin(Math.min(wait.forMs(), TimeUnit.NANOSECONDS.toMillis(leftNs) + 1));
+            return false;
+        }
+        endWait(due, wait.ifLate());
+        return true;
+    }
+
+    /** Refuses the order, unless it accepts the part that a pool has for it. */
+    private void endWait(IdRequest request, Refusal refusal) {
+        boolean isOldest = request.equals(waiting.oldest());
+        int available = isOldest ? drawn.size() : spareIds();
+        if (isPool() && request.neededIds(true) <= available) {
+            deliver(request, available, isOldest ? drawn::take : drawn::takeSpare);
+        } else {
+            abandon(request);
+            refuse(request.caller(), refusal);
+        }
+    }
+
+    private void deliver(IdRequest request, int availableIds, IntFunction<DrawResult.Run> take) {
+        int count = Math.min(request.count(), availableIds);
+        Batch batch = new Batch(this::codec);
+        do {
+            batch.add(take.apply(count - batch.size()));
+        } while (batch.size() < count && request.fill() != IdRequest.Fill.ONE_RUN);
+        finish(request);
+        statistics.issued(batch.size());
+        request.caller().receive(batch);
+    }
+
+    /** A pool's gathered IDs stay for later callers. Snowflakes tell the time, so they would go stale. */
+    private void abandon(IdRequest request) {
+        finish(request);
+        if (!isPool()) {
+            drawn.dropThrough(Long.MAX_VALUE);
+        }
+    }
+
+    private void finish(IdRequest request) {
+        waiting.remove(request);
+        long waitedNs = clock.monotonicNs() - request.arrivedAtMonotonicNs();
+        statistics.waited(waitedNs);
+        durations.observe(waitedNs, 1);
+    }
+
+    private boolean mayServeNewcomer() {
+        return waiting.isEmpty() || spareIds() > 0;
+    }
+
+    /** How many IDs may go to later orders while the oldest waits. */
+    private int spareIds() {
+        return drawn.spare() > 0 && waiting.isOldestPassable(clock.monotonicNs()) && isPool() ? drawn.spare() : 0;
+    }
+
+    private boolean isPool() {
+        return allocator.status().holdings().orElse(null) instanceof AllocatorStatus.Ranges;
+    }
+
+    private void refuse(Caller caller, Refusal refusal) {
+        statistics.refused(refusal);
+        caller.refuse(refusal);
+    }
+
+    private void fetch() {
+        if (!stopping) {
+            fetcher.fetchIfDue(Math.max(0, waiting.requestedIds() - drawn.size()));
+        }
+    }
+
+    /** A reply may have brought IDs, or a floor that makes some of the drawn ones void. */
+    private void afterFetch() {
+        dropThrough(allocator.floor());
+        hasStarted |= allocator.status().hasIds();
+        serve();
+    }
+}

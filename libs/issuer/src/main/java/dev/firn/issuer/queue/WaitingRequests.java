@@ -1,0 +1,103 @@
+package dev.firn.issuer.queue;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+
+/** One resource's unanswered orders in order of arrival, and how long each may wait. */
+final class WaitingRequests {
+    /** The longest that an order waits, or that a pool's batch waits with no ID arriving. */
+    private static final long MAX_WAIT_NS = TimeUnit.SECONDS.toNanos(5);
+
+    private static final long MAX_BATCH_WAIT_NS = TimeUnit.SECONDS.toNanos(60);
+
+    /** An ordinary wait for the next range is shorter, so it keeps the order of arrival. */
+    private static final long PASSABLE_AFTER_NS = TimeUnit.MILLISECONDS.toNanos(100);
+
+    private static final int MAX_REQUESTS = 2_048;
+
+    private final Deque<IdRequest> requests = new ArrayDeque<>();
+    private long requestedIds;
+    private long drawnAtMonotonicNs;
+
+    WaitingRequests(long monotonicNs) {
+        this.drawnAtMonotonicNs = monotonicNs;
+    }
+
+    int size() {
+        return requests.size();
+    }
+
+    boolean isEmpty() {
+        return requests.isEmpty();
+    }
+
+    boolean isFull() {
+        return requests.size() == MAX_REQUESTS;
+    }
+
+    long requestedIds() {
+        return requestedIds;
+    }
+
+    void add(IdRequest request) {
+        requests.add(request);
+        requestedIds += request.count();
+    }
+
+    void remove(IdRequest request) {
+        if (requests.remove(request)) {
+            requestedIds -= request.count();
+        }
+    }
+
+    /** Each such order would keep its closed connection in memory until it came to the front. */
+    void removeThoseOfGoneCallers() {
+        if (requests.removeIf(request -> request.caller().isGone())) {
+            requestedIds = requests.stream().mapToLong(IdRequest::count).sum();
+        }
+    }
+
+    /** There must be an order. */
+    IdRequest oldest() {
+        return requests.element();
+    }
+
+    /** Whether later orders may be served before the oldest. There must be an order. */
+    boolean isOldestPassable(long monotonicNs) {
+        return monotonicNs - oldest().arrivedAtMonotonicNs() >= PASSABLE_AFTER_NS;
+    }
+
+    /** The oldest order that this many IDs would answer. */
+    Optional<IdRequest> oldestWithin(int ids, boolean idsAreScarce) {
+        return ids == 0
+                ? Optional.empty()
+                : requests.stream()
+                        .filter(request -> request.neededIds(idsAreScarce) <= ids)
+                        .findFirst();
+    }
+
+    void noteDrawn(long monotonicNs) {
+        drawnAtMonotonicNs = monotonicNs;
+    }
+
+    /** The order with the earliest deadline. There must be an order. */
+    IdRequest dueFirst(boolean isPool) {
+        IdRequest due = oldest();
+        for (IdRequest request : requests) {
+            if (deadlineNs(request, isPool) - deadlineNs(due, isPool) < 0) {
+                due = request;
+            }
+        }
+        return due;
+    }
+
+    /** In monotonic time. Only an order that needs several IDs of a pool waits on while IDs keep arriving. */
+    long deadlineNs(IdRequest request, boolean isPool) {
+        long progressNs = isPool && request.neededIds(true) > 1
+                ? Math.max(0, drawnAtMonotonicNs - request.arrivedAtMonotonicNs())
+                : 0;
+        return request.arrivedAtMonotonicNs() + Math.min(progressNs + MAX_WAIT_NS, MAX_BATCH_WAIT_NS);
+    }
+}
