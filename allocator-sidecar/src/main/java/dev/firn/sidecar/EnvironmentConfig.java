@@ -55,7 +55,7 @@ final class EnvironmentConfig {
                 optional("FIRN_TOKEN_FILE", Path::of).orElse(Path.of("/var/run/secrets/firn.dev/token")));
     }
 
-    /** As the webhook gives it to an application's container. */
+    /** The sidecar's URL, as the webhook gives it to an application's container. */
     String sidecarUrl() {
         return optional("FIRN_URL", Function.identity())
                 .orElseThrow(() -> new StartException(

@@ -34,15 +34,18 @@ import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.TrustManagerFactory;
 
-/** The grant protocol over HTTPS. Used on the event loop only. */
+/** Sends requests to the operator over HTTPS, with the pod's token. It is used on the event loop only. */
 final class HttpsGrantTransport implements GrantTransport {
     private static final int CONNECT_TIMEOUT_MS = 2_000;
     private static final int MAX_CONNECTIONS = 8;
 
-    /** Long enough for a run of quick fetches to share a handshake. Thousands of idle sidecars hold no connection. */
+    /**
+     * A connection is kept just long enough for quick fetches to share a handshake, so thousands of idle sidecars hold
+     * none.
+     */
     private static final int KEEP_ALIVE_S = 3;
 
-    /** Another replica may do better. */
+    /** The refusals after which it connects anew, since another replica may do better. */
     private static final List<Reason> REPLICA_FAULTS = List.of(
             Reason.OperatorClockSkewed, Reason.StoreUnavailable, Reason.ShuttingDown, Reason.OperatorUnavailable);
 
@@ -66,7 +69,7 @@ final class HttpsGrantTransport implements GrantTransport {
         Future<HttpClientRequest> opened = used.request(HttpMethod.POST, WireFormat.PATH);
         return opened.compose(post -> exchange(post, request))
                 .timeout(replyTimeoutMs, TimeUnit.MILLISECONDS)
-                // Hanging up tells the replica to drop the claim, which the next one is about to get.
+                // Hanging up tells the replica to drop the request, which another replica is about to get.
                 .onFailure(failure -> opened.onSuccess(HttpClientRequest::reset))
                 .otherwise(this::unavailable)
                 .andThen((reply, never) -> {
@@ -82,7 +85,7 @@ final class HttpsGrantTransport implements GrantTransport {
     private Future<Reply> exchange(HttpClientRequest post, Request request) {
         String token;
         try {
-            // The kubelet rotates it. The file is in memory, so reading it does not hold up the loop.
+            // The kubelet rotates the token. Its file is in memory, so reading it does not hold up the loop.
             token = Files.readString(target.tokenFile).strip();
         } catch (IOException unreadable) {
             return Future.failedFuture("cannot read the token: " + unreadable);
@@ -109,7 +112,10 @@ final class HttpsGrantTransport implements GrantTransport {
         });
     }
 
-    /** All its connections may lead to the same replica. Exchanges that are under way get to finish. */
+    /**
+     * Replaces the client, since all its connections may lead to one replica. Requests that are under way get to
+     * finish.
+     */
     private void retire(HttpClient used) {
         if (client.equals(used)) {
             client = newClient(vertx, target);

@@ -17,7 +17,7 @@ import java.util.concurrent.CompletionException;
 
 /** Opens the ports and the sockets, and says what to do when one cannot be opened. */
 final class Listeners {
-    /** The most that the JDK takes on macOS. Linux takes 4 more. */
+    /** The longest socket path that the JDK takes on macOS. Linux takes 4 bytes more. */
     private static final int MAX_SOCKET_PATH_BYTES = 102;
 
     private final EventLoop loop;

@@ -33,7 +33,7 @@ public final class Main {
         }
     }
 
-    /** Returns what stops it. */
+    /** Starts what the arguments name, and returns the task that stops it. */
     private static Runnable start(List<String> args, EnvironmentConfig environment) {
         if (args.isEmpty()) {
             SidecarOptions options = environment.sidecar();

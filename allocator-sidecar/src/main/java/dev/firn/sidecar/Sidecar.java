@@ -82,7 +82,7 @@ public final class Sidecar implements AutoCloseable {
     }
 
     /**
-     * Returns once it is listening, which may be before it has IDs.
+     * Starts a sidecar, and returns once it is listening, which may be before it has IDs.
      *
      * @throws StartException after undoing all that it began
      */
@@ -92,7 +92,7 @@ public final class Sidecar implements AutoCloseable {
 
     /** Starts with a transport that runs on the sidecar's own event loop. */
     static Sidecar startWith(SidecarOptions options, Function<Vertx, GrantTransport> transport) {
-        // First, since only the holder of this lock may replace the socket.
+        // The lock comes first, since only its owner may replace the socket.
         CheckpointFolder checkpoints = orFailToStart(() -> CheckpointFolder.lock(options.checkpointDir()));
         EventLoop loop = new EventLoop();
         try {
@@ -107,7 +107,7 @@ public final class Sidecar implements AutoCloseable {
         }
     }
 
-    /** Empty once every name has IDs. If the time runs out first, the reason why one has none. */
+    /** Waits until every name has IDs. If the time runs out first, it returns the reason why one has none. */
     public Optional<Refusal> awaitIds(Duration timeout) {
         long startNs = System.nanoTime();
         while (true) {
@@ -140,7 +140,7 @@ public final class Sidecar implements AutoCloseable {
         LOG.log(INFO, "Stopped");
     }
 
-    /** Closing the loop does not always close the channels on it. */
+    /** Opens the listeners. On a failure it closes them itself, since closing the loop does not always do so. */
     private void openOrCloseListeners() {
         try {
             open();
@@ -151,7 +151,7 @@ public final class Sidecar implements AutoCloseable {
     }
 
     private void open() {
-        // Before any caller, who might otherwise be refused under requireSync for want of a first reading.
+        // The clock is read before any caller comes, who might otherwise be refused under requireSync.
         loop.await(clockMonitor::start);
         ConnectionLimit callers = ConnectionLimit.forCallers();
         BatchWriter writer = new BatchWriter(loop.vertx(), callers, ConnectionLimit.MAX_UNREAD_MS);
@@ -176,7 +176,7 @@ public final class Sidecar implements AutoCloseable {
         });
         listeners.onSocket(options.socket(), http);
         listeners.onSocket(options.redisSocket(), redis);
-        // After those, since a resumed sidecar passes its startup probe at once.
+        // The status port opens after the others, since a resumed sidecar passes its startup probe at once.
         listeners.onPort(
                 options.statusAddress(), ports.status(), BoundedServer.starter(ConnectionLimit.forNetwork(), status));
         LOG.log(
@@ -188,7 +188,7 @@ public final class Sidecar implements AutoCloseable {
                                 .map(address -> ", and on ports %d and %d of %s"
                                         .formatted(ports.http(), ports.redis(), address))
                                 .orElse(""));
-        // Last, so that a start that fails has acquired nothing.
+        // Fetching begins last, so that a start that fails has acquired nothing.
         loop.await(() -> {
             upkeep();
             return Future.succeededFuture(loop.vertx().setPeriodic(UPKEEP_PERIOD_MS, timer -> upkeep()));

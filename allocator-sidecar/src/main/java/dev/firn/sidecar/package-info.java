@@ -1,4 +1,8 @@
-/** Starts the sidecar and ties it to its pod: settings, sockets, the checkpoint folder and the operator. */
+/**
+ * Runs the issuer in a pod: it reads the settings, opens the sockets and ports, and reaches the operator over HTTPS.
+ *
+ * <p>Start at {@link dev.firn.sidecar.Sidecar}.
+ */
 @NullMarked
 package dev.firn.sidecar;
 

@@ -46,7 +46,7 @@ abstract class EmbeddedSidecarFixture {
         Logger root = Logger.getLogger("");
         Handler capture = new StreamHandler() {
             @Override
-            public void publish(LogRecord event) {
+            public synchronized void publish(LogRecord event) {
                 logLines.add(new OneLineFormatter().format(event).strip());
             }
         };

@@ -55,7 +55,7 @@ final class Adjtimex {
     }
 
     Reading read() throws IOException {
-        // All zero, and so modes = 0: the call changes nothing.
+        // The struct is all zero, so its modes are 0 and the call changes nothing.
         struct.put(0, new byte[STRUCT_BYTES]);
         int state;
         try {

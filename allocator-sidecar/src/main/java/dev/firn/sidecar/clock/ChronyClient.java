@@ -18,11 +18,11 @@ public final class ChronyClient {
         this.chronyd = new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
     }
 
-    /** Blocks. */
+    /** Asks for the report, and blocks for up to half a second. */
     TrackingReport tracking() throws IOException {
         int sequence = ThreadLocalRandom.current().nextInt();
         try (DatagramSocket socket = new DatagramSocket()) {
-            // Connected, so that only chronyd can answer and a closed port is noticed at once.
+            // The socket is connected, so that only chronyd can answer and a closed port is noticed at once.
             socket.connect(chronyd);
             socket.setSoTimeout(REPLY_TIMEOUT_MS);
             socket.send(new DatagramPacket(TrackingPacket.request(sequence), TrackingPacket.BYTES));

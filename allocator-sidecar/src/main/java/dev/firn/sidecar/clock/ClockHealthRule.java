@@ -3,14 +3,14 @@ package dev.firn.sidecar.clock;
 import dev.firn.issuer.allocator.ClockHealth;
 import java.util.OptionalDouble;
 
-/** The rule that every source of health shares. */
+/** Decides the clock's health from its error bound, in the same way for every source. */
 final class ClockHealthRule {
-    /** A healthy kernel shows up to 1 s just before a slow daemon's next poll. */
+    /** The largest healthy error. The kernel shows up to 1 s just before a slow daemon's next poll. */
     private static final long MAX_ERROR_BOUND_MS = 2_000;
 
     private ClockHealthRule() {}
 
-    /** For a source that holds the clock to be synchronized. */
+    /** Judges a clock that the source holds to be synchronized. */
     static ClockHealth byErrorBound(double errorBoundMs, String source) {
         return errorBoundMs > MAX_ERROR_BOUND_MS
                 ? unsynchronized(

@@ -24,7 +24,7 @@ public final class ClockMonitor {
         this.source = source;
     }
 
-    /** Completes with the first reading. */
+    /** Reads the health now and every 5 s. The result completes with the first reading. */
     public Future<ClockHealth> start() {
         vertx.setPeriodic(PERIOD_MS, timer -> refresh());
         return refresh();

@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 
 /** The {@code tracking} exchange in version 6 of chronyd's command protocol, which is big-endian. */
 final class TrackingPacket {
-    /** Of request and reply alike: chronyd never answers with more than it was sent. */
+    /** The size of request and reply alike, since chronyd never answers with more than it was sent. */
     static final int BYTES = 104;
 
     private static final int HEADER_BYTES = 28;
@@ -64,7 +64,7 @@ final class TrackingPacket {
                 spanMs(in, UPDATE_INTERVAL_AT));
     }
 
-    /** High seconds, low seconds and nanoseconds. */
+    /** Reads a time that is stored as high seconds, low seconds and nanoseconds. */
     private static long timeMs(ByteBuffer in, int at) throws ProtocolException {
         long high = in.getInt(at) == NO_HIGH_SECONDS ? 0 : in.getInt(at);
         int nanos = in.getInt(at + 8);
@@ -72,7 +72,7 @@ final class TrackingPacket {
         return ((high << 32) | Integer.toUnsignedLong(in.getInt(at + 4))) * 1_000 + nanos / 1_000_000;
     }
 
-    /** Seconds, as a signed 7-bit exponent and then a signed 25-bit fraction. */
+    /** Reads seconds that are stored as a signed 7-bit exponent and then a signed 25-bit fraction. */
     private static double spanMs(ByteBuffer in, int at) {
         int bits = in.getInt(at);
         return Math.scalb((double) ((bits << 7) >> 7), (bits >> 25) - 25) * 1e3;

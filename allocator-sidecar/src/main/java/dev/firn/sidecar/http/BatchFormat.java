@@ -6,7 +6,7 @@ enum BatchFormat {
     LINES("", "\n", "\n"),
     JSON_IDS("{\"ids\":[\"", "\",\"", "\"]}"),
     JSON_RUNS("{\"runs\":[", ",", "]}"),
-    /** For Leaf's and Tinyid's plain replies. */
+    /** The format of Leaf's and Tinyid's plain replies. */
     COMMAS("", ",", ""),
     TINYID_JSON("{\"data\":[", ",", "],\"code\":200,\"message\":\"\"}");
 

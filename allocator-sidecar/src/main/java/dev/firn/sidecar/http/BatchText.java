@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 
 /** A reply's text, made one piece at a time so that it is never whole in memory. */
 final class BatchText {
-    /** Every connection may hold one piece unsent. */
+    /** The size of a piece. It is small, since every connection may hold one piece unsent. */
     private static final int PIECE_CHARS = 4_000;
 
     private final BatchFormat format;
@@ -18,7 +18,7 @@ final class BatchText {
     private final int heapBytes;
     private int done;
 
-    /** For at least one item, each made as it is needed. */
+    /** Creates the text of one or more items, each of which is made when it is needed. */
     BatchText(BatchFormat format, int count, Consumer<StringBuilder> appendNext) {
         this(format, count, 0, appendNext);
     }
@@ -30,7 +30,7 @@ final class BatchText {
         this.appendNext = appendNext;
     }
 
-    /** Public IDs, or else raw runs. */
+    /** Creates the text of a batch: raw runs in the format for runs, and public IDs in any other. */
     static BatchText of(Batch batch, BatchFormat format) {
         if (format == BatchFormat.JSON_RUNS) {
             Iterator<DrawResult.Run> runs = batch.runs().iterator();
@@ -48,7 +48,7 @@ final class BatchText {
                         : piece -> piece.append(codec.encode(ids.nextLong())));
     }
 
-    /** A line for each ID: the raw one, a space and the public one. */
+    /** Creates a line for each ID: the raw one, a space and the public one. */
     static BatchText pairsOf(Batch batch) {
         PrimitiveIterator.OfLong ids = batch.ids();
         IdCodec codec = batch.codec();

@@ -15,7 +15,7 @@ public final class BatchWriter {
     private final ConnectionLimit limit;
     private final long maxStreamMs;
 
-    /** It cuts off a client that takes longer than {@code maxStreamMs} to read a batch. */
+    /** Creates a writer that hangs up on a client which takes longer than {@code maxStreamMs} to read a batch. */
     public BatchWriter(Vertx vertx, ConnectionLimit limit, long maxStreamMs) {
         this.vertx = vertx;
         this.limit = limit;
@@ -59,7 +59,7 @@ public final class BatchWriter {
             write(firstPiece);
         }
 
-        /** One piece at a time: Vert.x's write queue would take 16 of them before it called itself full. */
+        /** Writes one piece and waits for it, since Vert.x would queue 16 of them before it called its queue full. */
         private void write(String piece) {
             response.write(piece).onSuccess(sent -> {
                 if (++piecesSent % MAX_PIECES_PER_TURN == 0) {

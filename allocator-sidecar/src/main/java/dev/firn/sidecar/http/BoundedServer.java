@@ -22,7 +22,7 @@ public final class BoundedServer {
     private static final int MAX_REQUEST_LINE_BYTES = 2_048;
     private static final int MAX_HEADER_BYTES = 8_192;
 
-    /** Only Tinyid's forms mean anything, but some clients cannot POST without a body. */
+    /** The largest body. Only Tinyid's forms are read, but some clients cannot POST without a body. */
     private static final int MAX_BODY_BYTES = 8_192;
 
     /** How long replies that are being written get to finish. */

@@ -8,7 +8,7 @@ import dev.firn.model.settings.Layout;
 import io.vertx.core.json.JsonObject;
 import java.util.Optional;
 
-/** Between the raw and the public IDs of a resource that has had a grant. */
+/** Converts between the raw and the public IDs of a resource, which must have had a grant. */
 final class ConversionApi {
     private ConversionApi() {}
 

@@ -14,7 +14,7 @@ import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** The API that applications call. */
+/** Routes the HTTP requests of applications, and answers those of Firn's own API. */
 public final class IdApi implements Handler<HttpServerRequest> {
     private static final String IDS = "/v1/ids/";
     private static final String DECODE = "/decode/";
@@ -100,7 +100,10 @@ public final class IdApi implements Handler<HttpServerRequest> {
         }
     }
 
-    /** It checks before drawing, so that a refusal costs no IDs, and again in case the first grant came meanwhile. */
+    /**
+     * Asks for raw runs. It checks consent before drawing, so that a refusal costs no IDs, and again in case the first
+     * grant came meanwhile.
+     */
     private void submitForRuns(HttpServerRequest request, RequestQueue queue) {
         int count = Requests.count(request).orElse(1);
         if (queue.status().holdings().isPresent()) {
@@ -112,7 +115,10 @@ public final class IdApi implements Handler<HttpServerRequest> {
         }));
     }
 
-    /** A raw ID may equal a scrambled one that another path has served. */
+    /**
+     * Refuses raw IDs of a scrambled resource unless they were asked for by name, since one may equal a scrambled ID
+     * that another path has served.
+     */
     private static void requireConsentToRawIds(HttpServerRequest request, RequestQueue queue) {
         if (queue.codec().form().scramble().isPresent() && !"true".equals(request.getHeader(RAW_IDS_HEADER))) {
             throw Requests.bad(
@@ -121,7 +127,7 @@ public final class IdApi implements Handler<HttpServerRequest> {
         }
     }
 
-    /** The first grant brings the layout and the encoding. Waiting for it costs one ID. */
+    /** Replies once the first grant has brought the layout and the encoding. Waiting for that costs one ID. */
     private void onceGranted(HttpServerRequest request, RequestQueue queue, Runnable reply) {
         if (queue.status().holdings().isPresent()) {
             reply.run();

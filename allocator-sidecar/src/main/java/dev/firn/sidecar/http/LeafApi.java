@@ -40,7 +40,7 @@ final class LeafApi {
         this.writer = writer;
     }
 
-    /** False if the path is not Leaf's. */
+    /** Answers the request, or returns false if the path is not Leaf's. */
     boolean answer(HttpServerRequest request, String path) {
         HttpCaller caller = new HttpCaller(
                 request,
@@ -73,7 +73,10 @@ final class LeafApi {
         return true;
     }
 
-    /** Under a wildcard, "the only one" would depend on which names the pod happens to have used. */
+    /**
+     * Finds the pod's only generator, or else the one with Leaf's alias. Under a wildcard only the alias counts, since
+     * "the only one" would depend on which names the pod has used so far.
+     */
     private void findGenerator(Consumer<RequestQueue> onFound, Consumer<Refusal> onRefusal) {
         List<RequestQueue> generators = registry.hasWildcard() || registry.known(SNOWFLAKES) != null
                 ? List.of()

@@ -11,7 +11,7 @@ import dev.firn.model.protocol.Reason;
 import dev.firn.sidecar.net.ConnectionLimit;
 import java.util.function.Supplier;
 
-/** The sidecar's metrics. */
+/** Writes the sidecar's metrics for a scrape. */
 public final class Metrics {
     private final AllocatorRegistry registry;
     private final Supplier<ClockHealth> clockHealth;

@@ -15,7 +15,9 @@ public final class Replies {
 
     private Replies() {}
 
-    /** A cache that replayed a reply would repeat its IDs. */
+    /**
+     * Sets the headers of every reply. It forbids caching, since a cache that replayed a reply would repeat its IDs.
+     */
     static HttpServerResponse begin(HttpServerResponse response, CharSequence contentType) {
         return response.putHeader(HttpHeaders.CONTENT_TYPE, contentType).putHeader(HttpHeaders.CACHE_CONTROL, NO_STORE);
     }

@@ -19,7 +19,7 @@ final class RequestHeapEstimator extends ChannelDuplexHandler implements BytePro
     private final ConnectionLimit limit;
     private int unansweredHeapBytes;
 
-    /** Kept until it closes, since the parser's buffers never shrink. */
+    /** The reservation is kept until the connection closes, since the parser's buffers never shrink. */
     private final HeapReservation reservation;
 
     RequestHeapEstimator(ConnectionLimit limit) {

@@ -23,7 +23,10 @@ final class Requests {
 
     private Requests() {}
 
-    /** Any other parameter is refused, since a misspelt {@code count} would otherwise pass for a batch of one. */
+    /**
+     * Reads the {@code count} parameter. Any other is refused, since a misspelt {@code count} would pass for a batch of
+     * one.
+     */
     static OptionalInt count(HttpServerRequest request) {
         String query = request.query();
         if (query == null || query.isEmpty()) {
@@ -52,7 +55,7 @@ final class Requests {
         return count.isPresent() ? BatchFormat.LINES : BatchFormat.BARE;
     }
 
-    /** From the query or, once {@link #addForm} has run, the body. */
+    /** Reads a parameter from the query or, once {@link #addForm} has run, from the body. */
     static @Nullable String parameter(HttpServerRequest request, String name) {
         String value = parameters(request).get(name);
         return value == null ? null : asUtf8(value);
@@ -64,14 +67,14 @@ final class Requests {
                 && requireNonNullElse(request.path(), "").startsWith("/tinyid/");
     }
 
-    /** The body has one character for each byte. */
+    /** Adds a form's fields to the request's parameters. The body has one character for each byte. */
     static void addForm(HttpServerRequest request, String body) {
         MultiMap parameters = parameters(request);
         unescaping(() -> new QueryStringDecoder(body, ISO_8859_1, false, MAX_FORM_FIELDS, true).parameters())
                 .forEach(parameters::add);
     }
 
-    /** One segment of a path, in which a plus sign is itself. */
+    /** Decodes one segment of a path, in which a plus sign is itself. */
     static String decode(String segment) {
         return asUtf8(
                 segment.indexOf('%') < 0
@@ -84,12 +87,14 @@ final class Requests {
         return new RefusedException(Reason.BadRequest.because(detail));
     }
 
-    /** As in Tinyid's server, a semicolon separates nothing. */
+    /** Parses the query. As in Tinyid's server, a semicolon separates nothing. */
     private static MultiMap parameters(HttpServerRequest request) {
         return unescaping(() -> request.setParamsCharset(ISO_8859_1.name()).params(true));
     }
 
-    /** Some clients send a name's bytes without escaping them, so bytes become text only after unescaping. */
+    /**
+     * Reads bytes as UTF-8. That comes after unescaping, since some clients send a name's bytes without escaping them.
+     */
     private static String asUtf8(String bytes) {
         for (int i = 0; i < bytes.length(); i++) {
             if (bytes.charAt(i) > Byte.MAX_VALUE) {

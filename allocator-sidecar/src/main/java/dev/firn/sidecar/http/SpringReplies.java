@@ -23,7 +23,7 @@ final class SpringReplies {
         Replies.begin(response, JSON).end(body.toBuffer());
     }
 
-    /** Their bodies have no room for a cause, so it goes in headers. */
+    /** Puts the refusal in headers, since those servers' bodies have no room for a cause. */
     static HttpServerResponse explain(HttpServerResponse response, Refusal refusal) {
         return response.putHeader("firn-reason", headerText(refusal.reason()))
                 .putHeader("firn-detail", headerText(refusal.detail()));

@@ -12,9 +12,9 @@ import java.time.Instant;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** A sidecar's status. What is not known is left out. */
+/** Builds the JSON of a sidecar's status. What is not known is left out. */
 final class StatusDocument {
-    /** Those whose detail never holds a pool's counter. */
+    /** The reasons whose detail never holds a pool's counter, and so may be shown to other pods. */
     private static final List<Reason> HARMLESS = List.of(
             Reason.AwaitingGrant,
             Reason.OperatorUnavailable,

@@ -23,7 +23,7 @@ final class TinyidApi {
     private static final Pattern PATH = Pattern.compile("/tinyid/id/next(Id|SegmentId)(Simple)?/?");
     private static final Pattern INTEGER = Pattern.compile("[-+]?[0-9]{1,10}");
 
-    /** Tinyid checks the token against the bizType first, so that is how it reports an unknown one. */
+    /** Tinyid's code for an unknown bizType, since it checks the token against the bizType first. */
     private static final int TOKEN_ERROR = 5;
 
     private static final int SYSTEM_ERROR = 6;
@@ -41,7 +41,7 @@ final class TinyidApi {
         this.writer = writer;
     }
 
-    /** False if the path is not Tinyid's. */
+    /** Answers the request, or returns false if the path is not Tinyid's. */
     boolean answer(HttpServerRequest request, String path) {
         Matcher parts = PATH.matcher(path);
         if (!parts.matches()) {
@@ -94,7 +94,10 @@ final class TinyidApi {
         });
     }
 
-    /** The client issues from above {@code currentId} up to {@code maxId}, each ID with the remainder. */
+    /**
+     * Replies with a range. Tinyid's client issues the IDs above {@code currentId} and up to {@code maxId} that leave
+     * {@code remainder} when divided by {@code delta}.
+     */
     private static void range(HttpServerResponse response, Batch batch, boolean simple) {
         if (!batch.codec().form().equals(PublicForm.PLAIN)) {
             throw Requests.bad(

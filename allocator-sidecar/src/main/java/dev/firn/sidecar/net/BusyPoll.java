@@ -10,7 +10,10 @@ import java.util.function.LongSupplier;
  * Use it on the loop.
  */
 public final class BusyPoll implements Runnable {
-    /** Callers that ask over 8,000 times a second. A round trip that has to wake both sides can take 70 microseconds. */
+    /**
+     * The gap between replies that counts as a tight loop: over 8,000 requests a second. A round trip that has to wake
+     * both sides can take 70 microseconds.
+     */
     private static final long MAX_GAP_NS = 125_000;
 
     private static final int MIN_STREAK = 32;

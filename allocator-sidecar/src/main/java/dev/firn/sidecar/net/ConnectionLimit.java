@@ -7,7 +7,10 @@ package dev.firn.sidecar.net;
 public final class ConnectionLimit {
     public static final int ACCEPT_BACKLOG = 2_048;
 
-    /** For the listening socket: a TCP connection has offered its window by the time it is accepted. */
+    /**
+     * The receive buffer. It is set on the listening socket, since a TCP connection has offered its window by the time
+     * it is accepted.
+     */
     public static final int RECEIVE_BUFFER_BYTES = 4 * 1024;
 
     /** How long a client may leave a long reply unread. */
@@ -30,12 +33,15 @@ public final class ConnectionLimit {
         this.httpIdleTimeoutS = httpIdleTimeoutS;
     }
 
-    /** For the pod's own containers. The idle time outlasts that of usual client pools, so the client closes first. */
+    /**
+     * The limit for the pod's own containers. Its idle time outlasts that of usual client pools, so the client closes
+     * first.
+     */
     public static ConnectionLimit forCallers() {
         return new ConnectionLimit(1_024, 300);
     }
 
-    /** For a port that other pods can reach. */
+    /** The limit for a port that other pods can reach. */
     public static ConnectionLimit forNetwork() {
         return new ConnectionLimit(512, 10);
     }
@@ -66,17 +72,17 @@ public final class ConnectionLimit {
         open--;
     }
 
-    /** For a connection that is closed after it was admitted. */
+    /** Counts a connection that is closed over a limit after it was admitted. */
     public void countRefusal() {
         refused++;
     }
 
-    /** The requests of usual clients fit its allowance. */
+    /** Tracks the heap of one connection's requests. Those of usual clients fit its own allowance. */
     public HeapReservation reserveForRequests() {
         return new HeapReservation(this, 3 * 1024);
     }
 
-    /** The largest batch of a default generator or pool fits its allowance. */
+    /** Tracks the heap of one batch. The largest batch of a default generator or pool fits its own allowance. */
     public HeapReservation reserveForBatch() {
         return new HeapReservation(this, 1_280);
     }
@@ -93,7 +99,10 @@ public final class ConnectionLimit {
         reservedHeapBytes -= bytes;
     }
 
-    /** For the connection just admitted. A large buffer speeds up long replies, but only a few can have one. */
+    /**
+     * The send buffer for the connection just admitted. A large one speeds up long replies, but only a few can have
+     * one.
+     */
     public int sendBufferBytes() {
         return open <= ROOMY_CONNECTIONS ? ROOMY_SEND_BUFFER_BYTES : TIGHT_SEND_BUFFER_BYTES;
     }

@@ -17,11 +17,13 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** The one thread that serves callers, and the way onto it from other threads. */
+/**
+ * The one thread that accepts connections, serves callers and runs the issuer, and the way onto it from other threads.
+ */
 public final class EventLoop implements Scheduler, AutoCloseable {
     private static final System.Logger LOG = System.getLogger(EventLoop.class.getName());
 
-    /** Everything that is awaited has a shorter limit of its own. */
+    /** The limit of {@link #await}. All that is awaited has a shorter limit of its own. */
     private static final long MAX_AWAIT_S = 30;
 
     private static final long IDLE_SLEEP_MS = 600_000;
@@ -42,7 +44,7 @@ public final class EventLoop implements Scheduler, AutoCloseable {
                 .setAddressResolverOptions(new AddressResolverOptions()
                         .setQueryTimeout(DNS_QUERY_TIMEOUT_MS)
                         .setCacheMaxTimeToLive(DNS_CACHE_S))
-                // Either would make Vert.x write to the folder for temporary files.
+                // Either of these options would make Vert.x write to the folder for temporary files.
                 .setFileSystemOptions(
                         new FileSystemOptions().setFileCachingEnabled(false).setClassPathResolvingEnabled(false));
         this.vertx = Vertx.builder().with(options).withTransport(transport).build();

@@ -11,7 +11,7 @@ public final class HeapReservation {
         this.allowanceBytes = allowanceBytes;
     }
 
-    /** False if there is no room for this much in all. */
+    /** Reserves this many bytes in all. Returns false if the shared heap has no room. */
     public boolean growTo(int bytes) {
         int missing = bytes - allowanceBytes - sharedBytes;
         if (missing > 0) {
@@ -23,7 +23,7 @@ public final class HeapReservation {
         return true;
     }
 
-    /** It may be used again. */
+    /** Gives the shared bytes back. The reservation may be used again. */
     public void release() {
         limit.releaseHeap(sharedBytes);
         sharedBytes = 0;

@@ -1,4 +1,8 @@
-/** What the protocols share about connections. */
+/**
+ * What the HTTP and Redis servers share: the one thread that they run on, and the limits on connections and memory.
+ *
+ * <p>Start at {@link dev.firn.sidecar.net.EventLoop}.
+ */
 @NullMarked
 package dev.firn.sidecar.net;
 

@@ -9,7 +9,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Locale;
 
-/** One or more words, and the bytes that they came as. */
+/** A Redis command: one or more words, and the bytes that they came as. */
 final class Command {
     private final List<byte[]> words;
     private final byte[] encoded;
@@ -35,7 +35,10 @@ final class Command {
         return new String(words.get(index), UTF_8);
     }
 
-    /** The name that it is about. Throws {@link RefusedException} for a key that RedisTemplate wrote as a Java object. */
+    /**
+     * The key, which is a name to draw under. Throws {@link RefusedException} for one that RedisTemplate wrote as a
+     * Java object.
+     */
     String name() {
         byte[] key = words.get(1);
         if (key.length >= Short.BYTES && ByteBuffer.wrap(key).getShort() == ObjectStreamConstants.STREAM_MAGIC) {
@@ -45,7 +48,7 @@ final class Command {
         return text(1);
     }
 
-    /** In upper case, and empty if the command is shorter. */
+    /** The word at this index in upper case, or empty text if the command is shorter. */
     String keyword(int index) {
         return index < size() ? text(index).toUpperCase(Locale.ROOT) : "";
     }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * commands, so an HTTP request fails at its first byte and no line of it is ever taken for a command.
  */
 final class CommandBuffer {
-    /** Also the longest command. */
+    /** The size of the buffer, which is also the longest command. */
     static final int BYTES = 2_048;
 
     static final int MAX_WORDS = 16;
@@ -88,7 +88,7 @@ final class CommandBuffer {
         return new Command(words, Arrays.copyOfRange(bytes, start, cursor));
     }
 
-    /** A marker, a number and a line end. */
+    /** Reads a marker, a number and a line end, and returns the number or {@link #INCOMPLETE}. */
     private int header(char marker, int max) throws ProtocolException {
         if (!expect(marker)) {
             return INCOMPLETE;
@@ -102,7 +102,7 @@ final class CommandBuffer {
         return expect('\r') && expect('\n') ? number : INCOMPLETE;
     }
 
-    /** False if the byte has not yet arrived. */
+    /** Reads one byte, which must be this one. Returns false if it has not yet arrived. */
     private boolean expect(char wanted) throws ProtocolException {
         if (cursor == end) {
             return false;

@@ -9,7 +9,7 @@ final class CommandCache {
 
     record Known(Command command, RequestQueue queue) {}
 
-    /** Newest first. */
+    /** The cached commands, newest first. */
     private Known[] known = {};
 
     void add(Command command, RequestQueue queue) {
@@ -19,7 +19,7 @@ final class CommandCache {
         known = next;
     }
 
-    /** The one that comes next in the buffer, if any does. */
+    /** Returns the cached command that comes next in the buffer, or null if none does. */
     @Nullable
     Known nextIn(CommandBuffer commands) {
         for (Known candidate : known) {

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /** Answers what one client sends to set up and check its connection, and remembers what that shows of it. */
 final class ConnectionCommands {
-    /** Clients choose their commands by it. This is the first version with HELLO. */
+    /** The version that Firn claims, by which clients choose their commands. It is the first with HELLO. */
     private static final String REDIS_VERSION = "6.0.0";
 
     private static final Pattern JAVASCRIPT_CLIENTS = Pattern.compile("(ioredis|node-redis)\\b.*");

@@ -27,7 +27,10 @@ final class CounterCommands {
         }
     }
 
-    /** A program seeds a counter with the highest ID in use, so it must not go on to draw at or below that. */
+    /**
+     * Checks that the next ID is above the seed. A program seeds a counter with the highest ID in use, so it must not
+     * draw at or below that.
+     */
     static Optional<Refusal> checkSeed(long seed, Batch next) {
         if (next.codec().form().scramble().isPresent()) {
             return Optional.of(Reason.BadRequest.because(
@@ -40,7 +43,10 @@ final class CounterCommands {
                                 .formatted(seed)));
     }
 
-    /** A program could take the value plus one for its own, and that may be another pod's ID. */
+    /**
+     * Refuses a read of the counter. A program could take the value plus one as its own, and that may be another pod's
+     * ID.
+     */
     static RefusedException unreadable(Command command) {
         return badRequest(
                 "Firn refuses %s, since each pod draws from its own range and there is no one current value. Use INCR name, or incrementAndGet() in Java."

@@ -17,7 +17,7 @@ final class LoopChannel {
         /** Takes the operations of {@link SelectionKey} that are ready. A failure closes the channel. */
         void onReady(int readyOps) throws IOException;
 
-        /** Runs once, whoever closed it. */
+        /** Runs once, whoever closed the channel. */
         void onClosed();
     }
 
@@ -26,7 +26,7 @@ final class LoopChannel {
     private final IoRegistration registration;
     private int awaitedOps;
 
-    /** Call it on the loop, with a non-blocking channel. */
+    /** Registers a non-blocking channel. Call it on the loop. */
     LoopChannel(EventLoop loop, SelectableChannel channel, Owner owner) {
 
         this.channel = channel;

@@ -53,7 +53,7 @@ public final class RedisServer implements Server {
         channel.await(OP_ACCEPT);
     }
 
-    /** It cuts off a client that leaves its replies unread for {@code maxUnreadMs}. */
+    /** Starts servers that hang up on a client which leaves its replies unread for {@code maxUnreadMs}. */
     public static Server.Starter starter(
             ConnectionLimit limit, AllocatorRegistry registry, BusyPoll busyPoll, long maxUnreadMs) {
         RedisContext shared = new RedisContext(registry, new CommandCache(), limit, busyPoll, maxUnreadMs);
@@ -100,7 +100,7 @@ public final class RedisServer implements Server {
                 admit(socket);
             }
         } catch (IOException outOfDescriptors) {
-            // The listener stays ready, so the loop would spin.
+            // The listener stays ready, so without this pause the loop would spin.
             channel.await(0);
             loop.schedule(ACCEPT_RETRY_MS, () -> channel.await(OP_ACCEPT));
         }

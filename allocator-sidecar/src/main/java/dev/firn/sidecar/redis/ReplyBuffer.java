@@ -49,7 +49,7 @@ final class ReplyBuffer {
         fill();
     }
 
-    /** An array of strings, which no client rounds. */
+    /** Adds a batch as an array of strings, which no client rounds. */
     void add(Batch batch) {
         ids = batch.ids();
         codec = batch.codec();
@@ -61,7 +61,7 @@ final class ReplyBuffer {
         addLine(id, digitsOf(id));
     }
 
-    /** The public form of a raw ID, as a string. */
+    /** Adds the public form of a raw ID, as a string. */
     void addPublic(long raw, IdCodec form) {
         if (form.form().isNumber()) {
             addString(form.scramble(raw));

@@ -13,7 +13,9 @@ final class Resp {
         return line("+" + word);
     }
 
-    /** The first word of an error is its code. The detail may quote the client, so it must not end the line. */
+    /**
+     * An error, whose first word is its code. Control characters are replaced, since the detail may quote the client.
+     */
     static byte[] error(Refusal refusal) {
         return line("-" + (refusal.reason() + " " + refusal.detail()).replaceAll("\\p{Cc}", " "));
     }

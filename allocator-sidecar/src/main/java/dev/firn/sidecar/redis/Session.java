@@ -30,7 +30,9 @@ final class Session {
     private boolean waiting;
     private boolean ended;
 
-    /** {@code onReply} runs when an order has been answered, which may be after {@link #answer} has returned. */
+    /**
+     * {@code onReply} runs when a waiting command has been answered, which may be after {@link #answer} has returned.
+     */
     Session(RedisContext shared, CommandBuffer commands, ReplyBuffer replies, Runnable onReply) {
         this.registry = shared.registry();
         this.commandCache = shared.commandCache();
@@ -57,7 +59,7 @@ final class Session {
         return true;
     }
 
-    /** It answers no further command. */
+    /** Ends the session, which then answers no further command. */
     void end() {
         ended = true;
         batchHeap.release();
@@ -67,7 +69,7 @@ final class Session {
         return ended;
     }
 
-    /** A pipeline of like commands shares one draw. */
+    /** Answers a run of identical commands in a pipeline with one draw. */
     private void drawForRepeats(Command command, RequestQueue queue) {
         DrawResult.Run run = queue.drawAtOnce(commands.repeatsOf(command, replies.roomInIds()));
         if (run == null) {
@@ -81,7 +83,7 @@ final class Session {
         }
     }
 
-    /** False if no whole command has arrived. */
+    /** Parses and answers one command. Returns false if no whole command has arrived. */
     private boolean answerParsed() {
         try {
             Command command = commands.peek();
@@ -102,7 +104,7 @@ final class Session {
             switch (command.keyword(0)) {
                 case "INCR", "INCRBY" -> {
                     requireOne(command);
-                    // It stays in the buffer, to be answered as a known draw.
+                    // The command stays in the buffer, and is answered from the cache in the next step.
                     queueFor(command).ifPresent(queue -> commandCache.add(command, queue));
                     return;
                 }
@@ -144,7 +146,7 @@ final class Session {
         commands.skip(command, 1);
     }
 
-    /** Every name is a key that exists, so Redis too would set nothing. False while the name is looked up. */
+    /** Answers as Redis does for a key that exists, which every name is. Returns false while the name is looked up. */
     private boolean answerThatItExists(Command command) {
         boolean asks = command.keyword(0).equals("EXISTS");
         if (asks) {
@@ -169,7 +171,10 @@ final class Session {
         return true;
     }
 
-    /** Empty while its name is looked up. The command is then run again, or refused. */
+    /**
+     * Returns the queue of the command's name, or empty while that is looked up. The command is then run again, or
+     * refused.
+     */
     private Optional<RequestQueue> queueFor(Command command) {
         RequestQueue known = registry.known(command.name());
         if (known == null) {
@@ -183,7 +188,7 @@ final class Session {
         return Optional.ofNullable(known);
     }
 
-    /** Some clients' own incr() sends INCRBY with 1. */
+    /** Accepts INCR, and INCRBY with 1, which is what some clients' own incr() sends. */
     private static void requireOne(Command command) {
         command.requireForm(command.keyword(0).equals("INCR") ? "INCR name" : "INCRBY name 1");
         if (command.size() == 3 && !command.text(2).equals("1")) {
@@ -197,7 +202,10 @@ final class Session {
                         "The count is \"%s\". Give a whole number from 1 to %d.".formatted(text, Batch.MAX_IDS)));
     }
 
-    /** The claim lasts until there is room for replies again, which is when the batch has been written out. */
+    /**
+     * Adds a batch. Its heap stays reserved until there is room for replies again, which is when it has been written
+     * out.
+     */
     private void addBatch(Batch batch) {
         if (batchHeap.growTo(Batch.heapBytes(batch.runs()))) {
             replies.add(batch);

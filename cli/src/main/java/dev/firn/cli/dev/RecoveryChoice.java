@@ -54,7 +54,7 @@ sealed interface RecoveryChoice {
                                     .formatted(doubt, Instant.ofEpochMilli(recovery.safeFloor())));
         }
         if (floor.isPresent()) {
-            return recovery.objection(floor.getAsLong())
+            return recovery.validateFloor(floor.getAsLong())
                     .<RecoveryChoice>map(objection -> new Refuse("--above %s: %s".formatted(name, objection)))
                     .orElse(new Recover(floor, "%s. It goes on above %d.".formatted(doubt, floor.getAsLong())));
         }

@@ -35,7 +35,7 @@ public record RecoveryPlan(ResourceKey resource, String ledgerUid, LedgerRecover
             return new RecoveryPlan(resource, ledger.uid(), recovery, OptionalLong.empty());
         }
         long floor = parseFloor(floorText.get(), recovery.declared().kind());
-        recovery.objection(floor).ifPresent(objection -> {
+        recovery.validateFloor(floor).ifPresent(objection -> {
             throw new UserException("--floor cannot be used for " + resource + ": " + objection);
         });
         if (recovery.declared() instanceof PoolSettings && floor < recovery.safeFloor() && !force) {

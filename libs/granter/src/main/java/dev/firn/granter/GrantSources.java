@@ -9,9 +9,11 @@ import dev.firn.model.settings.PoolSettings;
 import dev.firn.model.settings.Settings;
 import java.util.Optional;
 
-/** What a grant may need besides the store. */
+/** What a grant may need besides the store: scrambling keys, shared database rows, and the signer of receipts. */
 public record GrantSources(Secrets secrets, SqlRows rows, ReceiptSigner receipts) {
-    /** Why the Secret or the database that these settings name cannot be used. It connects to no database. */
+    /**
+     * Says why the Secret or the database that these settings name cannot be used, if so. It connects to no database.
+     */
     public Optional<Refusal> problem(ResourceKey resource, Settings settings) {
         try {
             PublicForms.resolve(resource, settings, secrets);

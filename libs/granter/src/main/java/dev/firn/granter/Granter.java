@@ -33,21 +33,25 @@ import java.util.function.BiConsumer;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** Answers sidecars. Claims queue per resource, and those that wait together share their reads and writes. */
+/**
+ * Answers holders' requests. Requests queue per resource, and those that wait together are served as one batch, which
+ * shares its reads and writes. A batch is served in rounds: a round that loses a compare-and-swap to another replica is
+ * repeated.
+ */
 public final class Granter {
     private static final int MAX_BATCH = 128;
     private static final int MAX_QUEUED_PER_RESOURCE = 4_096;
 
     /**
-     * Far below a sidecar's timeout. A claim that is served too late costs its writes and a new handshake, and one that is
-     * refused in time costs neither.
+     * A request that has queued this long is refused. That is far below a sidecar's timeout, since a request that is
+     * served too late wastes its writes and costs a new TLS handshake.
      */
     private static final long MAX_QUEUE_WAIT_MS = 2_000;
 
-    /** Each round either answers a claim or loses a race to another writer. */
+    /** The most rounds for one batch. Each round either answers a request or loses a race to another writer. */
     static final int MAX_ROUNDS = 8;
 
-    /** The rest read past the cache, in case that is why these were lost. */
+    /** The first rounds may use cached Leases. Later ones do not, in case a stale cache lost those races. */
     private static final int CACHED_ROUNDS = 4;
 
     private final LedgerManager ledgers;
@@ -61,7 +65,10 @@ public final class Granter {
     /** A resource has an entry exactly while a task is draining it. */
     private final Map<ResourceKey, Deque<PendingRequest>> queues = new HashMap<>();
 
-    /** The executor's threads block on the store. The random source is shared between them. */
+    /**
+     * Creates a granter whose work runs on the executor, where it blocks on the store. The executor's threads share the
+     * random source.
+     */
     public Granter(
             Store store,
             LedgerManager ledgers,
@@ -79,7 +86,10 @@ public final class Granter {
         this.executor = executor;
     }
 
-    /** Completes exceptionally only on a bug. A caller that completes it withdraws its claim. */
+    /**
+     * Queues the request. The result is a grant or a refusal, and completes exceptionally only on a bug. A caller that
+     * stops waiting withdraws the request by completing the result itself.
+     */
     public CompletableFuture<Reply> handle(Holder.Pod pod, Request.OfHolder request) {
         Holder holder = new Holder(pod, request.token());
         CompletableFuture<Reply> reply = new CompletableFuture<>();
@@ -98,14 +108,14 @@ public final class Granter {
     }
 
     /** Returns whether the resource needs a task to drain it. */
-    private synchronized boolean enqueue(PendingRequest claim) {
-        ResourceKey resource = claim.request().resource();
+    private synchronized boolean enqueue(PendingRequest pending) {
+        ResourceKey resource = pending.request().resource();
         boolean idle = !queues.containsKey(resource);
         Deque<PendingRequest> queue = queues.computeIfAbsent(resource, key -> new ArrayDeque<>());
         if (queue.size() < MAX_QUEUED_PER_RESOURCE) {
-            queue.add(claim);
+            queue.add(pending);
         } else {
-            claim.answer(overloaded(resource));
+            pending.answer(overloaded(resource));
         }
         return idle;
     }
@@ -126,18 +136,18 @@ public final class Granter {
         List<PendingRequest> batch = takeBatch(resource);
         long nowMs = clock.monotonicMs();
         batch.stream()
-                .filter(claim -> nowMs - claim.arrivedAtMonotonicMs() > MAX_QUEUE_WAIT_MS)
-                .forEach(claim -> claim.answer(overloaded(resource)));
+                .filter(pending -> nowMs - pending.arrivedAtMonotonicMs() > MAX_QUEUE_WAIT_MS)
+                .forEach(pending -> pending.answer(overloaded(resource)));
         if (!batch.isEmpty()) {
             serve(resource, batch, MAX_ROUNDS);
         }
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // A round's failure goes to its claims.
+    @SuppressWarnings("FutureReturnValueIgnored") // A round's failure goes to its requests.
     private void serve(ResourceKey resource, List<PendingRequest> batch, int roundsLeft) {
         if (roundsLeft == 0 || batch.stream().noneMatch(PendingRequest::isOpen)) {
-            batch.forEach(claim -> claim.answer(LedgerManager.contended(resource)));
-            // Behind the other resources' work, so that a busy one cannot keep a thread.
+            batch.forEach(pending -> pending.answer(LedgerManager.contended(resource)));
+            // The next batch queues behind other resources' work, so that a busy resource cannot keep a thread.
             executor.execute(() -> drain(resource));
             return;
         }
@@ -149,9 +159,9 @@ public final class Granter {
         }
         BiConsumer<@Nullable Void, @Nullable Throwable> next = (nothing, failure) -> {
             Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
-            // After a lost race, whatever the round reserved is abandoned.
+            // After a lost race, whatever the round reserved is abandoned, and its requests stay open.
             if (cause != null && !(cause instanceof ConflictException)) {
-                batch.forEach(claim -> fail(claim.reply(), cause));
+                batch.forEach(pending -> fail(pending.reply(), cause));
             }
             serve(resource, batch, roundsLeft - 1);
         };
@@ -160,21 +170,21 @@ public final class Granter {
 
     private CompletableFuture<Void> serveOnce(ResourceKey resource, List<PendingRequest> batch, boolean cached) {
         List<Mark> marks = batch.stream()
-                .flatMap(claim -> receipts.verify(resource, claim.request().receipt()).stream())
+                .flatMap(pending -> receipts.verify(resource, pending.request().receipt()).stream())
                 .toList();
-        LedgerManager.Open open = ledgers.open(resource, marks);
+        LedgerManager.OpenLedger open = ledgers.open(resource, marks);
         Settings settings = open.ledger().allocation().settings();
         PendingRequest.admit(batch, settings).stream()
-                .filter(claim -> claim.request() instanceof Request.CheckIn)
-                .forEach(claim -> claim.answer(new Reply.CheckedIn(receipts.notice(resource, open))));
-        List<PendingRequest> claims =
+                .filter(pending -> pending.request() instanceof Request.CheckIn)
+                .forEach(pending -> pending.answer(new Reply.CheckedIn(receipts.notice(resource, open))));
+        List<PendingRequest> requests =
                 batch.stream().filter(PendingRequest::isOpen).toList();
-        if (!claims.isEmpty()) {
+        if (!requests.isEmpty()) {
             PublicForm form = PublicForms.resolve(resource, settings, secrets);
             if (settings.kind() == Kind.SegmentPool) {
-                return ranges.serve(resource, open, form, claims);
+                return ranges.serve(resource, open, form, requests);
             }
-            workers.serve(resource, open, form, claims, cached);
+            workers.serve(resource, open, form, requests, cached);
         }
         return CompletableFuture.completedFuture(null);
     }

@@ -16,16 +16,18 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * What may be written to a Lease.
+ * Decides what may be written to a workerId's Lease. A new holder's window starts at or above the ceiling of every
+ * earlier holder, so no two holders share a tick.
  *
- * @param allocation from a ledger read after the Lease, so that its horizon covers every earlier Lease of that name
+ * @param allocation from a ledger that was read after the Lease, so that its horizon covers every earlier Lease of that
+ *     workerId
  */
 public record LeaseRules(WorkerAllocation allocation, long nowMs) {
     static boolean isHeldBy(Stored<WorkerLease> lease, Holder holder) {
         return !WorkerLease.isBlank(lease) && lease.value().holder().equals(Optional.of(holder));
     }
 
-    /** The Lease after its holder gives it back. The ceiling stays within what was granted. */
+    /** Returns the Lease as given back by its holder. The new ceiling stays within the window that was granted. */
     static WorkerLease release(WorkerLease lease, long unusedFromMs, long nowMs) {
         Window window = lease.window();
         long ceilingMs = Math.max(window.floorMs(), Math.min(unusedFromMs, window.ceilingMs()));
@@ -36,7 +38,7 @@ public record LeaseRules(WorkerAllocation allocation, long nowMs) {
                 nowMs);
     }
 
-    /** Why no workerId can be granted now, whatever its Lease says. */
+    /** Says why no workerId can be granted now, whatever its Lease holds. */
     public Optional<Refusal> obstacle(ResourceKey resource) {
         Layout layout = allocation.settings().layout();
         long fenceMs = allocation.fenceMs();
@@ -50,7 +52,10 @@ public record LeaseRules(WorkerAllocation allocation, long nowMs) {
                 : Optional.empty();
     }
 
-    /** The Lease extended or taken for this holder. Empty if it is another's, or would hold no tick. */
+    /**
+     * Returns the Lease extended or taken for this holder. It is empty if the Lease is another's, or if the window
+     * would hold no tick.
+     */
     Optional<WorkerLease> grant(Stored<WorkerLease> lease, Holder holder) {
         Window was = lease.value().window();
         Window window;
@@ -70,21 +75,21 @@ public record LeaseRules(WorkerAllocation allocation, long nowMs) {
                 : Optional.of(new WorkerLease(lease.uid(), Optional.of(holder), window, nowMs));
     }
 
-    /** A blank Lease made to say how far its workerId may have been granted. */
+    /** Fills in a blank Lease with how far its workerId may have been granted, and gives it no holder. */
     WorkerLease settle(Stored<WorkerLease> blank) {
         long untilMs = grantedUntilMs(blank);
         return new WorkerLease(
                 blank.uid(), Optional.empty(), new Window(blank.value().workerId(), untilMs, untilMs), nowMs);
     }
 
-    /** What the ledger must say before these Leases are written. */
+    /** Returns what the ledger must say before these Leases are written. */
     WorkerAllocation covering(List<WorkerLease> leases) {
         Set<Integer> used = new HashSet<>(allocation.usedWorkerIds());
         long horizonMs = allocation.horizonMs();
         for (WorkerLease lease : leases) {
             used.add(lease.workerId());
             if (lease.window().ceilingMs() > horizonMs) {
-                // With room to spare, so that all holders' extensions share one ledger write per period.
+                // The room to spare lets all holders' extensions share one ledger write per period.
                 horizonMs = lease.window().ceilingMs() + allocation.settings().leaseDurationMs() / 10;
             }
         }
@@ -101,7 +106,8 @@ public record LeaseRules(WorkerAllocation allocation, long nowMs) {
         if (!WorkerLease.isBlank(lease)) {
             return lease.value().window().ceilingMs();
         }
-        // If it is unmarked, marking it is this replica's next write, and only one replica can win that.
+        // A blank Lease says nothing, so a workerId that was ever used starts at the horizon. An unused one is marked
+        // by this replica's next ledger write, which only one replica can win.
         return allocation.usedWorkerIds().contains(lease.value().workerId()) ? allocation.horizonMs() : 0;
     }
 }

@@ -9,7 +9,7 @@ import dev.firn.model.settings.Settings;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** A pod's request for a grant or a check-in, while it waits for its reply. The first answer stands. */
+/** A pod's request for a grant or a check-in, while it waits for its reply. Only its first answer counts. */
 record PendingRequest(
         Holder holder, Request.OfHolder request, long arrivedAtMonotonicMs, CompletableFuture<Reply> reply) {
     void answer(Reply answer) {
@@ -20,18 +20,18 @@ record PendingRequest(
         return !reply.isDone();
     }
 
-    /** Refuses the open claims that these settings do not allow, and returns the rest. */
-    static List<PendingRequest> admit(List<PendingRequest> claims, Settings settings) {
-        for (PendingRequest claim : claims) {
-            ResourceKey resource = claim.request.resource();
-            String namespace = claim.holder.pod().namespace();
+    /** Refuses the open requests from namespaces that these settings do not allow, and returns the rest. */
+    static List<PendingRequest> admit(List<PendingRequest> requests, Settings settings) {
+        for (PendingRequest pending : requests) {
+            ResourceKey resource = pending.request.resource();
+            String namespace = pending.holder.pod().namespace();
             if (!namespace.equals(resource.namespace())
                     && !settings.common().allowedNamespaces().contains(namespace)) {
-                claim.answer(Reason.NamespaceNotAllowed.because(
+                pending.answer(Reason.NamespaceNotAllowed.because(
                         "%s does not allow pods of namespace %s. Add %s to its spec.allowedNamespaces."
                                 .formatted(resource, namespace, namespace)));
             }
         }
-        return claims.stream().filter(PendingRequest::isOpen).toList();
+        return requests.stream().filter(PendingRequest::isOpen).toList();
     }
 }

@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
-/** Serves a pool's claims with one write of its ledger. */
+/** Serves a batch of requests to a pool with one write of its ledger. */
 final class RangeGranter {
     private final LedgerManager ledgers;
     private final SqlRows rows;
@@ -32,59 +32,69 @@ final class RangeGranter {
         this.executor = executor;
     }
 
-    /** One round. It is over on return, unless it waits for a database. */
+    /** Runs one round. The result is complete on return, unless the pool must first reserve in a database. */
     CompletableFuture<Void> serve(
-            ResourceKey resource, LedgerManager.Open open, PublicForm form, List<PendingRequest> claims) {
+            ResourceKey resource, LedgerManager.OpenLedger open, PublicForm form, List<PendingRequest> requests) {
         RangeAllocation ranges = accrued(open);
-        RangePlan plan = plan(open, ranges, Long.MAX_VALUE, form, claims);
+        RangePlan plan = plan(open, ranges, Long.MAX_VALUE, form, requests);
         long size = plan.after().counter() - ranges.counter();
         Optional<SqlRow> row = ranges.settings().sql();
         if (row.isEmpty() || size == 0) {
-            commit(resource, open, plan, claims);
+            commit(resource, open, plan, requests);
             return CompletableFuture.completedFuture(null);
         }
-        // Wherever the block begins, it then holds as many of this cluster's IDs.
+        // With this slack, the block holds enough of this cluster's IDs wherever it begins.
         long slack = ranges.settings().common().cluster().count() - 1L;
         return rows.reserve(resource, row.get(), ranges.counter(), size + slack)
-                .thenAcceptAsync(block -> serveFrom(block, resource, ranges.settings(), form, claims), executor);
+                .thenAcceptAsync(block -> serveFrom(block, resource, ranges.settings(), form, requests), executor);
     }
 
-    /** A block passes through the ledger, so that a restore of the table alone repeats nothing. */
+    /**
+     * Grants from a block of a shared row. The ledger records the block too, so that a restore of the database alone
+     * repeats nothing.
+     */
     private void serveFrom(
-            Range block, ResourceKey resource, PoolSettings settings, PublicForm form, List<PendingRequest> claims) {
-        LedgerManager.Open open = ledgers.open(resource, List.of());
+            Range block, ResourceKey resource, PoolSettings settings, PublicForm form, List<PendingRequest> requests) {
+        LedgerManager.OpenLedger open = ledgers.open(resource, List.of());
         if (!open.ledger().allocation().settings().equals(settings)
                 || block.first() <= accrued(open).counter()) {
             throw new ConflictException("ledger " + resource.ledgerName());
         }
-        commit(resource, open, plan(open, accrued(open).skipTo(block.first() - 1), block.last(), form, claims), claims);
+        commit(
+                resource,
+                open,
+                plan(open, accrued(open).skipTo(block.first() - 1), block.last(), form, requests),
+                requests);
     }
 
-    private void commit(ResourceKey resource, LedgerManager.Open open, RangePlan plan, List<PendingRequest> claims) {
+    private void commit(
+            ResourceKey resource, LedgerManager.OpenLedger open, RangePlan plan, List<PendingRequest> requests) {
         boolean reserves = plan.after().counter() > open.ledger().allocation().highWaterMark();
         LedgerNotice notice =
                 receipts.notice(resource, reserves ? ledgers.reserve(resource, open, plan.after()) : open);
-        for (int i = 0; i < claims.size(); i++) {
+        for (int i = 0; i < requests.size(); i++) {
             Reply reply = plan.replies().get(i);
-            claims.get(i).answer(reply instanceof RangeGrant grant ? grant.with(notice) : reply);
+            requests.get(i).answer(reply instanceof RangeGrant grant ? grant.with(notice) : reply);
         }
     }
 
     private static RangePlan plan(
-            LedgerManager.Open open,
+            LedgerManager.OpenLedger open,
             RangeAllocation from,
             long lastOffered,
             PublicForm form,
-            List<PendingRequest> claims) {
+            List<PendingRequest> requests) {
         return RangePlan.of(
                 open.stored().uid(),
                 from,
                 lastOffered,
                 form,
-                claims.stream().map(claim -> (Request.Grant) claim.request()).toList());
+                requests.stream()
+                        .map(pending -> (Request.Grant) pending.request())
+                        .toList());
     }
 
-    private static RangeAllocation accrued(LedgerManager.Open open) {
+    private static RangeAllocation accrued(LedgerManager.OpenLedger open) {
         return ((RangeAllocation) open.ledger().allocation()).accrue(open.nowMs());
     }
 }

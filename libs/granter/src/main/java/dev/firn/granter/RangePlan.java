@@ -14,14 +14,22 @@ import dev.firn.model.settings.PoolSettings;
 import java.util.ArrayList;
 import java.util.List;
 
-/** How one write of a pool's counter serves a batch of requests. No range may be sent before that write. */
+/**
+ * Decides which range each request of a batch gets. No range may be sent before the ledger has been written.
+ *
+ * @param after what the ledger must say before the replies are sent
+ * @param replies one for each request, in order
+ */
 public record RangePlan(RangeAllocation after, List<Reply> replies) {
-    /** A buffer takes at most these shares, so that the first pod to ask does not starve the rest. */
+    /**
+     * One pod's buffer takes at most a quarter of the credit and a 32nd of the IDs left, so that the first pod to ask
+     * does not starve the rest.
+     */
     private static final int SHARE_OF_CREDIT = 4;
 
     private static final int SHARE_OF_POOL = 32;
 
-    /** At the speed limit a pool is written about this many times a second. */
+    /** A pool at its rate limit waits for this share of a second's credit, which bounds how often it is written. */
     private static final int WRITES_PER_SECOND = 10;
 
     /** What a plan may hand out, counted in this cluster's IDs. */
@@ -36,7 +44,7 @@ public record RangePlan(RangeAllocation after, List<Reply> replies) {
         }
     }
 
-    /** It hands out nothing above {@code lastOffered}. */
+    /** Plans the ranges, none of which goes above {@code lastOffered}. */
     static RangePlan of(
             String ledgerUid, RangeAllocation before, long lastOffered, PublicForm form, List<Request.Grant> requests) {
         PoolSettings settings = before.settings();

@@ -15,20 +15,21 @@ import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
 /**
- * Signs the marks that holders keep. A holder outlives a restore, so its mark can show one. The signature means that a
- * pod can only repeat what the operator once said of that resource, and cannot make up a counter.
+ * Signs and verifies receipts. A receipt is a {@link Mark} of the ledger that a holder keeps and sends back. A pod
+ * outlives an etcd restore, so its receipt can show that the ledger went back. The signature keeps a pod from making up
+ * a counter.
  *
  * @param key the same on every replica, and kept outside the ledgers
  */
 public record ReceiptSigner(Supplier<byte[]> key) {
     private static final String ALGORITHM = "HmacSHA256";
 
-    LedgerNotice notice(ResourceKey resource, LedgerManager.Open open) {
+    LedgerNotice notice(ResourceKey resource, LedgerManager.OpenLedger open) {
         String mark = open.mark().format();
         return new LedgerNotice(open.ledger().floor(), mark + " " + signature(resource, mark));
     }
 
-    /** Empty unless the operator signed it for this resource. */
+    /** Returns the receipt's mark, or empty unless the operator signed it for this resource. */
     Optional<Mark> verify(ResourceKey resource, String receipt) {
         int space = receipt.lastIndexOf(' ');
         if (space < 0) {

@@ -31,7 +31,10 @@ import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 
-/** Makes every read and write of a Lease, in the order that keeps windows apart. */
+/**
+ * Serves a batch of requests to a generator. The order of its steps keeps two holders' windows apart: read the Leases,
+ * read the ledger, cover the new windows in the ledger, write the Leases, and read the ledger once more.
+ */
 final class WorkerGranter {
     private static final int MAX_RELEASE_ATTEMPTS = 4;
 
@@ -57,41 +60,41 @@ final class WorkerGranter {
     }
 
     /**
-     * One round. A claim that loses a race stays open for the next.
+     * Runs one round. A request that loses a race stays open for the next.
      *
      * @param cached whether it may choose among Leases as they were a while ago
      */
     void serve(
             ResourceKey resource,
-            LedgerManager.Open first,
+            LedgerManager.OpenLedger first,
             PublicForm form,
-            List<PendingRequest> claims,
+            List<PendingRequest> requests,
             boolean cached) {
         WorkerAllocation allocation = allocation(first);
         new LeaseRules(allocation, first.nowMs()).obstacle(resource).ifPresent(refusal -> {
             throw new RefusedException(refusal);
         });
-        Optional<Map<Integer, Stored<WorkerLease>>> extended = readExtended(allocation, claims);
+        Optional<Map<Integer, Stored<WorkerLease>>> extended = readExtended(allocation, requests);
         Map<Integer, Stored<WorkerLease>> leases =
                 extended.orElseGet(() -> byWorkerId(cached ? store.cachedLeases(resource) : store.leases(resource)));
 
         WorkerIdSelector choice = new WorkerIdSelector(
-                resource, allocation, leases, first.nowMs(), first.clockMs(), claims.size(), random);
+                resource, allocation, leases, first.nowMs(), first.clockMs(), requests.size(), random);
         List<Integer> lost = extended.isPresent() ? List.of() : choice.lost();
-        Map<Holder, Integer> picks = pick(choice, claims, !lost.isEmpty());
-        List<Stored<WorkerLease>> targets = eachThatExists(
+        Map<Holder, Integer> picks = pick(choice, requests, !lost.isEmpty());
+        List<Stored<WorkerLease>> targets = collectPresent(
                 Stream.concat(picks.values().stream(), lost.stream()).toList(),
                 workerId -> existingOrBlank(resource, leases, workerId, first.nowMs()));
         if (targets.isEmpty()) {
             return;
         }
-        List<WorkerLease> written = eachThatExists(
-                reserve(resource, first, targets, picks, claims),
-                write -> update(resource, unlessWithdrawn(write, claims)));
-        confirmAndAnswer(resource, first, form, written, claims);
+        List<WorkerLease> written = collectPresent(
+                reserve(resource, first, targets, picks, requests),
+                write -> update(resource, unlessWithdrawn(write, requests)));
+        confirmAndAnswer(resource, first, form, written, requests);
     }
 
-    /** Frees the holder's workerId. Anyone else's release finds nothing to do. */
+    /** Frees the holder's workerId. A release by anyone else changes nothing. */
     Reply release(Holder holder, Request.Release release) {
         for (int attempt = 1; ; attempt++) {
             try {
@@ -111,16 +114,20 @@ final class WorkerGranter {
         }
     }
 
-    /** The usual case needs no list: each claim names a Lease that is still its own. */
+    /**
+     * Reads the Leases that the requests name, which saves a list in the usual case of extensions. Returns empty unless
+     * every request names a Lease that is still its own.
+     */
     private Optional<Map<Integer, Stored<WorkerLease>>> readExtended(
-            WorkerAllocation allocation, List<PendingRequest> claims) {
+            WorkerAllocation allocation, List<PendingRequest> requests) {
         WorkerRange range = allocation.settings().ownWorkers();
-        if (!claims.stream()
-                .allMatch(claim -> range.contains(claim.request().workerId().orElse(-1)))) {
+        if (!requests.stream()
+                .allMatch(pending -> range.contains(pending.request().workerId().orElse(-1)))) {
             return Optional.empty();
         }
-        List<Stored<WorkerLease>> own = eachThatExists(claims, claim -> ownLease(claim.holder(), claim.request()));
-        return own.size() == claims.size() ? Optional.of(byWorkerId(own)) : Optional.empty();
+        List<Stored<WorkerLease>> own =
+                collectPresent(requests, pending -> ownLease(pending.holder(), pending.request()));
+        return own.size() == requests.size() ? Optional.of(byWorkerId(own)) : Optional.empty();
     }
 
     /** The Lease that the request names, if it is the holder's. */
@@ -131,18 +138,18 @@ final class WorkerGranter {
                         .filter(lease -> LeaseRules.isHeldBy(lease, holder));
     }
 
-    /** Holders keep their own workerIds before anyone is given an expired one. */
+    /** Picks a workerId for each holder. Holders keep their own before anyone is given an expired one. */
     private static Map<Holder, Integer> pick(
-            WorkerIdSelector choice, List<PendingRequest> claims, boolean moreMayComeFree) {
+            WorkerIdSelector choice, List<PendingRequest> requests, boolean moreMayComeFree) {
         Map<Holder, Integer> picks = new LinkedHashMap<>();
-        claims.forEach(claim -> choice.own(claim.holder()).ifPresent(own -> picks.put(claim.holder(), own)));
-        for (PendingRequest claim : claims) {
-            if (!picks.containsKey(claim.holder())) {
-                WorkerIdSelector.Pick pick = choice.free(claim.holder());
+        requests.forEach(pending -> choice.own(pending.holder()).ifPresent(own -> picks.put(pending.holder(), own)));
+        for (PendingRequest pending : requests) {
+            if (!picks.containsKey(pending.holder())) {
+                WorkerIdSelector.Pick pick = choice.free(pending.holder());
                 if (pick instanceof WorkerIdSelector.Try free) {
-                    picks.put(claim.holder(), free.workerId());
+                    picks.put(pending.holder(), free.workerId());
                 } else if (pick instanceof WorkerIdSelector.Refuse refuse && !moreMayComeFree) {
-                    claim.answer(refuse.refusal());
+                    pending.answer(refuse.refusal());
                 }
             }
         }
@@ -159,13 +166,17 @@ final class WorkerGranter {
         }
     }
 
-    /** A holder that has stopped waiting asks again, perhaps at another replica, and would tie up two workerIds. */
-    private static Write unlessWithdrawn(Write write, List<PendingRequest> claims) {
+    /**
+     * Leaves a new Lease free if its holder has stopped waiting. That holder asks again, perhaps at another replica,
+     * and would otherwise tie up two workerIds.
+     */
+    private static Write unlessWithdrawn(Write write, List<PendingRequest> requests) {
         boolean withdrawn = write.next
                 .holder()
                 .filter(holder -> !LeaseRules.isHeldBy(write.read, holder))
-                .filter(holder -> claims.stream()
-                        .noneMatch(claim -> claim.isOpen() && claim.holder().equals(holder)))
+                .filter(holder -> requests.stream()
+                        .noneMatch(
+                                pending -> pending.isOpen() && pending.holder().equals(holder)))
                 .isPresent();
         return withdrawn ? new Write(write.read, LeaseRules.release(write.next, 0, write.next.writtenAtMs())) : write;
     }
@@ -175,28 +186,29 @@ final class WorkerGranter {
             return Optional.of(
                     store.updateLease(resource, write.read, write.next).value());
         } catch (ConflictException lostRace) {
-            return Optional.empty(); // Its claim stays open.
+            return Optional.empty(); // Its request stays open.
         }
     }
 
-    private <T, R> List<R> eachThatExists(List<T> items, Function<T, Optional<R>> call) {
+    private <T, R> List<R> collectPresent(List<T> items, Function<T, Optional<R>> call) {
         return store.forEach(items, call).stream().flatMap(Optional::stream).toList();
     }
 
     /**
-     * Decides each Lease's next value from a ledger read after the Leases, and covers them in that ledger. It retries a
-     * lost race by itself, since the next round would leave the blanks that it has just created alone.
+     * Decides each Lease's next value from a ledger that is read after the Leases, and raises that ledger's horizon to
+     * cover them. It retries a lost race itself, since a new round would pass over the blank Leases that this one has
+     * just created.
      */
     private List<Write> reserve(
             ResourceKey resource,
-            LedgerManager.Open first,
+            LedgerManager.OpenLedger first,
             List<Stored<WorkerLease>> targets,
             Map<Holder, Integer> picks,
-            List<PendingRequest> claims) {
+            List<PendingRequest> requests) {
         Map<Integer, Holder> holders = new HashMap<>();
         picks.forEach((holder, workerId) -> holders.put(workerId, holder));
         for (int attempt = 1; ; attempt++) {
-            LedgerManager.Open open = reopen(resource, first);
+            LedgerManager.OpenLedger open = reopen(resource, first);
             LeaseRules rules = new LeaseRules(allocation(open), open.nowMs());
             List<Write> writes = new ArrayList<>();
             for (Stored<WorkerLease> lease : targets) {
@@ -207,9 +219,9 @@ final class WorkerGranter {
                 } else if (WorkerLease.isBlank(lease)) {
                     writes.add(new Write(lease, rules.settle(lease)));
                 } else {
-                    claims.stream()
-                            .filter(claim -> claim.holder().equals(holder))
-                            .forEach(claim -> claim.answer(notYet(resource, lease.value())));
+                    requests.stream()
+                            .filter(pending -> pending.holder().equals(holder))
+                            .forEach(pending -> pending.answer(notYet(resource, lease.value())));
                 }
             }
             try {
@@ -227,26 +239,27 @@ final class WorkerGranter {
     }
 
     /**
-     * A Lease write that was delayed across a restore succeeds on the snapshot, over a window that the lost history gave
-     * to someone else. Only the ledger can show that, so it is read once more before anything is sent.
+     * Reads the ledger once more, and sends only windows at or above its fence. A Lease write that was delayed across
+     * an etcd restore can succeed on the snapshot, over a window that the lost history gave to another holder. Only the
+     * ledger can show that.
      */
     private void confirmAndAnswer(
             ResourceKey resource,
-            LedgerManager.Open first,
+            LedgerManager.OpenLedger first,
             PublicForm form,
             List<WorkerLease> written,
-            List<PendingRequest> claims) {
-        LedgerManager.Open open = reopen(resource, first);
+            List<PendingRequest> requests) {
+        LedgerManager.OpenLedger open = reopen(resource, first);
         WorkerAllocation allocation = allocation(open);
         GeneratorSettings settings = allocation.settings();
         LedgerNotice notice = receipts.notice(resource, open);
-        for (PendingRequest claim : PendingRequest.admit(claims, settings)) {
+        for (PendingRequest pending : PendingRequest.admit(requests, settings)) {
             written.stream()
-                    .filter(lease -> lease.holder().equals(Optional.of(claim.holder())))
+                    .filter(lease -> lease.holder().equals(Optional.of(pending.holder())))
                     .filter(lease -> lease.window().floorMs() >= allocation.fenceMs())
-                    .forEach(lease -> claim.answer(new WorkerGrant(
+                    .forEach(lease -> pending.answer(new WorkerGrant(
                             open.stored().uid(),
-                            claim.holder().token(),
+                            pending.holder().token(),
                             lease.window(),
                             settings.layout(),
                             settings.clock(),
@@ -257,9 +270,9 @@ final class WorkerGranter {
         }
     }
 
-    /** Ends the round if the ledger or its settings are no longer those that it began with. */
-    private LedgerManager.Open reopen(ResourceKey resource, LedgerManager.Open first) {
-        LedgerManager.Open open = ledgers.open(resource, List.of());
+    /** Reads the ledger again, and ends the round if it was replaced or its settings have changed. */
+    private LedgerManager.OpenLedger reopen(ResourceKey resource, LedgerManager.OpenLedger first) {
+        LedgerManager.OpenLedger open = ledgers.open(resource, List.of());
         if (!open.stored().uid().equals(first.stored().uid())
                 || !open.ledger()
                         .allocation()
@@ -276,7 +289,7 @@ final class WorkerGranter {
                         .formatted(resource, Instant.ofEpochMilli(lease.window().ceilingMs())));
     }
 
-    private static WorkerAllocation allocation(LedgerManager.Open open) {
+    private static WorkerAllocation allocation(LedgerManager.OpenLedger open) {
         return (WorkerAllocation) open.ledger().allocation();
     }
 

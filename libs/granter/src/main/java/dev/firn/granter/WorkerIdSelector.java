@@ -22,17 +22,20 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Which workerId to try for each holder. It affects speed and how true the timestamps are, never uniqueness: whatever
- * it picks must still pass {@link LeaseRules} and a compare-and-swap.
+ * Picks which workerId to try for each holder of a batch. The choice affects speed and how true the timestamps are, but
+ * never uniqueness: whatever it picks must still pass {@link LeaseRules} and a compare-and-swap.
  */
 final class WorkerIdSelector {
-    /** A pod needs a second only after it loses its checkpoint. */
+    /** A pod needs a second workerId only after it has lost its checkpoint. */
     private static final int MAX_LIVE_GRANTS_PER_POD = 3;
 
-    /** A blank Lease is left to its creator this long, since anyone else would have to start it at the horizon. */
+    /**
+     * A Lease that was just created is left to its creator for this long, since another replica would have to start it
+     * at the horizon, which lies in the future.
+     */
     private static final long BLANK_GRACE_MS = 15_000;
 
-    /** Replicas that pick among this many of the lowest free workerIds for each claim seldom pick the same. */
+    /** Each request picks at random among this many of the lowest free workerIds, so that replicas seldom collide. */
     private static final int SPREAD = 8;
 
     private static final int MAX_SETTLED_PER_ROUND = 16;
@@ -48,7 +51,7 @@ final class WorkerIdSelector {
     private final Map<Integer, Stored<WorkerLease>> leases;
     private final long nowMs;
     private final long clockMs;
-    private final int claims;
+    private final int requestCount;
     private final RandomGenerator random;
     private final Set<Integer> taken = new HashSet<>();
     private final List<Holder> picked = new ArrayList<>();
@@ -59,10 +62,10 @@ final class WorkerIdSelector {
             Map<Integer, Stored<WorkerLease>> leases,
             long nowMs,
             long clockMs,
-            int claims,
+            int requestCount,
             RandomGenerator random) {
         this.clockMs = clockMs;
-        this.claims = claims;
+        this.requestCount = requestCount;
         this.resource = resource;
         this.allocation = allocation;
         this.leases = leases;
@@ -70,7 +73,7 @@ final class WorkerIdSelector {
         this.random = random;
     }
 
-    /** The holder's own workerId, also when the reply that told it so was lost. */
+    /** Finds the workerId that the holder has already, also if the reply that told it so was lost. */
     OptionalInt own(Holder holder) {
         OptionalInt own = leases.values().stream()
                 .filter(lease -> LeaseRules.isHeldBy(lease, holder))
@@ -83,7 +86,7 @@ final class WorkerIdSelector {
         return own;
     }
 
-    /** A free workerId. Each call picks a different one. */
+    /** Picks a free workerId, and a different one on each call. */
     Pick free(Holder holder) {
         long live = Stream.concat(
                         picked.stream(),
@@ -107,7 +110,10 @@ final class WorkerIdSelector {
         return new Try(workerId);
     }
 
-    /** Some of the used workerIds whose Lease was deleted or restored. Each is free again once it is settled. */
+    /**
+     * Lists some used workerIds whose Lease was deleted or restored. Each is free again once {@link LeaseRules#settle}
+     * has rewritten its Lease.
+     */
     List<Integer> lost() {
         return allocation.usedWorkerIds().stream()
                 .filter(workerId -> allocation.settings().ownWorkers().contains(workerId) && isUnwritten(workerId))
@@ -116,13 +122,13 @@ final class WorkerIdSelector {
                 .toList();
     }
 
-    /** Those that can be used at once or, failing that, the one whose floor is nearest. */
+    /** Lists the workerIds that can be used at once or, if there is none, the one that can be used soonest. */
     private List<Integer> candidates() {
         WorkerRange range = allocation.settings().ownWorkers();
         long soonMs = Math.max(clockMs + allocation.settings().clock().maxLeadMs(), allocation.fenceMs());
         List<Integer> ready = IntStream.rangeClosed(range.min(), range.max())
                 .filter(workerId -> !taken.contains(workerId) && startMs(workerId) <= soonMs)
-                .limit((long) SPREAD * claims)
+                .limit((long) SPREAD * requestCount)
                 .boxed()
                 .toList();
         if (!ready.isEmpty()) {
@@ -136,7 +142,7 @@ final class WorkerIdSelector {
                 .toList();
     }
 
-    /** Where a new holder would start, or {@code Long.MAX_VALUE} if there can be none now. */
+    /** The time at which a new holder of this workerId would start, or {@code Long.MAX_VALUE} if it is not free. */
     private long startMs(int workerId) {
         if (isUnwritten(workerId)) {
             return allocation.usedWorkerIds().contains(workerId) ? Long.MAX_VALUE : 0;
@@ -148,7 +154,7 @@ final class WorkerIdSelector {
                 : lease.value().window().ceilingMs();
     }
 
-    /** It has no Lease, or a blank one that no other replica is about to write. */
+    /** Whether the workerId has no Lease, or a blank one that no other replica is about to write. */
     private boolean isUnwritten(int workerId) {
         Stored<WorkerLease> lease = leases.get(workerId);
         if (lease == null) {

@@ -1,4 +1,10 @@
-/** The operator's side of the grant protocol: reserve by compare-and-swap, and only then reply. */
+/**
+ * Answers holders' requests for grants. A holder is one sidecar, and a grant is what it may issue from: a range of a
+ * pool, or a workerId for a span of time. Every grant is first reserved by a compare-and-swap write, and only then
+ * sent.
+ *
+ * <p>Start at {@link dev.firn.granter.Granter}.
+ */
 @NullMarked
 package dev.firn.granter;
 

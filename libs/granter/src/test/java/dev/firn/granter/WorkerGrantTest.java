@@ -24,6 +24,7 @@ import dev.firn.model.settings.EncodingSettings;
 import dev.firn.model.settings.GeneratorSettings;
 import dev.firn.model.settings.Layout;
 import dev.firn.model.settings.WorkerRange;
+import dev.firn.model.testing.Catches;
 import dev.firn.model.testing.Specs;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -241,6 +242,7 @@ class WorkerGrantTest {
     }
 
     @Test
+    @Catches("reads-ledger-before-lease")
     void aLeaseThatCameAndWentDuringARoundIsAccountedFor() {
         grant(first);
         cluster.store.deleteLease(ORDERS, 0);

@@ -25,9 +25,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A pod's dispensers. Names of one resource share a dispenser, so that their IDs rise together. */
+/**
+ * Leads from the names that a holder draws under to each resource's {@link RequestQueue} and allocator. Names of one
+ * resource share a queue, so that their IDs rise together. Only the scheduler's tasks may use it.
+ */
 public final class AllocatorRegistry {
-    /** Keeps the error short, since thousands of connections may each hold one unsent. */
+    /** The most names that an error lists, since thousands of connections may each hold one error unsent. */
     private static final int MAX_NAMES_LISTED = 16;
 
     /** Each queue gives its release up sooner than this. */
@@ -43,7 +46,10 @@ public final class AllocatorRegistry {
     private final Map<ResourceKey, RequestQueue> byResource = new LinkedHashMap<>();
     private final List<RequestQueue> listed;
 
-    /** A name never changes its meaning while the pod lives, since another resource could repeat its IDs. */
+    /**
+     * The names that were looked up. None changes its meaning while the pod lives, since another resource could repeat
+     * its IDs.
+     */
     private final Map<String, ResourceKey> learnt = new LinkedHashMap<>();
 
     private boolean stopping;
@@ -74,12 +80,15 @@ public final class AllocatorRegistry {
         });
     }
 
-    /** On null, {@link #find} it. */
+    /** Returns the name's queue without waiting, or null if the caller must {@link #find} it. */
     public @Nullable RequestQueue known(String name) {
         return byName.get(name);
     }
 
-    /** Also learns of new aliases and, under a wildcard, of new resources. Fails with a {@link RefusedException}. */
+    /**
+     * Finds the name's queue, at once if it is known. Otherwise it asks the operator, which may know a new alias or,
+     * under a wildcard, a new resource.
+     */
     public void find(String name, Consumer<RequestQueue> onFound, Consumer<Refusal> onRefusal) {
         RequestQueue known = known(name);
         if (known != null) {
@@ -106,17 +115,20 @@ public final class AllocatorRegistry {
         return Collections.unmodifiableCollection(byResource.values());
     }
 
-    /** Why some listed name has no IDs now. */
+    /** Says why some name in the pod's annotation has no IDs now, if so. */
     public Optional<Refusal> shortage() {
         return firstShortage(listed.stream());
     }
 
-    /** Why some listed name has never had IDs. */
+    /** Says why some name in the pod's annotation has never had IDs, if so. */
     public Optional<Refusal> startupShortage() {
         return firstShortage(listed.stream().filter(queue -> !queue.hasStarted()));
     }
 
-    /** Call it once a second. One timer serves them all, so that an idle sidecar wakes no more often. */
+    /**
+     * Fetches what is due, and logs changes. Call it once a second. One timer serves all queues, so that an idle holder
+     * wakes no more often.
+     */
     public void upkeep() {
         List.copyOf(queues()).forEach(RequestQueue::upkeep);
         warmer.upkeep(queues());
@@ -189,7 +201,7 @@ public final class AllocatorRegistry {
                                 .formatted(name, some, Bindings.ANNOTATION));
     }
 
-    /** Prefers the operator's word to a request that is merely still on its way. */
+    /** Prefers a refusal from the operator to a request that is merely still on its way. */
     private static Optional<Refusal> firstShortage(Stream<RequestQueue> queues) {
         return queues.flatMap(queue -> queue.status().shortage().stream())
                 .min(Comparator.comparing(refusal -> refusal.is(Reason.AwaitingGrant)));

@@ -17,7 +17,10 @@ public record Bindings(Map<String, ResourceKey> byName, boolean wildcard) {
     public static final String ANNOTATION = "firn.dev/ids";
     public static final int MAX_NAMES = 1_024;
 
-    /** What Leaf's biz_tag holds. U+FFFD stands for bytes that were not UTF-8, so it could merge two names. */
+    /**
+     * A name is anything that Leaf's biz_tag can hold. U+FFFD is ruled out, since it stands for bytes that were not
+     * UTF-8 and could merge two names.
+     */
     public static final String NAME_SYNTAX = "^[^\\p{Cc}\\p{Cs}\\x{FFFD}]{1,128}$";
 
     public static final String NAME_REMEDY = "use 1 to 128 characters in UTF-8, and no control characters";
@@ -28,7 +31,7 @@ public record Bindings(Map<String, ResourceKey> byName, boolean wildcard) {
     /** Finds the resource that a name or an alias means in a namespace. */
     @FunctionalInterface
     public interface Directory {
-        /** Throws {@link IllegalArgumentException} if there can be none. */
+        /** Returns the resource, or throws {@link IllegalArgumentException} if there can be none. */
         ResourceKey find(String namespace, String name);
     }
 
@@ -58,7 +61,7 @@ public record Bindings(Map<String, ResourceKey> byName, boolean wildcard) {
         return new Bindings(byName, entries.contains(WILDCARD));
     }
 
-    /** For text that names no alias. */
+    /** Reads entries that name each resource by its own name, and none by an alias. */
     public static Bindings parse(String text, String podNamespace) {
         return parse(text, podNamespace, ResourceKey::new);
     }
@@ -67,7 +70,7 @@ public record Bindings(Map<String, ResourceKey> byName, boolean wildcard) {
         return NAME.matcher(text).matches();
     }
 
-    /** Text that {@link #parse} reads back the same in any namespace. It is ASCII, so it survives any locale. */
+    /** Writes text that {@link #parse} reads back the same in any namespace. It is ASCII, so it survives any locale. */
     public String format() {
         return Stream.concat(
                         byName.entrySet().stream()

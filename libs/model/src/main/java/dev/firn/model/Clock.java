@@ -17,7 +17,9 @@ public interface Clock {
     /** Unix time, which may step either way. */
     long wallMs();
 
-    /** Never steps, but may stand still while the machine is suspended. Comparable within one boot. */
+    /**
+     * A time that never steps, but may stand still while the machine is suspended. It is comparable within one boot.
+     */
     long monotonicNs();
 
     default long monotonicMs() {

@@ -14,7 +14,7 @@ public final class PercentEscapes {
 
     private PercentEscapes() {}
 
-    /** The result means nothing special in a URL, a shell, an environment variable or the pod's annotation. */
+    /** Escapes enough that the result means nothing special in a URL, a shell, a variable or the pod's annotation. */
     public static String encode(String text) {
         return encode(text, NOT_PLAIN);
     }
@@ -25,7 +25,10 @@ public final class PercentEscapes {
                 .replaceAll(match -> HEX.formatHex(match.group().getBytes(UTF_8)));
     }
 
-    /** A percent sign that begins no escape stays. Bytes that are not UTF-8 become U+FFFD, which no name holds. */
+    /**
+     * Undoes the escapes. A percent sign that begins none stays. Bytes that are not UTF-8 become U+FFFD, which no name
+     * holds.
+     */
     public static String decode(String text) {
         return ESCAPES.matcher(text)
                 .replaceAll(match -> Matcher.quoteReplacement(new String(HEX.parseHex(match.group()), UTF_8)));

@@ -24,7 +24,9 @@ public record ResourceKey(String namespace, String name) {
         return LABEL.matcher(text).matches();
     }
 
-    /** Unambiguous, since neither part holds a dot. Also safe as a file name. */
+    /**
+     * The name of this resource's ledger. It is unambiguous, since neither part holds a dot, and safe as a file name.
+     */
     public String ledgerName() {
         return namespace + "." + name;
     }

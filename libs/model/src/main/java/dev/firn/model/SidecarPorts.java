@@ -5,7 +5,7 @@ public record SidecarPorts(int http) {
     public static final SidecarPorts DEFAULT = new SidecarPorts(7410);
     public static final int MAX_HTTP = 65_533;
 
-    /** For probes, metrics and the status page. */
+    /** The port for probes, metrics and the status page. */
     public int status() {
         return http + 1;
     }

@@ -1,4 +1,9 @@
-/** What every part of Firn shares. Nothing under this package does I/O: clock, randomness and store are passed in. */
+/**
+ * The values that every part of Firn shares. Nothing in this module does I/O, and it needs only the JDK.
+ *
+ * <p>Start at {@link dev.firn.model.ResourceKey}, which names a resource, and {@link dev.firn.model.Bindings}, which
+ * says under which names a pod draws from resources.
+ */
 @NullMarked
 package dev.firn.model;
 

@@ -114,7 +114,7 @@ final class SimulatedReplica {
     private void sync(LedgerManager ledgers, ResourceKey resource) {
         try {
             if (world.random().oneIn(2)) {
-                ledgers.beat(resource);
+                ledgers.writeHeartbeat(resource);
             } else {
                 ledgers.syncAndCloseRow(resource, sources.rows());
             }

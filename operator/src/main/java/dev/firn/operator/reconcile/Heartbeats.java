@@ -70,7 +70,7 @@ final class Heartbeats {
                 // A held ledger gets no heartbeat, and so stays due.
                 start(
                         resource,
-                        () -> ledgers.beat(resource),
+                        () -> ledgers.writeHeartbeat(resource),
                         ledger.recoveryCause() == Ledger.RecoveryCause.None
                                 ? RETRY_MS
                                 : HeartbeatPolicy.HEARTBEAT_DUE_MS);

@@ -11,7 +11,7 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
 
-/** How a ledger takes on a resource's settings. */
+/** Decides how a ledger's allocation begins, takes on changed settings, and skips ahead. */
 final class AllocationRules {
     private AllocationRules() {}
 
@@ -24,13 +24,13 @@ final class AllocationRules {
         if (pool.start().isPresent()) {
             return RangeAllocation.startingAt(pool, pool.start().getAsLong(), nowMs);
         }
-        // An earlier ledger of this name may have been written by a faster clock until a moment ago.
+        // The margin covers an earlier ledger of this name, which a faster clock may have written until just now.
         long atMs = nowMs + heartbeats.marginMs();
         long line = RangeAllocation.dateLineAt(pool, atMs);
         return new RangeAllocation(pool, line, line, atMs);
     }
 
-    /** Keeps all that was reserved. The settings must not change a frozen one. */
+    /** Applies new settings and keeps all that was reserved. The settings must not change a frozen one. */
     static Allocation adopt(Allocation allocation, Settings settings) {
         if (allocation instanceof WorkerAllocation workers) {
             GeneratorSettings generator = (GeneratorSettings) settings;
@@ -55,7 +55,7 @@ final class AllocationRules {
         return new RangeAllocation(pool, counter, limit, ranges.limitAtMs());
     }
 
-    /** Moves on so that every later grant is above this ID, or starts at this time or later. */
+    /** Skips ahead, so that every later grant is above this ID or, for a generator, starts at this time or later. */
     static Allocation skipTo(Allocation allocation, long floor, long nowMs, HeartbeatPolicy heartbeats) {
         if (floor <= allocation.lowWaterMark()) {
             return allocation;
@@ -72,16 +72,16 @@ final class AllocationRules {
                 : new RangeAllocation(pool, floor, floor, Math.max(ranges.limitAtMs(), nowMs + heartbeats.marginMs()));
     }
 
-    /** Why these settings would have IDs stamped in the future. */
-    static Optional<String> premature(Settings settings, long nowMs) {
+    /** Says what is wrong if {@code spec.above} would have IDs stamped in the future. */
+    static Optional<String> validateAbove(Settings settings, long nowMs) {
         return settings instanceof GeneratorSettings generator && generator.floor() > nowMs
                 ? Optional.of("spec.above is %d, which the layout does not pass until %s: use an earlier epoch, or wait"
                         .formatted(generator.above(), Instant.ofEpochMilli(generator.floor())))
                 : Optional.empty();
     }
 
-    /** Why a new resource cannot begin with these settings at this time. */
-    static Optional<String> untimely(Settings settings, long nowMs) {
+    /** Says why a new resource cannot begin with these settings at this time, if so. */
+    static Optional<String> validateNewResource(Settings settings, long nowMs) {
         if (settings instanceof GeneratorSettings generator) {
             Layout layout = generator.layout();
             if (layout.epochMs() > nowMs) {

@@ -11,27 +11,36 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Times the wait after an outage. Etcd may have been swapped beneath a running control plane, which only a holder can
- * show, so no grant is made until every running holder has had time to check in. Thread-safe.
+ * Times the wait after an outage of the operator. Etcd's data may have been swapped beneath a running control plane,
+ * and only a holder's receipt can show that. So nothing is granted until every running holder has had time to check in.
+ * Thread-safe.
  */
 final class CheckInTimer {
-    /** Holders that have been failing for a while retry within 5 s. The rest is for the Service to find this replica. */
+    /**
+     * The short wait. Holders that have been failing retry within 5 s, and the rest is for the Service to find this
+     * replica.
+     */
     private static final long RETRY_WAIT_MS = 15_000;
 
-    /** A holder with a mark this old has been failing for a whole period, so every other holder is due as well. */
+    /**
+     * A holder whose receipt is this old has been failing for a whole check-in period. So has every other holder, and
+     * the short wait is enough.
+     */
     private static final long OVERDUE_MS = 180_000;
 
     private record Wait(HistoryGap gap, long sinceMs, boolean overdue) {}
 
     private final Map<ResourceKey, Wait> waits = new ConcurrentHashMap<>();
 
-    /** The latest time in which no pod reached this replica for longer than holders go between requests. */
+    /** The latest span in which no pod reached this replica for longer than holders go between requests. */
     private long silentFromMs = Long.MAX_VALUE;
 
     private long silentUntilMs;
     private long lastPodAtMs;
 
-    /** Call it with the time of each read. A replica has heard from no pod when it starts. */
+    /**
+     * Takes the time of each read of a ledger. The first begins a silent span, since a new replica has heard no pod.
+     */
     synchronized void noteRead(long clockMs) {
         silentFromMs = Math.min(silentFromMs, clockMs);
     }
@@ -45,10 +54,10 @@ final class CheckInTimer {
     }
 
     /**
-     * Whether the ledger went on while no pod was reaching this replica, and the first has only just come. Holders may have
-     * been cut off until now, so they get time for one more retry.
+     * Whether the ledger resumed while no pod was reaching this replica, and the first pod has only just come. Holders
+     * may have been cut off until now, so they get time for one more retry.
      */
-    synchronized boolean wentOnUnheard(Ledger ledger, long clockMs) {
+    synchronized boolean resumedWithoutHolders(Ledger ledger, long clockMs) {
         HistoryGap gap = ledger.gap();
         boolean skipped = ledger.allocation().settings() instanceof PoolSettings pool && !pool.countsFromStart();
         return gap.cause() == HistoryGap.Cause.Outage
@@ -58,7 +67,7 @@ final class CheckInTimer {
                 && clockMs - silentUntilMs < RETRY_WAIT_MS;
     }
 
-    /** Whether the wait is over. It begins when this replica first sees the ledger's gap. */
+    /** Whether holders have had time to check in. The wait begins when this replica first sees the ledger's gap. */
     boolean isOver(ResourceKey resource, Ledger ledger, List<Mark> holders, long clockMs) {
         if (!ledger.isAfterOutage()) {
             waits.remove(resource);

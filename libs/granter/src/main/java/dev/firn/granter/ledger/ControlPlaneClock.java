@@ -3,6 +3,6 @@ package dev.firn.granter.ledger;
 /** The time by which ledgers and Leases are written. */
 @FunctionalInterface
 public interface ControlPlaneClock {
-    /** Unix time. Throws {@link RefusedException} if it cannot be trusted, so that nothing is written by it. */
+    /** Returns Unix time, or throws {@link RefusedException} if the clock cannot be trusted. */
     long nowMs();
 }

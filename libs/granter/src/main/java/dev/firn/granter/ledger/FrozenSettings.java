@@ -15,11 +15,11 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** The settings that cannot change once an ID may have been issued. */
+/** Compares the settings that cannot change once an ID may have been issued, since a change could repeat IDs. */
 public final class FrozenSettings {
     private FrozenSettings() {}
 
-    /** The one that the spec would change, with the remedy. */
+    /** Names the first frozen setting that the wanted settings would change, with the remedy. */
     public static Optional<String> conflict(Allocation allocation, Settings wanted) {
         Settings frozen = allocation.settings();
         return changed("kind", frozen.kind(), wanted.kind())
@@ -31,7 +31,7 @@ public final class FrozenSettings {
                         : Optional.empty());
     }
 
-    /** The same, where only a mark is left of the ledger. */
+    /** Names the first changed setting where the ledger is lost, and only its mark is left to compare with. */
     static Optional<String> conflict(Mark mark, Settings wanted) {
         return changed("kind", mark.kind(), wanted.kind())
                 .or(() -> firstChange(mark.frozenSettings(), forMark(wanted)))
@@ -40,7 +40,10 @@ public final class FrozenSettings {
                         : Optional.empty());
     }
 
-    /** Also those that may change by a handover, which cannot be checked without the ledger. */
+    /**
+     * The values that a mark records. They include those that may change by a planned handover, since a handover cannot
+     * be checked without the ledger.
+     */
     static Map<String, String> forMark(Settings settings) {
         Map<String, String> values = values(settings);
         values.put("cluster.index", Integer.toString(settings.common().cluster().index()));
@@ -51,7 +54,7 @@ public final class FrozenSettings {
         return values;
     }
 
-    /** How the public form of IDs would differ, if it would. */
+    /** Says how the public form of IDs would differ, if it would. */
     static Optional<String> encodingDifference(Settings one, Settings other) {
         Map<String, String> others = encodingValues(other);
         return encodingValues(one).entrySet().stream()
@@ -143,7 +146,10 @@ public final class FrozenSettings {
                 : Optional.empty();
     }
 
-    /** Where others have drawn or will draw beside this ledger, the spec itself must say where it is safe to go on. */
+    /**
+     * Checks a pool that leaves a shared row, or begins to share with other clusters. Others have drawn or will draw
+     * beside this ledger, so {@code spec.start} must say where it is safe to go on.
+     */
     private static Optional<String> handoverConflict(RangeAllocation ranges, PoolSettings is) {
         PoolSettings was = ranges.settings();
         if (is.sql().isPresent() || is.start().orElse(Long.MAX_VALUE) > ranges.counter()) {

@@ -4,10 +4,11 @@ import dev.firn.granter.store.Ledger;
 import dev.firn.granter.store.RangeAllocation;
 
 /**
- * What may happen to a store's past, and the heartbeat that shows it.
+ * Decides when a ledger's heartbeat is due, and when it is old enough to suggest an etcd restore. The operator keeps
+ * writing the time into each ledger, so a ledger from a snapshot shows the snapshot's age.
  *
- * <p>The promise is that any snapshot over 3 minutes old is noticed. A write that was delayed across the restore can
- * still land on it, so the 3 minutes must cover the staleness limit, one heartbeat step and two clocks' skew.
+ * <p>Any snapshot over 3 minutes old must be noticed. A write that was delayed across the restore can still land on the
+ * snapshot, so those 3 minutes cover the staleness limit, one heartbeat step and two clocks' skew.
  *
  * @param restorable whether the store can be put back to a snapshot
  * @param marginMs how far apart two writers' clocks can be
@@ -15,7 +16,7 @@ import dev.firn.granter.store.RangeAllocation;
 public record HeartbeatPolicy(boolean restorable, long marginMs) {
     public static final HeartbeatPolicy CLUSTER = new HeartbeatPolicy(true, 2 * SkewCheckedClock.MAX_SKEW_MS);
 
-    /** One process with one clock, whose pauses mean nothing. */
+    /** For {@code firn dev}: one process with one clock, where a pause does not suggest a restore. */
     public static final HeartbeatPolicy LOCAL = new HeartbeatPolicy(false, 0);
 
     public static final long HEARTBEAT_DUE_MS = 25_000;
@@ -31,12 +32,12 @@ public record HeartbeatPolicy(boolean restorable, long marginMs) {
         return latestWriteMs(ledger) > nowMs + marginMs;
     }
 
-    /** The ledger with its time going on from its latest write. */
+    /** Makes the ledger's time go on from its latest write, after the clock has stepped back. */
     Ledger catchingUp(Ledger ledger, long clockMs) {
         return ledger.withNotes(ledger.notes().withCatchUpAt(2 * latestWriteMs(ledger) - clockMs));
     }
 
-    /** A recovery dates a pool's limit one margin ahead. */
+    /** When the ledger was last written. A recovery dates a pool's limit one margin ahead, so that is taken off. */
     private long latestWriteMs(Ledger ledger) {
         return Math.max(
                 ledger.heartbeatMs(),
@@ -52,7 +53,10 @@ public record HeartbeatPolicy(boolean restorable, long marginMs) {
         return !restorable || nowMs - ledger.heartbeatMs() <= HEARTBEAT_STEP_MS;
     }
 
-    public Ledger beat(Ledger ledger, long nowMs) {
+    /**
+     * Moves the heartbeat towards now, by at most one step, so that a late write cannot make a snapshot look current.
+     */
+    public Ledger advance(Ledger ledger, long nowMs) {
         return ledger.withHeartbeat(isWithinStep(ledger, nowMs) ? nowMs : ledger.heartbeatMs() + HEARTBEAT_STEP_MS);
     }
 }

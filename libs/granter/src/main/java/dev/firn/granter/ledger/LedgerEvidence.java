@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
- * What was read about a ledger from outside it.
+ * What was read from outside a ledger, to judge whether it has lost history.
  *
  * @param seen marks that this replica and its holders had before the ledger was read
  * @param markObject the ConfigMap with the widest mark; its value is empty if it is mangled
@@ -35,7 +35,7 @@ public record LedgerEvidence(
         Proven
     }
 
-    /** For a look at cached objects, which decides no write. */
+    /** Builds the evidence from cached objects. That serves for a status, and must decide no write. */
     public static LedgerEvidence cached(Optional<Mark> widest, List<SharedNameLedger> sharedNameLedgers) {
         return new LedgerEvidence(
                 List.of(),

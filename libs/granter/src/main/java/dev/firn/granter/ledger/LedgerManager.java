@@ -18,19 +18,23 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
 
-/** Makes every write of a ledger, and opens it for grants. Thread-safe, and safe beside any number of other replicas. */
+/**
+ * Makes every write of a ledger, and opens it for grants. It reads with {@link LedgerReader}, lets {@link
+ * LedgerPlanner} decide one step, writes that step, and repeats until nothing is left to do. It is thread-safe, and
+ * safe beside any number of other replicas.
+ */
 public final class LedgerManager {
-    /** Well above the longest run of steps, which leaves room for lost races. */
+    /** The most steps of one sync. It is well above the longest plan, which leaves room for lost races. */
     private static final int MAX_STEPS = 32;
 
-    /** Told of each recovery that this replica wrote. */
+    /** Is told of each recovery that this replica wrote. */
     @FunctionalInterface
     public interface RecoveryListener {
         void recovered(ResourceKey resource, Ledger before, Ledger after);
     }
 
     /** A ledger that grants may be made from, and the control plane's time at which that was true. */
-    public record Open(Stored<Ledger> stored, long clockMs) {
+    public record OpenLedger(Stored<Ledger> stored, long clockMs) {
         public Ledger ledger() {
             return stored.value();
         }
@@ -73,7 +77,7 @@ public final class LedgerManager {
         this.listener = listener;
     }
 
-    /** What {@link #sync} would begin from. It writes nothing. */
+    /** Reads all that {@link #sync} would begin from, and writes nothing. */
     public LedgerSnapshot readSnapshot(ResourceKey resource) {
         return reader.readSnapshot(resource, List.of(), Optional.empty());
     }
@@ -130,26 +134,26 @@ public final class LedgerManager {
                 if (!persists) {
                     throw lostRace;
                 }
-                // The next survey shows what the winner left to do.
+                // The next read shows what the winner left to do.
             }
         }
         throw new RefusedException(contended(resource));
     }
 
     /** Writes the heartbeat if it is due. That is one read and one write, unless the ledger needs more. */
-    public void beat(ResourceKey resource) {
-        Optional<Open> usual = serving(reader.read(resource, List.of()))
+    public void writeHeartbeat(ResourceKey resource) {
+        Optional<OpenLedger> usual = serving(reader.read(resource, List.of()))
                 .filter(it -> heartbeats.isWithinStep(it.ledger(), it.nowMs()));
         if (usual.isEmpty()) {
             sync(resource);
         } else if (heartbeats.isHeartbeatDue(usual.get().ledger(), usual.get().nowMs())) {
-            Open open = usual.get();
+            OpenLedger open = usual.get();
             Ledger accrued =
                     open.ledger().withAllocation(open.ledger().allocation().accrue(open.nowMs()));
             try {
-                update(resource, open.stored, heartbeats.beat(accrued, open.nowMs()), open.clockMs);
+                update(resource, open.stored, heartbeats.advance(accrued, open.nowMs()), open.clockMs);
             } catch (ConflictException lostRace) {
-                // The winner moved the heartbeat.
+                // The replica that won the race has moved the heartbeat.
             }
         }
     }
@@ -160,22 +164,22 @@ public final class LedgerManager {
      * @param holders the marks that holders sent with their requests
      * @throws RefusedException if nothing can be granted from it
      */
-    public Open open(ResourceKey resource, List<Mark> holders) {
+    public OpenLedger open(ResourceKey resource, List<Mark> holders) {
         LedgerReader.Read read = reader.read(resource, holders);
         checkIns.notePod(read.clockMs());
-        Open open = serving(read).orElseGet(() -> repair(resource, holders));
-        if (checkIns.wentOnUnheard(open.ledger(), open.clockMs)) {
+        OpenLedger open = serving(read).orElseGet(() -> repair(resource, holders));
+        if (checkIns.resumedWithoutHolders(open.ledger(), open.clockMs)) {
             throw new RefusedException(LedgerSnapshot.awaitingHolders(resource));
         }
         return open;
     }
 
-    private Open repair(ResourceKey resource, List<Mark> holders) {
+    private OpenLedger repair(ResourceKey resource, List<Mark> holders) {
         LedgerSnapshot settled = sync(resource, holders, Optional.empty());
         settled.refusal().ifPresent(refusal -> {
             throw new RefusedException(refusal);
         });
-        return new Open(settled.ledger().orElseThrow(), settled.clockMs());
+        return new OpenLedger(settled.ledger().orElseThrow(), settled.clockMs());
     }
 
     /**
@@ -183,30 +187,31 @@ public final class LedgerManager {
      *
      * @throws ConflictException if the ledger has moved on, or the write may have landed on a restored snapshot
      */
-    public Open reserve(ResourceKey resource, Open open, Allocation next) {
+    public OpenLedger reserve(ResourceKey resource, OpenLedger open, Allocation next) {
         Ledger reserved = open.ledger().reserving(next);
         if (reserved.equals(open.ledger())) {
             return open;
         }
-        Stored<Ledger> written = update(resource, open.stored, heartbeats.beat(reserved, open.nowMs()), open.clockMs);
+        Stored<Ledger> written =
+                update(resource, open.stored, heartbeats.advance(reserved, open.nowMs()), open.clockMs);
         if (isStaleNow(written.value())) {
             throw new ConflictException("ledger " + resource.ledgerName());
         }
-        return new Open(written, open.clockMs);
+        return new OpenLedger(written, open.clockMs);
     }
 
     public static Refusal contended(ResourceKey resource) {
         return Reason.Overloaded.because("Other operator replicas kept writing " + resource + " first. Retry.");
     }
 
-    /** The ledger, if one read shows that grants may be made from it. */
-    private Optional<Open> serving(LedgerReader.Read read) {
+    /** Returns the ledger if this one read shows that grants may be made from it, which is the usual case. */
+    private Optional<OpenLedger> serving(LedgerReader.Read read) {
         return read.ledger()
-                .map(stored -> new Open(stored, read.clockMs()))
+                .map(stored -> new OpenLedger(stored, read.clockMs()))
                 .filter(open -> isServing(open, read.seen()));
     }
 
-    private boolean isServing(Open open, List<Mark> seen) {
+    private boolean isServing(OpenLedger open, List<Mark> seen) {
         Ledger ledger = open.ledger();
         return ledger.recordedUid().equals(open.stored.uid())
                 && ledger.declared()
@@ -215,8 +220,9 @@ public final class LedgerManager {
                 && !heartbeats.isStale(ledger, open.nowMs())
                 && !heartbeats.isAhead(ledger, open.nowMs())
                 && seen.stream()
-                        .allMatch(mark -> LostHistoryDetector.withSeen(ledger, open.stored.uid(), mark, open.nowMs())
-                                .equals(ledger));
+                        .allMatch(
+                                mark -> LostHistoryDetector.applySeenMark(ledger, open.stored.uid(), mark, open.nowMs())
+                                        .equals(ledger));
     }
 
     private void take(LedgerPlanner.Step step, LedgerSnapshot snapshot) {
@@ -244,7 +250,10 @@ public final class LedgerManager {
         return written;
     }
 
-    /** A write that landed late, on a restored snapshot, is not followed up: recovery allows for one drop, not two. */
+    /**
+     * Drops credit beyond an hour's worth, by a second write. It does not follow up a write that landed late on a
+     * restored snapshot, because recovery allows for one such drop and not for two.
+     */
     private void dropExcessCredit(ResourceKey resource, Stored<Ledger> written) {
         Ledger ledger = written.value();
         if (ledger.recoveryCause() == Ledger.RecoveryCause.None
@@ -254,7 +263,7 @@ public final class LedgerManager {
             try {
                 store.updateLedger(resource, written, ledger.withAllocation(ranges.accrue(ranges.limitAtMs())));
             } catch (ConflictException lostRace) {
-                // The winner dropped it.
+                // The replica that won the race has dropped the credit.
             }
         }
     }

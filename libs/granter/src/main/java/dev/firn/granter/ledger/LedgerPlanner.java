@@ -39,34 +39,35 @@ final class LedgerPlanner {
         this.nowMs = snapshot.nowMs();
     }
 
-    /** Empty once they agree. */
+    /** Returns the next write, or empty once the ledger, its resource and its marks agree. */
     Optional<Step> nextStep() {
         if (snapshot.ledger().isEmpty()) {
             return snapshot.settings().map(settings -> new Create(blank(settings)));
         }
         Ledger current = current();
         if (current.isBlank() && snapshot.settings().isEmpty()) {
-            return Optional.empty(); // Only its resource can show whether it replaces another.
+            return Optional.empty(); // Only a resource can show whether a blank ledger replaces another.
         }
         if (heartbeats.isAhead(current, nowMs)) {
             return update(heartbeats.catchingUp(current, snapshot.clockMs()));
         }
-        // In this order: a doubt is written down before the stamp and the marks that showed it are replaced.
-        return update(doubt(current))
+        // The order matters: the need to recover is written down before the stamp and marks that showed it are
+        // replaced.
+        return update(flagForRecovery(current))
                 .or(this::dismissOldConfirmation)
                 .or(() -> markFirst(recoverOrFollow(current)))
                 .or(this::dismissRequests);
     }
 
-    /** Creating a ledger is not a compare-and-swap, since it may have existed before. So a new one grants nothing. */
+    /** A new ledger grants nothing. Creating one is not a compare-and-swap, since it may have existed before. */
     private Ledger blank(Settings settings) {
         Allocation allocation = AllocationRules.initial(settings, nowMs, heartbeats);
         return new Ledger(
                 "", false, false, nowMs, Ledger.RecoveryCause.None, Optional.empty(), allocation, LedgerNotes.NONE);
     }
 
-    /** The ledger with every sign of lost history written into it. */
-    private Ledger doubt(Ledger current) {
+    /** Returns the ledger with every sign of lost history written into it, or unchanged if there is none. */
+    private Ledger flagForRecovery(Ledger current) {
         Ledger next = current;
         boolean copied = !current.isBlank() && !current.recordedUid().equals(uid());
         boolean stampedByAnother = snapshot.owner()
@@ -78,24 +79,24 @@ final class LedgerPlanner {
                         .filter(it -> it.value().isEmpty() && current.isBlank())
                         .isPresent();
         if (copied || stampedByAnother || marked || evidence.orphanCeilingMs().isPresent()) {
-            next = LostHistoryDetector.doubt(
+            next = LostHistoryDetector.flagForRecovery(
                     current.isBlank() ? current.withAllocation(worstCase()) : current,
                     HistoryGap.Cause.Replacement,
                     nowMs);
         } else if (current.recoveryCause() == Ledger.RecoveryCause.None && heartbeats.isStale(current, nowMs)) {
-            // A blank ledger's settings may be outdated, but the doubt freezes them.
-            next = LostHistoryDetector.doubt(
+            // A blank ledger's settings may be outdated, and the flag freezes them, so it takes the spec's first.
+            next = LostHistoryDetector.flagForRecovery(
                     current.isBlank() ? new SpecApplier(snapshot).begin(current).withRecordedUid(uid()) : current,
                     HistoryGap.Cause.Outage,
                     nowMs);
         } else if (current.isAfterOutage() && evidence.outage() == LedgerEvidence.Outage.Unproven) {
-            next = LostHistoryDetector.doubt(current, HistoryGap.Cause.Rewind, nowMs);
+            next = LostHistoryDetector.flagForRecovery(current, HistoryGap.Cause.Rewind, nowMs);
         }
         for (Mark widest : snapshot.foreignMarks()) {
-            next = LostHistoryDetector.withWidest(next, widest, nowMs);
+            next = LostHistoryDetector.applyWidestMark(next, widest, nowMs);
         }
         for (Mark seen : evidence.seen()) {
-            next = LostHistoryDetector.withSeen(next, uid(), seen, nowMs);
+            next = LostHistoryDetector.applySeenMark(next, uid(), seen, nowMs);
         }
         return next.recoveryCause() == Ledger.RecoveryCause.None
                 ? current
@@ -104,7 +105,7 @@ final class LedgerPlanner {
                         .withRecordedUid(uid());
     }
 
-    /** The most that a lost ledger can have allowed under this spec: since its mark was made or, with none, ever. */
+    /** The most that a lost ledger can have allowed under this spec, since its mark was made or, with no mark, ever. */
     private Allocation worstCase() {
         Settings settings = snapshot.settings().orElseThrow();
         if (settings instanceof GeneratorSettings generator) {
@@ -142,15 +143,18 @@ final class LedgerPlanner {
                 : request.isEmpty() && !recovery.isAutomatic()) {
             return current;
         }
-        // Recovery lands only on a ledger written moments before. If it were one write, a late one could land on the
-        // same snapshot restored once more, and make that look current.
+        // A recovery is written only over a fresh heartbeat. If it were a single write, a delayed one could land on the
+        // same snapshot after a second restore, and make that snapshot look current.
         if (!heartbeats.isWithinStep(current, nowMs)) {
             return current.withHeartbeat(nowMs);
         }
         return resumes ? recovery.resume() : new SpecApplier(snapshot).takeNamesAndFloor(recovery.apply(request));
     }
 
-    /** Both widest marks must cover a ledger before it is written, since it may be lost the moment after. */
+    /**
+     * Writes the widest mark to the ConfigMap and to the resource before the ledger itself, since the ledger may be
+     * lost the moment after it is written.
+     */
     private Optional<Step> markFirst(Ledger next) {
         WidestMarkPolicy rule = new WidestMarkPolicy(uid(), current(), next, snapshot.clockMs(), heartbeats);
         return rule.replacing(evidence.widest())
@@ -163,7 +167,10 @@ final class LedgerPlanner {
                 .or(() -> update(next));
     }
 
-    /** A confirmation that is older than its ledger may come from a snapshot, and have started the pool once before. */
+    /**
+     * Removes a confirmation that is older than its ledger. It may come from a snapshot, and have started the pool once
+     * before.
+     */
     private Optional<Step> dismissOldConfirmation() {
         return snapshot.owner()
                 .filter(owner ->
@@ -175,7 +182,10 @@ final class LedgerPlanner {
                                 new Declaration.Requests(owner.requests().recovery(), Optional.empty()))));
     }
 
-    /** Each has been acted on by now, or never will be. Only the wait after an outage puts a confirmation off. */
+    /**
+     * Removes the requests from the resource, since each has been acted on by now or never will be. Only a confirmation
+     * is kept, while the ledger waits after an outage.
+     */
     private Optional<Step> dismissRequests() {
         return snapshot.owner()
                 .flatMap(owner -> annotate(

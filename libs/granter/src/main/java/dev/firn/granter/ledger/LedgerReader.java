@@ -58,7 +58,7 @@ final class LedgerReader {
         long clockMs = clock.nowMs();
         checkIns.noteRead(clockMs);
         ledger.ifPresent(stored -> detector.note(resource, stored, clockMs));
-        // A replica cannot tell a ledger that a person deleted on purpose from one that was lost.
+        // A mark of another ledger is ignored, since a person may have deleted that ledger on purpose.
         Stream<Mark> own = remembered.stream()
                 .filter(mark ->
                         ledger.filter(it -> it.uid().equals(mark.ledgerUid())).isPresent());
@@ -107,14 +107,17 @@ final class LedgerReader {
         if (!heardHolders) {
             return LedgerEvidence.Outage.AwaitingHolders;
         }
-        // All ledgers share one etcd, so what a holder showed of one is true of those whose holders are gone.
+        // All ledgers share one etcd, so a rewind that a holder showed in one is true of those with no holders too.
         return LostHistoryDetector.lastRewindMs(context.cachedLedgers(), leaders, clockMs, heartbeats)
                         > ledger.gap().fromMs()
                 ? LedgerEvidence.Outage.Unproven
                 : LedgerEvidence.Outage.Proven;
     }
 
-    /** A resource that is absent and whose ledger is then undeclared grants nothing before it has seen this one. */
+    /**
+     * Reads the other ledgers that have served one of this resource's names. Each resource is read before its ledger:
+     * if it is absent and its ledger is then undeclared, it can grant nothing until it has seen this one.
+     */
     private List<SharedNameLedger> sharedNameLedgers(ResourceKey resource, List<Declaration> declared) {
         Set<String> names = declared.stream()
                 .flatMap(it -> it.settings().stream())

@@ -16,7 +16,9 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
- * Moves a ledger in doubt above everything that its lost history can have granted.
+ * Moves a ledger in doubt above everything that its lost history can have granted. That is possible without knowing
+ * what was granted, because every copy of a ledger bounds its own future: a pool never outruns {@code maxRate}, and no
+ * lease reaches more than {@code leaseDuration} ahead. See {@link UpperBound}.
  *
  * @param spec the resource's, or the ledger's own settings if the resource has none that it could adopt. The lost
  *     history may have run under either.
@@ -28,12 +30,15 @@ public record LedgerRecovery(Ledger ledger, Declaration.Valid spec, long clockMs
     /** Recovery that would skip a larger share of a pool waits for a person. */
     private static final int MAX_AUTOMATIC_PERCENT = 5;
 
-    /** A chosen floor holds only for the history that its author saw, so it must not outlive a snapshot. */
+    /**
+     * A floor that a person chose is valid for this long. It holds only for the history that they saw, so it must not
+     * come back with a snapshot.
+     */
     private static final long CHOSEN_FLOOR_LIFETIME_MS = 120_000;
 
     public static LedgerRecovery of(
             Ledger ledger, Optional<Declaration.Valid> spec, long clockMs, HeartbeatPolicy heartbeats) {
-        Declaration.Valid usable = spec.map(it -> it.against(ledger))
+        Declaration.Valid usable = spec.map(it -> it.keepingRateOf(ledger))
                 .filter(it -> FrozenSettings.conflict(ledger.allocation(), it.settings())
                         .isEmpty())
                 .filter(it -> RowHandover.of(ledger, it.settings()).isEmpty())
@@ -45,20 +50,25 @@ public record LedgerRecovery(Ledger ledger, Declaration.Valid spec, long clockMs
         return spec.settings();
     }
 
-    /** For a pool, an ID that nothing has passed. For a generator, a time that no ceiling has passed. */
+    /**
+     * Where it is safe to go on: for a pool an ID that no grant has passed, and for a generator a time that no ceiling
+     * has passed.
+     */
     public long safeFloor() {
         return Math.max(
                 Math.max(bound(ledger), bound(ledger.withAllocation(adopted()))),
                 ledger.gap().bound().at(boundAtMs()));
     }
 
-    /** Whether it may go ahead unasked. */
+    /** Whether the recovery may go ahead without a person's consent. */
     public boolean isAutomatic() {
         return ledger.recoveryCause() == Ledger.RecoveryCause.Rewound
                 && excessiveCost().isEmpty();
     }
 
-    /** Why a skip to the safe floor needs a person's consent, if it does. The text does not change as time passes. */
+    /**
+     * Says why a skip to the safe floor needs a person's consent, if it does. The text does not change as time passes.
+     */
     public Optional<String> excessiveCost() {
         if (!(adopted() instanceof RangeAllocation ranges) || ranges.left() == 0) {
             return Optional.empty();
@@ -77,8 +87,8 @@ public record LedgerRecovery(Ledger ledger, Declaration.Valid spec, long clockMs
         return declared() instanceof PoolSettings pool && !pool.countsFromStart() && isAutomatic();
     }
 
-    /** Why this floor cannot be used, if so. */
-    public Optional<String> objection(long floor) {
+    /** Says why a floor that a person chose cannot be used, if so. */
+    public Optional<String> validateFloor(long floor) {
         if (declared() instanceof PoolSettings pool) {
             if (pool.start().isEmpty()) {
                 return Optional.of("a pool without a start always recovers to the ID for today's date: leave it out");
@@ -101,13 +111,13 @@ public record LedgerRecovery(Ledger ledger, Declaration.Valid spec, long clockMs
                 && (request.floor().isEmpty()
                         || (ageMs >= -heartbeats.marginMs()
                                 && ageMs <= CHOSEN_FLOOR_LIFETIME_MS
-                                && objection(request.floor().getAsLong()).isEmpty()));
+                                && validateFloor(request.floor().getAsLong()).isEmpty()));
     }
 
     /**
-     * The ledger with the spec's bound written into its gap, since the spec may be narrowed again while it is held.
+     * Writes the spec's bound into the ledger's gap, since the spec may be narrowed again while the ledger is held.
      *
-     * @param pendingFloor where the ledger was about to skip to, as the lost history may have
+     * @param pendingFloor where the ledger was about to skip to, which the lost history may have done
      */
     Ledger withSpecBoundRecorded(long pendingFloor) {
         UpperBound declared = UpperBound.of(
@@ -117,14 +127,15 @@ public record LedgerRecovery(Ledger ledger, Declaration.Valid spec, long clockMs
                 : ledger.withNotes(ledger.notes().withGap(ledger.gap().covering(declared)));
     }
 
-    /** The ledger going on from where it stood, once it is known that no history was lost. */
+    /** Lets the ledger go on from where it stood, once it is known that no history was lost. */
     Ledger resume() {
         return settled(ledger.allocation().accrue(nowMs()));
     }
 
     /**
-     * The recovered ledger. A chosen floor replaces the safe one for a pool, and can only raise a generator's. Where a
-     * person asked, another cluster or system may have issued what holders still have, so they are told to drop it.
+     * Returns the recovered ledger. A chosen floor replaces the safe one for a pool, and can only raise a generator's.
+     * If a person asked for the recovery, holders are told to drop what they have, since another cluster or system may
+     * have issued it.
      */
     Ledger apply(Optional<RecoveryRequest> request) {
         OptionalLong chosenFloor = request.map(RecoveryRequest::floor).orElse(OptionalLong.empty());
@@ -152,8 +163,9 @@ public record LedgerRecovery(Ledger ledger, Declaration.Valid spec, long clockMs
     }
 
     /**
-     * Skips the counter, but leaves the line where it was. Otherwise a second restore of the same snapshot would compute too
-     * low a floor. So the limit is dated in the future, and gives up the credit that any other write would.
+     * Skips the counter, but leaves the rate limit's line where it was. Otherwise a second restore of the same snapshot
+     * would compute too low a floor. So the limit is dated in the future, and drops the excess credit as any other
+     * write would.
      */
     private RangeAllocation recover(RangeAllocation ranges, OptionalLong chosenFloor) {
         long counter = Math.max(ranges.counter(), chosenFloor.orElseGet(this::safeFloor));
@@ -173,7 +185,7 @@ public record LedgerRecovery(Ledger ledger, Declaration.Valid spec, long clockMs
         return ledger.timeAt(clockMs);
     }
 
-    /** No clock in the lost history had reached this time. */
+    /** A time that no clock in the lost history had reached. */
     private long boundAtMs() {
         return nowMs() + heartbeats.marginMs();
     }

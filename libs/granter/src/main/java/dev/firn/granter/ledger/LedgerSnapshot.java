@@ -20,8 +20,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * All that is known of one resource at one moment, and what that means for its pods. {@link LedgerPlanner} decides from
- * it what to write.
+ * A ledger, its resource and the evidence about it, as read at one moment, and what they mean for pods. {@link
+ * LedgerPlanner} decides from it what to write.
  *
  * @param declarations read after the ledger
  * @param clockMs the control plane's time, read last
@@ -38,7 +38,10 @@ public record LedgerSnapshot(
         return ledger.map(stored -> stored.value().timeAt(clockMs)).orElse(clockMs);
     }
 
-    /** The declaration that the ledger serves: of two namesakes, the one that had the name first. */
+    /**
+     * The resource that the ledger serves. If a generator and a pool have the same name, it is the one that had it
+     * first.
+     */
     public Optional<Declaration> owner() {
         Optional<Kind> served =
                 ledger.map(stored -> stored.value().allocation().settings().kind());
@@ -74,7 +77,7 @@ public record LedgerSnapshot(
                 .filter(handover -> !evidence.closedRow().equals(Optional.of(handover)));
     }
 
-    /** Why nothing can be granted. Meaningful once the ledger is settled. */
+    /** Says why nothing can be granted, if so. The answer is meaningful once {@link #isSettled} is true. */
     public Optional<Refusal> refusal() {
         if (owner().isEmpty()) {
             return Optional.of(Reason.UnknownResource.because(
@@ -103,7 +106,7 @@ public record LedgerSnapshot(
                         .formatted(resource, Request.CheckIn.HEARD_WITHIN_MS / 1_000));
     }
 
-    /** Empty if the spec has a problem. */
+    /** The settings that the ledger should have, or empty if the spec has a problem. */
     Optional<Settings> settings() {
         return spec().map(Declaration.Valid::settings);
     }
@@ -146,15 +149,15 @@ public record LedgerSnapshot(
     private Optional<Declaration.Valid> spec() {
         return owner().filter(it -> specProblem().isEmpty())
                 .flatMap(Declaration::validSpec)
-                .map(valid -> ledger.map(it -> valid.against(it.value())).orElse(valid));
+                .map(valid -> ledger.map(it -> valid.keepingRateOf(it.value())).orElse(valid));
     }
 
     private Optional<Refusal> problemWith(Settings wanted) {
         boolean frozen = ledger.filter(it -> it.value().frozen()).isPresent();
         boolean blank = ledger.filter(it -> !it.value().isBlank()).isEmpty();
-        return AllocationRules.untimely(wanted, nowMs())
+        return AllocationRules.validateNewResource(wanted, nowMs())
                 .filter(problem -> !frozen)
-                .or(() -> AllocationRules.premature(wanted, nowMs()))
+                .or(() -> AllocationRules.validateAbove(wanted, nowMs()))
                 .map(Reason.InvalidSpec::because)
                 .or(() -> foreignMarks().stream()
                         .filter(mark -> blank)

@@ -16,8 +16,11 @@ import java.util.List;
 final class LostHistoryDetector {
     private LostHistoryDetector() {}
 
-    /** Puts the ledger in doubt, or in more doubt. This is the first of a recovery's two writes. */
-    static Ledger doubt(Ledger ledger, HistoryGap.Cause cause, long nowMs) {
+    /**
+     * Stops the ledger's grants and records why, or records a graver cause. This is the first of a recovery's two
+     * writes.
+     */
+    static Ledger flagForRecovery(Ledger ledger, HistoryGap.Cause cause, long nowMs) {
         boolean first = ledger.recoveryCause() == Ledger.RecoveryCause.None;
         HistoryGap gap = first
                 ? new HistoryGap(
@@ -31,8 +34,11 @@ final class LostHistoryDetector {
                 .withHeartbeat(first ? nowMs : 0);
     }
 
-    /** Takes in what a replica or a holder saw before the ledger was read. It changes nothing that it already shows. */
-    static Ledger withSeen(Ledger ledger, String uid, Mark seen, long nowMs) {
+    /**
+     * Compares the ledger with a mark that a replica or a holder had before the ledger was read. It flags the ledger if
+     * the mark shows more, and otherwise returns it unchanged.
+     */
+    static Ledger applySeenMark(Ledger ledger, String uid, Mark seen, long nowMs) {
         HistoryGap gap = ledger.gap();
         boolean own = seen.ledgerUid().equals(uid);
         boolean related = own || seen.ledgerUid().equals(gap.ledgerUid());
@@ -45,28 +51,31 @@ final class LostHistoryDetector {
         if (!passed && (reviewed || (related && !later && !inGap))) {
             return ledger;
         }
-        Ledger doubted = doubt(ledger, own ? HistoryGap.Cause.Rewind : HistoryGap.Cause.Replacement, nowMs);
-        return covering(doubted, seen).withHeartbeat(seen.heartbeatMs());
+        Ledger flagged = flagForRecovery(ledger, own ? HistoryGap.Cause.Rewind : HistoryGap.Cause.Replacement, nowMs);
+        return covering(flagged, seen).withHeartbeat(seen.heartbeatMs());
     }
 
-    /** Takes in the widest mark of another ledger. A copy made after that mark's last widening has a tighter bound. */
-    static Ledger withWidest(Ledger ledger, Mark widest, long nowMs) {
-        Ledger doubted = doubt(ledger, HistoryGap.Cause.Replacement, nowMs);
-        HistoryGap gap = doubted.gap();
+    /**
+     * Flags a ledger that replaces the one which left this mark, and records the mark's bound. A copy that was made
+     * after the mark's last widening keeps its own bound, which is tighter.
+     */
+    static Ledger applyWidestMark(Ledger ledger, Mark widest, long nowMs) {
+        Ledger flagged = flagForRecovery(ledger, HistoryGap.Cause.Replacement, nowMs);
+        HistoryGap gap = flagged.gap();
         Ledger covered = widest.ledgerUid().equals(gap.ledgerUid()) && widest.heartbeatMs() < gap.fromMs()
-                ? doubted
-                : covering(doubted, widest);
+                ? flagged
+                : covering(flagged, widest);
         // The widest mark covers the pool's whole life, so no person need say where it may begin.
         return covered.withNotes(covered.notes().withUnconfirmed(false));
     }
 
-    private static Ledger covering(Ledger doubted, Mark mark) {
-        if (!isSameKind(doubted, mark)) {
-            return doubted;
+    private static Ledger covering(Ledger flagged, Mark mark) {
+        if (!isSameKind(flagged, mark)) {
+            return flagged;
         }
 
-        LedgerNotes notes = doubted.notes().withGap(doubted.gap().covering(mark.bound()));
-        return doubted.withNotes(notes).withAllocation(reaching(doubted.allocation(), mark.highWaterMark()));
+        LedgerNotes notes = flagged.notes().withGap(flagged.gap().covering(mark.bound()));
+        return flagged.withNotes(notes).withAllocation(reaching(flagged.allocation(), mark.highWaterMark()));
     }
 
     private static Allocation reaching(Allocation allocation, long highWaterMark) {
@@ -84,7 +93,7 @@ final class LostHistoryDetector {
         return ledger.allocation().settings().kind() == mark.kind();
     }
 
-    /** When any of these ledgers last showed that the store may have gone back, or 0 if none has. */
+    /** The latest time at which any of these ledgers showed that the store may have gone back, or 0 if none has. */
     static long lastRewindMs(
             Collection<Ledger> ledgers, List<LeaderLease> leaders, long clockMs, HeartbeatPolicy heartbeats) {
         long lastMs = 0;
@@ -93,7 +102,7 @@ final class LostHistoryDetector {
             boolean stale = !read.isBlank()
                     && read.recoveryCause() == Ledger.RecoveryCause.None
                     && heartbeats.isStale(read, read.timeAt(clockMs));
-            Ledger ledger = stale ? doubt(read, HistoryGap.Cause.Outage, clockMs) : read;
+            Ledger ledger = stale ? flagForRecovery(read, HistoryGap.Cause.Outage, clockMs) : read;
             HistoryGap gap = ledger.gap();
             if (gap.cause() == HistoryGap.Cause.Rewind
                     || (ledger.isAfterOutage() && !stayedUp(ledger, leaders, clockMs, heartbeats))) {

@@ -15,28 +15,31 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class RewindDetector {
     private final Map<ResourceKey, Mark> latest;
 
-    /** It begins with what an earlier process of this replica had seen. */
+    /** Begins with the marks that an earlier process of this replica had seen. */
     public RewindDetector(Map<ResourceKey, Mark> earlier) {
         this.latest = new ConcurrentHashMap<>(earlier);
     }
 
-    /** For the next process. */
+    /** The marks to save for this replica's next process. */
     public Map<ResourceKey, Mark> marks() {
         return Map.copyOf(latest);
     }
 
-    /** Ask before reading the ledger: what another thread sees during that read may rightly be newer. */
+    /**
+     * Returns the latest mark. Call it before reading the ledger, since another thread may see a newer one during that
+     * read.
+     */
     Optional<Mark> recall(ResourceKey resource) {
         return Optional.ofNullable(latest.get(resource));
     }
 
-    /** Keeps the earlier mark for as long as it shows something that the ledger does not. */
+    /** Remembers this read. An earlier mark stays for as long as it shows something that the ledger does not. */
     void note(ResourceKey resource, Stored<Ledger> stored, long clockMs) {
         Ledger ledger = stored.value();
         latest.compute(resource, (key, earlier) -> {
             if (earlier != null
                     && earlier.ledgerUid().equals(stored.uid())
-                    && !LostHistoryDetector.withSeen(ledger, stored.uid(), earlier, 0)
+                    && !LostHistoryDetector.applySeenMark(ledger, stored.uid(), earlier, 0)
                             .equals(ledger)) {
                 return earlier;
             }

@@ -5,7 +5,10 @@ import dev.firn.model.protocol.Reason;
 import dev.firn.model.protocol.RefusedException;
 import org.jspecify.annotations.Nullable;
 
-/** A replica's clock, usable only while it agrees with the API server's. */
+/**
+ * A replica's clock, which gives the time only while it agrees with the API server's. That bounds how far apart two
+ * replicas' clocks can be, which recovery relies on.
+ */
 public final class SkewCheckedClock implements ControlPlaneClock {
     public static final long MAX_SKEW_MS = 5_000;
 
@@ -23,8 +26,8 @@ public final class SkewCheckedClock implements ControlPlaneClock {
     }
 
     /**
-     * Takes the date of a response that has just arrived. Feed it every response: a machine that was suspended has no
-     * other way to learn that both its clocks are behind.
+     * Takes the {@code Date} of a response that has just arrived. Call it for every response: a machine that was
+     * suspended has no other way to learn that both its clocks are behind.
      */
     public synchronized void observe(long sentAtMonotonicMs, long dateMs) {
         Offsets seen = new Offsets(dateMs - clock.monotonicMs(), dateMs + DATE_RESOLUTION_MS - sentAtMonotonicMs);

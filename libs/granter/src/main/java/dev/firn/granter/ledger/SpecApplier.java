@@ -13,14 +13,14 @@ import java.util.Optional;
 
 /** Copies a resource's spec into its ledger, and keeps the heartbeat going. */
 record SpecApplier(LedgerSnapshot snapshot) {
-    /** The ledger as it should be now. It is equal to the one given if there is nothing to write. */
+    /** Returns the ledger as it should be now, which equals the one given if there is nothing to write. */
     Ledger follow(Ledger current) {
         boolean exists = snapshot.owner().isPresent();
         Optional<String> conflict = snapshot.conflict();
         // An invalid spec changes nothing: it neither starts nor stops a resource, nor lifts a conflict.
         boolean invalid = exists && snapshot.settings().isEmpty();
         if (current.recoveryCause() != Ledger.RecoveryCause.None) {
-            // Only a write that also takes its names over may declare a ledger, and that needs a ledger in no doubt.
+            // A ledger in doubt is never newly declared, since that write must also take its names over.
             return invalid ? current : current.withDeclaration(exists && current.declared(), conflict);
         }
         long nowMs = snapshot.nowMs();
@@ -40,7 +40,7 @@ record SpecApplier(LedgerSnapshot snapshot) {
         }
         return next.equals(current) && !current.isBlank() && !heartbeats.isHeartbeatDue(current, nowMs)
                 ? current
-                : heartbeats.beat(next, nowMs);
+                : heartbeats.advance(next, nowMs);
     }
 
     /** Starts a ledger that has granted nothing afresh, with the spec's settings. */
@@ -63,7 +63,10 @@ record SpecApplier(LedgerSnapshot snapshot) {
                 .withNotes(unused.notes().withUnconfirmed(unconfirmed).withFloor(wanted.floor(), 0));
     }
 
-    /** Goes above the resources that had its names before, and tells holders to drop what its spec now rules out. */
+    /**
+     * Skips above the resources that had this ledger's names before, and raises the floor below which holders drop
+     * their IDs.
+     */
     Ledger takeNamesAndFloor(Ledger ledger) {
         Settings own = ledger.allocation().settings();
         if (!ledger.declared() || !snapshot.settings().equals(Optional.of(own))) {
@@ -90,7 +93,7 @@ record SpecApplier(LedgerSnapshot snapshot) {
         return next.withNotes(next.notes().withUnconfirmed(waits));
     }
 
-    /** It freezes the ledger, which would otherwise begin afresh at the next change of its spec. */
+    /** Skips to the floor and freezes the ledger, which would otherwise begin afresh at the next change of its spec. */
     private Ledger skipTo(Ledger ledger, long floor) {
         return raiseFloor(ledger, floor)
                 .reserving(AllocationRules.skipTo(ledger.allocation(), floor, snapshot.nowMs(), snapshot.heartbeats()));

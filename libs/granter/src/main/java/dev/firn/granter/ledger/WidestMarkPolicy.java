@@ -7,13 +7,17 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Keeps a mark that covers everything a ledger has ever allowed, so that recovery from the mark alone is safe whatever
- * the spec says by then. It is rewritten only when the ledger is about to reach further, never for a grant.
+ * Decides when the widest mark must be rewritten. That mark covers everything that a ledger has ever allowed, so a
+ * recovery from the mark alone is safe whatever the spec says by then. It is rewritten only when the ledger is about to
+ * reach further, and never for a grant.
  *
  * @param next what the ledger is about to become
  */
 record WidestMarkPolicy(String ledgerUid, Ledger current, Ledger next, long clockMs, HeartbeatPolicy heartbeats) {
-    /** The mark to write in place of this one. Empty if it will do, or if the ledger needs none. */
+    /**
+     * Returns the mark to write in place of this one. It is empty if the stored one is enough, or the ledger needs
+     * none.
+     */
     Optional<Mark> replacing(Optional<Mark> stored) {
         // An unconfirmed pool's bound says nothing of an earlier life, so it must not stand in for the worst case.
         if (!heartbeats.restorable() || next.isBlank() || (next.isUnconfirmed() && stored.isEmpty())) {
@@ -25,17 +29,17 @@ record WidestMarkPolicy(String ledgerUid, Ledger current, Ledger next, long cloc
         // A ledger in doubt may have learnt its gap's bound from a mark that is gone by now.
         UpperBound bound = needed.bound().max(next.gap().bound());
         boolean widens = !UpperBound.of(current, clockMs).covers(needed.bound());
-        // Ahead, so that the heartbeats of a busy ledger do not outdate it before the widening is written.
+        // The mark is dated ahead, so that a busy ledger's heartbeats do not outdate it before the widening is written.
         long heartbeatMs = needed.heartbeatMs() + HeartbeatPolicy.HEARTBEAT_STEP_MS;
         boolean keepsSettings = current.frozen()
                 && current.allocation().settings().equals(next.allocation().settings());
         // A replica that paused after reading the ledger must not undo a later mark.
-        boolean willDo = earlier.filter(it -> it.ledgerUid().equals(ledgerUid)
+        boolean isSufficient = earlier.filter(it -> it.ledgerUid().equals(ledgerUid)
                         && (it.frozenSettings().equals(frozen) || (keepsSettings && it.heartbeatMs() > heartbeatMs))
                         && it.bound().covers(bound)
                         && (!widens || it.heartbeatMs() >= needed.heartbeatMs()))
                 .isPresent();
-        if (willDo) {
+        if (isSufficient) {
             return Optional.empty();
         }
         // Until the ledger is frozen, nothing was granted under the settings that it had before.

@@ -6,13 +6,13 @@ import dev.firn.model.settings.Settings;
 public sealed interface Allocation permits WorkerAllocation, RangeAllocation {
     Settings settings();
 
-    /** The counter or the horizon: it covers every grant, and only rises once the ledger is frozen. */
+    /** A pool's counter or a generator's horizon. It covers every grant, and only rises once the ledger is frozen. */
     long highWaterMark();
 
-    /** The counter or the fence: every later grant begins beyond it. */
+    /** A pool's counter or a generator's fence. Every later grant begins beyond it. */
     long lowWaterMark();
 
-    /** As it stands at this time, with nothing more reserved. */
+    /** Returns the allocation with the credit that it has earned by this time. It reserves nothing. */
     default Allocation accrue(long nowMs) {
         return this;
     }

@@ -6,21 +6,27 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** What a ledger's surroundings say about it. Reads and writes behave as in {@link Store}, unless they say otherwise. */
+/**
+ * What the rest of the cluster says about a ledger. Reads and writes behave as in {@link Store}, unless they say
+ * otherwise.
+ */
 public interface ClusterContext {
-    /** The ledger's widest mark, in an object that is no custom resource and so outlives the deletion of Firn's CRDs. */
+    /**
+     * Reads the object that holds the ledger's widest mark. It is no custom resource, so it outlives the deletion of
+     * Firn's CRDs. Its value is empty if its text is mangled.
+     */
     Optional<Stored<Optional<Mark>>> mark(ResourceKey resource);
 
-    /** Creates or replaces it. Conflicts unless it is still as it was read. */
+    /** Creates or replaces the widest mark. Conflicts unless its object is still as it was read. */
     void writeMark(ResourceKey resource, Optional<Stored<Optional<Mark>>> read, Mark next);
 
-    /** Those that the operator can read. */
+    /** Reads the leader Leases of Kubernetes' own controllers, as far as the operator may. */
     List<LeaderLease> leaderLeases();
 
-    /** The resources whose ledgers have ever served one of these names. It may lag. */
+    /** Lists the resources whose ledgers have ever served one of these names. The answer may be outdated. */
     Set<ResourceKey> servedAny(String namespace, Set<String> names);
 
-    /** Every ledger. It may lag. */
+    /** Lists every ledger. The answer may be outdated. */
     Collection<Ledger> cachedLedgers();
 
     /** Whether a new pool with a {@code start} waits for a person. */

@@ -9,8 +9,8 @@ import java.util.Optional;
 /**
  * An IdGenerator or a SegmentPool, as far as its ledger is concerned.
  *
- * @param stamp the UID of the ledger that has served it, which shows when that ledger is gone
- * @param mark the widest of that ledger
+ * @param stamp the UID of the ledger that has served it. If the present ledger has another UID, that one was lost
+ * @param mark the widest mark of that ledger
  */
 public record Declaration(
         Kind kind,
@@ -30,13 +30,16 @@ public record Declaration(
      * @param omitsMaxRate whether a pool leaves {@code maxRate} out
      */
     public record Valid(Settings settings, boolean omitsMax, boolean omitsMaxRate) implements Spec {
-        /** Every field is taken as given, but for a {@code max} that is the default. */
+        /** Takes every field as written in the spec, except a {@code max} that equals the default. */
         public Valid(Settings settings) {
             this(settings, settings.maxId() == Long.MAX_VALUE, false);
         }
 
-        /** A default rate follows from {@code max} and {@code start}, but never slows a pool that is in use. */
-        public Valid against(Ledger ledger) {
+        /**
+         * Keeps the rate of a pool that is in use, if the spec leaves {@code maxRate} out and its default has become
+         * lower.
+         */
+        public Valid keepingRateOf(Ledger ledger) {
             if (omitsMaxRate
                     && ledger.frozen()
                     && settings instanceof PoolSettings wanted
@@ -48,7 +51,7 @@ public record Declaration(
         }
     }
 
-    /** The detail is a clause that names the cause and the remedy. */
+    /** A spec that Firn cannot use. The problem's detail is a clause that names the cause and the remedy. */
     public record Invalid(Refusal problem) implements Spec {}
 
     /** What people have asked of the operator, by annotation. */
@@ -56,7 +59,7 @@ public record Declaration(
         public static final Requests NONE = new Requests(Optional.empty(), Optional.empty());
     }
 
-    /** One that the operator has not seen yet. */
+    /** Creates a declaration that has none of the operator's annotations yet. */
     public static Declaration of(Kind kind, String uid, long createdAtMs, Spec spec) {
         return new Declaration(kind, uid, "", createdAtMs, spec, Optional.empty(), Optional.empty(), Requests.NONE);
     }
@@ -81,7 +84,9 @@ public record Declaration(
         return validSpec().map(Valid::settings);
     }
 
-    /** Empty unless it names this very object. */
+    /**
+     * The confirmation of {@code start}, if it names this object's UID. One that was copied from elsewhere does not.
+     */
     public Optional<StartConfirmation> confirmation() {
         return requests.start().filter(it -> it.resourceUid().equals(uid));
     }

@@ -5,7 +5,7 @@ import java.util.List;
 
 /** The resources that users have declared. Reads and writes behave as in {@link Store}. */
 public interface Declarations {
-    /** At most one of each kind. */
+    /** Reads the resources of this name, of which there is at most one of each kind. */
     List<Declaration> read(ResourceKey resource);
 
     /** Writes the stamp, the mark and the requests of {@code next}. Conflicts unless the resource is as it was read. */

@@ -14,9 +14,9 @@ import java.util.TreeMap;
 public record HistoryGap(Cause cause, String ledgerUid, long fromMs, long untilMs, UpperBound bound) {
     public static final HistoryGap NONE = new HistoryGap(Cause.Outage, "", 0, 1, UpperBound.ZERO);
 
-    /** In order of rising doubt. */
+    /** Why there is a gap, from the least grave cause to the gravest. */
     public enum Cause {
-        /** Nothing but the missing heartbeats, so far. */
+        /** Heartbeats are missing, and so far nothing else is wrong. */
         Outage,
         /** The store went back, or nothing shows that it did not. */
         Rewind,
@@ -43,12 +43,12 @@ public record HistoryGap(Cause cause, String ledgerUid, long fromMs, long untilM
         return untilMs == 0;
     }
 
-    /** A ledger that served with such a heartbeat belongs to a history that was lost. */
+    /** Whether this heartbeat falls in the gap. A mark with such a heartbeat comes from a history that was lost. */
     public boolean contains(long heartbeatMs) {
         return heartbeatMs > fromMs && (isOpen() || heartbeatMs < untilMs);
     }
 
-    /** The cause never falls. */
+    /** Takes the graver of the two causes. */
     public HistoryGap withCause(Cause found) {
         return new HistoryGap(found.compareTo(cause) > 0 ? found : cause, ledgerUid, fromMs, untilMs, bound);
     }

@@ -2,6 +2,6 @@ package dev.firn.granter.store;
 
 /** Who holds a workerId: a pod, by UID since names are reused, and the token of one acquisition. */
 public record Holder(Pod pod, String token) {
-    /** As the API server vouches for it. */
+    /** A pod's identity, as the API server vouches for it. */
     public record Pod(String namespace, String name, String uid) {}
 }

@@ -5,11 +5,11 @@ package dev.firn.granter.store;
  * and its successor writes a new {@code acquiredAtMs}. An etcd restore stops the API server for longer than that.
  */
 public record LeaderLease(long acquiredAtMs, long renewedAtMs, long durationMs) {
-    /** Twice Kubernetes' default. A leader with a longer lease could sit out a restore. */
+    /** A leader with a longer lease than this could sit out a restore. It is twice Kubernetes' default. */
     private static final long MAX_DURATION_MS = 30_000;
 
     /**
-     * Whether it shows that the API server has been up from then until now.
+     * Whether this record shows that the API server has been up from {@code sinceMs} until now.
      *
      * @param marginMs how far apart two clocks can be
      */

@@ -4,12 +4,13 @@ import dev.firn.model.protocol.LedgerNotice;
 import java.util.Optional;
 
 /**
- * A resource's allocation state. It outlives the resource, and grants are made from it alone.
+ * The record of what one resource has reserved. It outlives the resource, and grants are made from it alone.
  *
- * @param recordedUid the UID that the ledger was created with, which a restored copy lacks; empty at first
+ * @param recordedUid the ledger's own UID, written into it after its creation. A copy from a backup gets a new UID, so
+ *     the two then differ. It is empty while the ledger is blank
  * @param declared whether the resource exists
- * @param frozen whether anything may have been granted
- * @param heartbeatMs never goes back, so an old one shows that history may have
+ * @param frozen whether anything may have been granted, after which some settings cannot change
+ * @param heartbeatMs when the operator last wrote the ledger. An old one suggests that it comes from a snapshot
  * @param conflict how the spec differs in a frozen setting, and the remedy
  */
 public record Ledger(
@@ -21,16 +22,19 @@ public record Ledger(
         Optional<String> conflict,
         Allocation allocation,
         LedgerNotes notes) {
-    /** Why more may have been granted than the ledger shows. Only recovery clears a doubt. */
+    /**
+     * Why more may have been granted than the ledger shows. With any cause but {@code None}, the ledger is in doubt and
+     * grants nothing until it is recovered. The IdLedger stores this as {@code spec.doubt}.
+     */
     public enum RecoveryCause {
         None,
-        /** It may come from an etcd snapshot. */
+        /** The ledger may come from an etcd snapshot. */
         Rewound,
-        /** It was deleted, or is a copy. */
+        /** The ledger was deleted, or is a copy. */
         Replaced
     }
 
-    /** Whether it grants nothing until a person acts. */
+    /** Whether the ledger grants nothing until a person acts. */
     public boolean isHeld() {
         return (recoveryCause != RecoveryCause.None && !isAfterOutage()) || conflict.isPresent() || isUnconfirmed();
     }
@@ -40,15 +44,15 @@ public record Ledger(
         return recoveryCause != RecoveryCause.None && gap().cause() == HistoryGap.Cause.Outage;
     }
 
-    /** Whether it waits for {@code firn start}. Until then it is not declared, and so grants nothing. */
+    /** Whether the pool waits for {@code firn start}. Until then it is not declared, and so grants nothing. */
     public boolean isUnconfirmed() {
         return notes.unconfirmed() && !declared;
     }
 
-    /** Its latest gap, which is open exactly while it is in doubt. */
+    /** The latest gap in the ledger's history, which is open exactly while the ledger is in doubt. */
     public HistoryGap gap() {
         HistoryGap noted = notes.gap();
-        // An operator that does not know the notes writes a recoveryCause, or clears one, without them.
+        // After a rollback, an older operator sets or clears the recovery cause and leaves the notes as they were.
         if (recoveryCause == RecoveryCause.None) {
             return noted.isOpen() ? HistoryGap.NONE : noted;
         }
@@ -59,8 +63,8 @@ public record Ledger(
     }
 
     /**
-     * The time that its rules go by. That is the clock's, unless the clock has stepped back. The ledger's time never goes
-     * back, so it then runs at half speed until the clock has caught up.
+     * The time that the ledger's rules go by. It is the clock's time, unless the clock has stepped back. The ledger's
+     * time never goes back, so it then runs at half speed until the clock has caught up.
      */
     public long timeAt(long clockMs) {
         return clockMs + Math.max(0, notes.catchUpAtMs() - clockMs) / 2;
@@ -71,7 +75,10 @@ public record Ledger(
         return frozen ? allocation.highWaterMark() : 0;
     }
 
-    /** What holders must drop. It is never above where new grants begin. */
+    /**
+     * Holders must drop their IDs up to this one, or their ticks before this time. It is never above where new grants
+     * begin.
+     */
     public long floor() {
         return Math.min(notes.floor(), allocation.lowWaterMark());
     }
@@ -85,7 +92,7 @@ public record Ledger(
         return new Ledger(recordedUid, declared, frozen, heartbeatMs, recoveryCause, conflict, allocation, next);
     }
 
-    /** Whether it is still as it was created. */
+    /** Whether the ledger has not been written since it was created. Such a ledger grants nothing. */
     public boolean isBlank() {
         return recordedUid.isEmpty();
     }
@@ -103,7 +110,7 @@ public record Ledger(
                 recordedUid, declared, frozen, Math.max(heartbeatMs, atMs), recoveryCause, conflict, allocation, notes);
     }
 
-    /** Also freezes, since the lost history may have held a grant. */
+    /** Sets the cause and freezes the ledger, since the lost history may have held a grant. */
     public Ledger withRecoveryCause(RecoveryCause cause) {
         return new Ledger(recordedUid, declared, true, heartbeatMs, cause, conflict, allocation, notes);
     }
@@ -112,7 +119,7 @@ public record Ledger(
         return new Ledger(recordedUid, declared, frozen, heartbeatMs, recoveryCause, conflict, next, notes);
     }
 
-    /** The ledger once it has reserved something. */
+    /** Records a reservation, which freezes the ledger. */
     public Ledger reserving(Allocation next) {
         return new Ledger(recordedUid, declared, true, heartbeatMs, recoveryCause, conflict, next, notes);
     }

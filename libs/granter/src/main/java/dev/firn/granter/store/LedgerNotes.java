@@ -35,7 +35,10 @@ public record LedgerNotes(
     private static final String UNCONFIRMED = "firn.dev/unconfirmed";
     private static final String NAMES = "firn.dev/names";
 
-    /** Only these are escaped in a name: with all that is not ASCII, a ledger's names could outgrow its annotations. */
+    /**
+     * The characters that are escaped in a name. If all that are not ASCII were, the names could outgrow the
+     * annotations.
+     */
     private static final Pattern SEPARATORS = Pattern.compile("[%;=]");
 
     public LedgerNotes {
@@ -59,7 +62,7 @@ public record LedgerNotes(
                 names);
     }
 
-    /** Those that differ from {@link #NONE}. */
+    /** Returns the annotations whose values differ from those of {@link #NONE}. */
     public Map<String, String> toAnnotations() {
         Map<String, String> annotations = fields();
         annotations.entrySet().removeAll(NONE.fields().entrySet());

@@ -35,7 +35,7 @@ public record Mark(
                 Map.of());
     }
 
-    /** Empty unless the text is what {@link #format} writes. */
+    /** Reads what {@link #format} writes, and returns empty for any other text. */
     public static Optional<Mark> parse(String text) {
         try {
             Map<String, String> fields = TextFields.parse(text);

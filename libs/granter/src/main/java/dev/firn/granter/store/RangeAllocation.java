@@ -4,15 +4,18 @@ import dev.firn.model.settings.PoolSettings;
 import java.time.Instant;
 
 /**
- * A pool's counter and its speed limit. No grant passes the line that starts at {@code (limitAtMs, limit)}
- * and rises by {@code maxRate}, and no later ledger has a higher line. So any copy of the ledger bounds all that has
- * been granted since.
+ * A pool's counter and its rate limit. The limit is a line that starts at {@code (limitAtMs, limit)} and rises by
+ * {@code maxRate} each second. No grant passes the line, and no later ledger has a higher one. So any copy of the
+ * ledger, however old, bounds all that has been granted since: at 10,000 a second, a copy from an hour ago is at most
+ * 36 million behind its own limit.
  *
- * @param counter the last ID reserved, or skipped by a recovery
- * @param limit below the counter for a while after a recovery
+ * <p>The room between the counter and the line is the pool's credit.
+ *
+ * @param counter the last ID that was reserved, or skipped by a recovery
+ * @param limit where the line stood at {@code limitAtMs}. It is below the counter for a while after a recovery
  */
 public record RangeAllocation(PoolSettings settings, long counter, long limit, long limitAtMs) implements Allocation {
-    /** Where the line of a pool without a {@code start} leaves zero. */
+    /** The time at which the line of a pool without a {@code start} is at zero. */
     public static final long ORIGIN_MS = Instant.parse("2026-01-01T00:00:00Z").toEpochMilli();
 
     private static final long MIN_EXCESS_SECONDS = 300;
@@ -27,7 +30,7 @@ public record RangeAllocation(PoolSettings settings, long counter, long limit, l
         return new RangeAllocation(settings, start - 1, anHourAbove(start - 1, settings), atMs);
     }
 
-    /** The highest limit that may be used. */
+    /** The highest limit that may be used from this counter: a pool saves at most an hour's worth of credit. */
     public static long anHourAbove(long counter, PoolSettings settings) {
         return saturatedAdd(counter, settings.maxRate() * 3_600);
     }
@@ -49,7 +52,7 @@ public record RangeAllocation(PoolSettings settings, long counter, long limit, l
                 Math.max(limitAtMs, nowMs));
     }
 
-    /** How many IDs the speed limit lets through now. */
+    /** How many IDs the rate limit lets through now. */
     public long credit() {
         return Math.max(0, usableLimit() - counter);
     }
@@ -68,13 +71,13 @@ public record RangeAllocation(PoolSettings settings, long counter, long limit, l
         return Math.max(0, settings.max() - counter);
     }
 
-    /** From 0 to 1, of the IDs from {@code start} to {@code max}. */
+    /** The share of the IDs from {@code start} to {@code max} that is used, from 0 to 1. */
     public double usedShare() {
         double size = (double) (settings.max() - settings.start().orElse(1)) + 1;
         return Math.max(0, (size - left()) / size);
     }
 
-    /** Whether none of those is this cluster's. */
+    /** Whether this cluster has no ID left up to {@code max}. */
     public boolean isSpent() {
         return settings.common().cluster().idsBetween(counter, settings.max()) == 0;
     }
@@ -106,7 +109,10 @@ public record RangeAllocation(PoolSettings settings, long counter, long limit, l
         return earnedBetween(limitAtMs, timeMs, settings.maxRate());
     }
 
-    /** A difference of absolute positions, so that frequent writes lose nothing to rounding. */
+    /**
+     * The credit earned in this span. It is a difference of absolute positions, so that frequent writes lose nothing to
+     * rounding.
+     */
     static long earnedBetween(long fromMs, long untilMs, long perSecond) {
         return Math.max(0, earnedSinceOrigin(untilMs, perSecond) - earnedSinceOrigin(fromMs, perSecond));
     }

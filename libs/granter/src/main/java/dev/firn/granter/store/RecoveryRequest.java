@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 public record RecoveryRequest(String ledgerUid, long requestedAtMs, OptionalLong floor) {
     private static final Pattern SYNTAX = Pattern.compile("ledger=(\\S+) at=([0-9]{1,18})(?: floor=([0-9]{1,19}))?");
 
-    /** Empty unless the text is what {@link #format} writes. */
+    /** Reads what {@link #format} writes, and returns empty for any other text. */
     public static Optional<RecoveryRequest> parse(String text) {
         Matcher parts = SYNTAX.matcher(text);
         if (!parts.matches()) {

@@ -6,7 +6,7 @@ import dev.firn.model.protocol.RefusedException;
 /** The Secrets that specs refer to. */
 @FunctionalInterface
 public interface Secrets {
-    /** Throws {@link RefusedException}, with the remedy, if there is no such value or it may not be read. */
+    /** Reads one value. Throws {@link RefusedException}, with the remedy, if there is none or it may not be read. */
     String read(String namespace, String name, String key);
 
     static RefusedException missing(String namespace, String name, String key) {

@@ -6,9 +6,11 @@ import dev.firn.model.protocol.RefusedException;
 import dev.firn.model.settings.SqlRow;
 import java.util.concurrent.CompletableFuture;
 
-/** Rows that pools share with an older system. */
+/** The database rows that pools share with an older system, such as Leaf, during a migration. */
 public interface SqlRows {
-    /** Throws {@link RefusedException} if it could not even try. */
+    /**
+     * Throws {@link RefusedException} if the row's host is not allowed or its Secret is missing. It does not connect.
+     */
     void checkAccess(ResourceKey resource, SqlRow row);
     /**
      * Reserves {@code size} numbers in the row, after moving it past {@code counter} if it is behind. It never blocks,

@@ -6,7 +6,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A person's word on where a pool may begin. It names the resource's UID, so a copy of it confirms nothing elsewhere.
+ * A person's confirmation of where a pool may begin. It names the resource's UID, so a copy of it confirms nothing
+ * elsewhere.
  *
  * @param above the highest ID in use; absent if none from {@code start} on is
  */
@@ -15,7 +16,7 @@ public record StartConfirmation(String resourceUid, OptionalLong above) {
 
     private static final Pattern SYNTAX = Pattern.compile("(\\S+)(?: above=([0-9]{1,19}))?");
 
-    /** Empty unless the text is what {@link #format} writes. */
+    /** Reads what {@link #format} writes, and returns empty for any other text. */
     public static Optional<StartConfirmation> parse(String text) {
         Matcher parts = SYNTAX.matcher(text.strip());
         if (!parts.matches()) {

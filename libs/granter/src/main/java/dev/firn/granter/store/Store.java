@@ -6,17 +6,18 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * Ledgers and Leases. Every read but {@link #cachedLeases} is uncached, and every write is sent once.
+ * Reads and writes ledgers and Leases. Every read but {@link #cachedLeases} is uncached, and every write is sent once.
  *
- * <p>A write throws {@link ConflictException} if it certainly did not happen. Any method may throw
- * {@link StoreException}, after which a write may have happened, or may yet.
+ * <p>A write throws {@link ConflictException} if it certainly did not happen. Any method may throw {@link
+ * StoreException}, after which a write may have happened, or may yet.
  *
- * <p>"As it was read" includes the value, since a restored store may use a version number a second time.
+ * <p>An update is a compare-and-swap. It must compare the value as well as the version, since a restored store may use
+ * a version number a second time.
  */
 public interface Store {
     Optional<Stored<Ledger>> ledger(ResourceKey resource);
 
-    /** Conflicts if there is one. */
+    /** Creates the ledger. Conflicts if it exists. */
     Stored<Ledger> createLedger(ResourceKey resource, Ledger ledger);
 
     /** Conflicts unless the ledger is still as it was read. Never creates one. */
@@ -24,14 +25,17 @@ public interface Store {
 
     List<Stored<WorkerLease>> leases(ResourceKey resource);
 
-    /** As they were at some earlier time, which may cost far less. A write that rests on an outdated one conflicts. */
+    /**
+     * Lists the Leases as they were at some earlier time, which may cost far less. An update of an outdated one
+     * conflicts.
+     */
     default List<Stored<WorkerLease>> cachedLeases(ResourceKey resource) {
         return leases(resource);
     }
 
     Optional<Stored<WorkerLease>> lease(ResourceKey resource, int workerId);
 
-    /** Conflicts if there is one. */
+    /** Creates the Lease. Conflicts if it exists. */
     Stored<WorkerLease> createLease(ResourceKey resource, WorkerLease lease);
 
     /** Conflicts unless the Lease is still as it was read. Never creates one. */

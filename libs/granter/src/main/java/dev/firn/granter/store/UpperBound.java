@@ -4,8 +4,8 @@ import dev.firn.model.settings.Durations;
 import dev.firn.model.settings.PoolSettings;
 
 /**
- * A rising line that no grant of a ledger passes, however long ago the line was read. It is in IDs for a pool, and in
- * Unix milliseconds for a generator.
+ * A rising line that no grant of a ledger passes, however long ago the line was read. Recovery goes on above it. It is
+ * in IDs for a pool, and in Unix milliseconds for a generator.
  *
  * @param value how high the line is until {@code atMs}, after which it rises by {@code perSecond}
  */
@@ -24,7 +24,7 @@ public record UpperBound(long value, long atMs, long perSecond) {
         RangeAllocation ranges = (RangeAllocation) ledger.allocation();
         PoolSettings pool = ranges.settings();
         if (pool.sql().isPresent()) {
-            return ZERO; // The row remembers, and every range comes from above it.
+            return ZERO; // The row keeps the counter, and every range comes from above it.
         }
         long fromMs = Math.max(nowMs, ranges.limitAtMs());
         long line = pool.start().isPresent() ? ranges.lineAt(fromMs) : RangeAllocation.dateLineAt(pool, fromMs);

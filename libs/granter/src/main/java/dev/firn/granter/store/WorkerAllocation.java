@@ -5,11 +5,11 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * What a generator must know when a Lease cannot tell it.
+ * A generator's part of its ledger: what must be known of a workerId when its Lease has been lost.
  *
- * @param horizonMs raised before any ceiling passes it
- * @param fenceMs no floor is below it
- * @param usedWorkerIds marked before their first grant
+ * @param horizonMs a time that no window's ceiling has passed. It is raised before a Lease is written
+ * @param fenceMs a time below which no new window starts. A recovery raises it
+ * @param usedWorkerIds the workerIds that may have been granted. Each is added before its first grant
  */
 public record WorkerAllocation(GeneratorSettings settings, long horizonMs, long fenceMs, Set<Integer> usedWorkerIds)
         implements Allocation {

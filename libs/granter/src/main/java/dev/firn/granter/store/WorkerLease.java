@@ -4,18 +4,19 @@ import dev.firn.model.protocol.Window;
 import java.util.Optional;
 
 /**
- * One workerId's Lease. Every tick below the ceiling may have been issued.
+ * One workerId's Lease. Every tick below the window's ceiling may have been issued.
  *
- * @param recordedUid the UID that the Lease had when it was last updated; empty until then
- * @param writtenAtMs by the writer's clock
+ * @param recordedUid the UID that the Lease had when it was last updated. It is empty until then, and a copy from a
+ *     backup has another UID
+ * @param writtenAtMs when it was written, by the writer's clock
  */
 public record WorkerLease(String recordedUid, Optional<Holder> holder, Window window, long writtenAtMs) {
-    /** Creating a Lease is not a compare-and-swap, since it may have existed before. So a new one grants nothing. */
+    /** A new Lease, which grants nothing. Creating one is not a compare-and-swap, since it may have existed before. */
     public static WorkerLease blank(int workerId, long nowMs) {
         return new WorkerLease("", Optional.empty(), new Window(workerId, 0, 0), nowMs);
     }
 
-    /** True of a new Lease and of a restored copy: neither says what was granted. */
+    /** Whether the Lease is new or a restored copy. Neither says what was granted. */
     public static boolean isBlank(Stored<WorkerLease> lease) {
         return !lease.value().recordedUid().equals(lease.uid());
     }

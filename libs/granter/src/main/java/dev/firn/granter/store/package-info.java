@@ -1,4 +1,9 @@
-/** The state that outlives processes, and the compare-and-swap store that holds it. */
+/**
+ * The state that outlives processes, as plain values, and the interfaces through which it is read and written. The
+ * operator implements those over Kubernetes, and {@code firn dev} over files.
+ *
+ * <p>Start at {@link dev.firn.granter.store.Ledger}, and then read {@link dev.firn.granter.store.Store}.
+ */
 @NullMarked
 package dev.firn.granter.store;
 

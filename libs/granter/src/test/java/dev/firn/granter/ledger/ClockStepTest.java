@@ -8,6 +8,7 @@ import dev.firn.model.settings.Durations;
 import dev.firn.model.settings.GeneratorSettings;
 import dev.firn.model.settings.PoolSettings;
 import dev.firn.model.settings.Settings;
+import dev.firn.model.testing.Catches;
 import dev.firn.model.testing.Specs;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -46,6 +47,7 @@ class ClockStepTest {
     }
 
     @Test
+    @Catches(value = "stops-after-clock-step", failure = "to be greater than")
     void theLedgersTimeMeetsTheClockAgainAfterTwiceTheStep() {
         cluster.declare(Specs.poolFrom(1));
         cluster.operator().clock.step(100_000);

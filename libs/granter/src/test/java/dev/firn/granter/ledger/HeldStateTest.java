@@ -23,6 +23,7 @@ import dev.firn.model.settings.Kind;
 import dev.firn.model.settings.Layout;
 import dev.firn.model.settings.PoolSettings;
 import dev.firn.model.settings.Settings;
+import dev.firn.model.testing.Catches;
 import dev.firn.model.testing.FakeClock;
 import dev.firn.model.testing.Specs;
 import java.util.List;
@@ -68,6 +69,7 @@ class HeldStateTest {
     }
 
     @Test
+    @Catches("adopts-changed-layout")
     void aLaterEpochCannotBringUsedTicksRoundAgain() {
         cluster.declare(Specs.generator(new Layout(0, 1, 41, 0, 12, Layout.Order.WorkerSequence)));
         TestPod pod = cluster.newPod();
@@ -167,6 +169,7 @@ class HeldStateTest {
     }
 
     @Test
+    @Catches(value = "spends-pool-unasked", failure = "RecoveryTooCostly")
     void aRecoveryThatWouldSpendMuchOfAPoolWaitsForAChosenFloor() {
         declareAndDraw(Specs.pool(1, 1_000_000, 100));
         cluster.clock.advance(3 * Durations.MINUTE_MS);

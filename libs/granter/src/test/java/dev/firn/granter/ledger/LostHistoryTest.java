@@ -18,6 +18,7 @@ import dev.firn.model.protocol.Reason;
 import dev.firn.model.settings.Durations;
 import dev.firn.model.settings.PoolSettings;
 import dev.firn.model.settings.Settings;
+import dev.firn.model.testing.Catches;
 import dev.firn.model.testing.Specs;
 import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
@@ -36,6 +37,7 @@ class LostHistoryTest {
     private final TestReplica slow = cluster.newReplica();
 
     @Test
+    @Catches("is-stale-only-at-3-minutes")
     void aSnapshotOfThreeMinutesIsNoticed() {
         MemoryStore.Snapshot snapshot = declare(POOL);
         cluster.pass(3 * MINUTE_MS);
@@ -45,6 +47,7 @@ class LostHistoryTest {
     }
 
     @Test
+    @Catches("beats-in-one-step")
     void aLateHeartbeatDoesNotMakeASnapshotLookCurrent() {
         MemoryStore.Snapshot snapshot = declare(POOL);
         cluster.clock.advance(2 * MINUTE_MS);
@@ -57,6 +60,7 @@ class LostHistoryTest {
     }
 
     @Test
+    @Catches("recovers-in-one-write")
     void aLateRecoveryDoesNotMakeASnapshotLookCurrent() {
         MemoryStore.Snapshot snapshot = declare(POOL);
         cluster.clock.advance(3 * MINUTE_MS);
@@ -69,6 +73,7 @@ class LostHistoryTest {
     }
 
     @Test
+    @Catches("recovers-from-old-doubt")
     void aLateRecoveryDoesNotMakeASnapshotInDoubtLookCurrent() {
         declare(POOL);
         Stored<Ledger> ledger = cluster.store.ledger(ORDERS).orElseThrow();
@@ -84,6 +89,7 @@ class LostHistoryTest {
     }
 
     @Test
+    @Catches("sends-range-unconfirmed")
     void aRangeWrittenOntoASnapshotIsNotSent() {
         MemoryStore.Snapshot snapshot = declare(POOL);
         slow.store.beforeNext(HookedStore.Write.UpdateLedger, () -> {
@@ -96,6 +102,7 @@ class LostHistoryTest {
     }
 
     @Test
+    @Catches("sends-grant-unconfirmed")
     void aWindowWrittenOntoASnapshotIsNotSent() {
         declare(Specs.workers(1));
         TestPod earlier = cluster.newPod();
@@ -112,6 +119,7 @@ class LostHistoryTest {
     }
 
     @Test
+    @Catches("swaps-lease-by-version-alone")
     void aLateLeaseWriteDoesNotLandOnAVersionThatIsUsedAgain() {
         declare(Specs.workers(1));
         Holder holder = cluster.newHolder();
@@ -130,6 +138,7 @@ class LostHistoryTest {
     }
 
     @Test
+    @Catches("swaps-ledger-by-version-alone")
     void twoLateLedgerWritesDoNotChainOnAVersionThatIsUsedAgain() {
         MemoryStore.Snapshot snapshot = declare(POOL);
         Stored<Ledger> old = snapshot.ledger().orElseThrow();
@@ -146,6 +155,8 @@ class LostHistoryTest {
     }
 
     @Test
+    @Catches("recovers-without-margin")
+    @Catches("dates-recovered-limit-now")
     void aSecondRestoreOfOneSnapshotCoversWhatTheFirstRecoveryAllowed() {
         MemoryStore.Snapshot snapshot = declare(POOL);
         cluster.pass(3 * MINUTE_MS);
@@ -159,6 +170,7 @@ class LostHistoryTest {
     }
 
     @Test
+    @Catches("keeps-excess-credit")
     void aLateWriteThatDropsCreditDoesNotHideWhatAnEarlierRecoveryAllowed() {
         declare(POOL);
         // The snapshot falls between the write that gains excess credit and the one that drops it.
@@ -183,6 +195,7 @@ class LostHistoryTest {
     }
 
     @Test
+    @Catches("starts-pool-without-margin")
     void aRebuiltPoolStartsAboveWhatAFasterClockAllowed() {
         declare(DATED_POOL);
         cluster.operator().clock.step(SKEW_MS);
@@ -197,6 +210,7 @@ class LostHistoryTest {
     }
 
     @Test
+    @Catches("lets-date-line-slow")
     void aPoolWithoutAStartKeepsItsDateLineWhenItsMaxRateIsLowered() {
         declare(DATED_POOL);
         cluster.pass(MINUTE_MS);
@@ -212,6 +226,7 @@ class LostHistoryTest {
     }
 
     @Test
+    @Catches("fences-below-horizon")
     void theFenceCoversALeaseGrantedBeforeTheDurationWasShortened() {
         declare(Specs.workers(1));
         TestPod old = cluster.newPod();
@@ -229,6 +244,7 @@ class LostHistoryTest {
     }
 
     @Test
+    @Catches("ignores-orphan-leases")
     void aRemainingLeaseShowsThatAnotherWasLostWithTheLedger() {
         declare(Specs.workers(2));
         drawAll();
@@ -242,6 +258,7 @@ class LostHistoryTest {
     }
 
     @Test
+    @Catches("trusts-copied-ledger")
     void aCopiedLedgerIsHeldEvenUnderAResourceFromGit() {
         Ledger copy = declare(POOL).ledger().orElseThrow().value();
         drawAll();
@@ -252,6 +269,7 @@ class LostHistoryTest {
     }
 
     @Test
+    @Catches("forgets-credit-of-unused-pool")
     void aRateRaisedBeforeTheFirstGrantIsCoveredByASnapshotOfTheUnusedLedger() {
         declare(Specs.pool(1, Long.MAX_VALUE, 1));
         cluster.store.declare(ORDERS, POOL);
@@ -263,6 +281,7 @@ class LostHistoryTest {
     }
 
     @Test
+    @Catches("forgets-lease-of-restored-spec")
     void aLeaseShortenedWhileHeldDoesNotHideTheOneThatTheBackupDeclared() {
         TestPod earlier = restoreBackupAheadOfItsLedger(Specs.generator(1, 10_000), Specs.workers(1));
         for (int minute = 0; minute < 10; minute++) {
@@ -274,6 +293,7 @@ class LostHistoryTest {
     }
 
     @Test
+    @Catches("forgets-rate-of-restored-spec")
     void aRateLoweredWhileHeldDoesNotHideTheOneThatTheBackupDeclared() {
         restoreBackupAheadOfItsLedger(Specs.pool(1, Long.MAX_VALUE, 1), POOL).drain();
         assertRecovers();

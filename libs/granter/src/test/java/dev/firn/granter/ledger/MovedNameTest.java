@@ -20,6 +20,7 @@ import dev.firn.model.settings.Durations;
 import dev.firn.model.settings.EncodingSettings;
 import dev.firn.model.settings.GeneratorSettings;
 import dev.firn.model.settings.Settings;
+import dev.firn.model.testing.Catches;
 import dev.firn.model.testing.Specs;
 import java.util.List;
 import java.util.Optional;
@@ -32,6 +33,7 @@ class MovedNameTest {
     private final TestCluster cluster = new TestCluster();
 
     @Test
+    @Catches(value = "restarts-moved-name", failure = "to be greater than")
     void aRenamedPoolContinuesAboveItsOldNameAndSoDoesTheOldOneOnItsReturn() {
         cluster.declare(Specs.poolFrom(1));
         long last = rename(Specs.poolFrom(1));
@@ -71,6 +73,7 @@ class MovedNameTest {
     }
 
     @Test
+    @Catches(value = "takes-name-from-unused-ledger", failure = "Refusal")
     void aDeletedResourceThatHasGrantedNothingKeepsItsNameUntilItsLedgerIsStopped() {
         cluster.declare(Specs.poolFrom(1));
         cluster.store.deleteDeclaration(ORDERS);
@@ -96,6 +99,7 @@ class MovedNameTest {
     }
 
     @Test
+    @Catches(value = "takes-name-from-ledger-in-doubt", failure = "Refusal")
     void aLedgerInDoubtHandsNoNameOver() {
         cluster.declare(Specs.poolFrom(1));
         cluster.drawOnce();

@@ -14,6 +14,7 @@ import dev.firn.model.settings.Durations;
 import dev.firn.model.settings.GeneratorSettings;
 import dev.firn.model.settings.Layout;
 import dev.firn.model.settings.PoolSettings;
+import dev.firn.model.testing.Catches;
 import dev.firn.model.testing.Specs;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -69,6 +70,7 @@ class OperatorOutageTest {
     }
 
     @Test
+    @Catches(value = "trusts-idle-leader", failure = "no elements")
     void aLeaderThatIsNewIdleOrPatientProvesNothing() {
         long nowMs = cluster.clock.wallMs();
         assertThat(new LeaderLease(nowMs - 300_000, nowMs, 15_000).provesUptime(nowMs - 240_000, nowMs, 10_000))
@@ -101,6 +103,7 @@ class OperatorOutageTest {
     }
 
     @Test
+    @Catches(value = "skips-past-int", failure = "RecoveryTooCostly")
     void aSkipPastTheLargestIntIsHeldUnlessMaxSaysThatItFits() {
         cluster.declare(Specs.poolFrom(1));
         cluster.drawOnce();

@@ -13,6 +13,7 @@ import dev.firn.model.protocol.WorkerGrant;
 import dev.firn.model.settings.Durations;
 import dev.firn.model.settings.GeneratorSettings;
 import dev.firn.model.settings.Settings;
+import dev.firn.model.testing.Catches;
 import dev.firn.model.testing.Specs;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -55,6 +56,7 @@ class RestoreTest {
     }
 
     @Test
+    @Catches("forgets-what-it-saw")
     void aReplicaThatOutlivesARestoreNoticesEvenAYoungSnapshot() {
         cluster.declare(Specs.poolFrom(1));
         MemoryStore.Snapshot snapshot = cluster.snapshot();

@@ -22,6 +22,7 @@ import dev.firn.model.protocol.Request;
 import dev.firn.model.settings.Durations;
 import dev.firn.model.settings.GeneratorSettings;
 import dev.firn.model.settings.PoolSettings;
+import dev.firn.model.testing.Catches;
 import dev.firn.model.testing.Specs;
 import java.util.List;
 import java.util.Optional;
@@ -54,6 +55,7 @@ class RewindDetectionTest {
     }
 
     @Test
+    @Catches("takes-unexplained-ledger")
     void aHolderWithNoReceiptRefusesANewLedgerThatNothingExplains() {
         cluster.declare(POOL);
         TestPod pod = cluster.newPod();
@@ -73,6 +75,7 @@ class RewindDetectionTest {
     }
 
     @Test
+    @Catches("ignores-receipts")
     void anIdleHolderShowsThatEtcdWasSwappedBeneathARunningLeader() {
         cluster.keepLeader();
         cluster.declare(POOL);
@@ -88,6 +91,7 @@ class RewindDetectionTest {
     }
 
     @Test
+    @Catches("grants-before-cut-off-holders")
     void aHolderThatWasCutOffThroughTheWaitIsHeardBeforeANewPodIsServed() {
         cluster.keepLeader();
         cluster.declare(POOL);
@@ -107,6 +111,7 @@ class RewindDetectionTest {
     }
 
     @Test
+    @Catches("resumes-beside-rewound-ledger")
     void aSwapThatOneLedgerShowsIsBelievedOfThoseWhoseHoldersAreGone() {
         ResourceKey other = new ResourceKey("mail", "letters");
         Holder holder = new Holder(new Holder.Pod("mail", "web", "uid"), "0".repeat(32));
@@ -155,6 +160,7 @@ class RewindDetectionTest {
     }
 
     @Test
+    @Catches("forgets-across-restart")
     void aReplicaKeepsWhatItSawAcrossItsOwnRestart() {
         cluster.declare(POOL);
         MemoryStore.Snapshot young = cluster.snapshot();
@@ -166,6 +172,7 @@ class RewindDetectionTest {
     }
 
     @Test
+    @Catches(value = "trusts-unsigned-receipt", failure = "after a forged receipt")
     void aPodCannotMakeUpAReceiptOrShowAnotherResources() {
         ResourceKey other = new ResourceKey("shop", "other");
         cluster.store.declare(other, Specs.poolFrom(9_000_000));
@@ -192,6 +199,7 @@ class RewindDetectionTest {
     }
 
     @Test
+    @Catches("starts-generator-unfenced")
     void aGeneratorThatARestoreTookAwayIsFencedWhenAnotherLedgerShowsThatRestore() {
         ResourceKey other = new ResourceKey("mail", "letters");
         cluster.store.declare(other, PoolSettings.DEFAULT);

@@ -11,6 +11,7 @@ import dev.firn.model.protocol.Reason;
 import dev.firn.model.settings.Durations;
 import dev.firn.model.settings.GeneratorSettings;
 import dev.firn.model.settings.PoolSettings;
+import dev.firn.model.testing.Catches;
 import dev.firn.model.testing.Specs;
 import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
@@ -25,6 +26,7 @@ class StartConfirmationTest {
     }
 
     @Test
+    @Catches("starts-unconfirmed")
     void aPoolRebuiltFromGitWaitsAndThenGoesOnAboveWhatItIsTold() {
         cluster.declare(POOL);
         cluster.start(OptionalLong.empty());
@@ -39,6 +41,7 @@ class StartConfirmationTest {
     }
 
     @Test
+    @Catches("takes-copied-confirmation")
     void aConfirmationCopiedFromAnotherClusterConfirmsNothing() {
         cluster.declare(POOL);
         cluster.store.confirmStart(ORDERS, OptionalLong.empty());
@@ -54,6 +57,7 @@ class StartConfirmationTest {
     }
 
     @Test
+    @Catches("takes-restored-confirmation")
     void aConfirmationInASnapshotDoesNotStartThePoolASecondTime() {
         cluster.store.declare(ORDERS, new Declaration.Valid(POOL), cluster.clock.wallMs());
         cluster.store.confirmStart(ORDERS, OptionalLong.empty());
@@ -66,6 +70,7 @@ class StartConfirmationTest {
     }
 
     @Test
+    @Catches("forgets-pending-skip")
     void aRestoreToJustBeforeAConfirmedSkipCoversWhatFollowedTheSkip() {
         cluster.declare(POOL);
         cluster.store.confirmStart(ORDERS, OptionalLong.of(5_000_000_000L));

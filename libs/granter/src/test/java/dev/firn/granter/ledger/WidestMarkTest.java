@@ -17,6 +17,7 @@ import dev.firn.model.settings.ClusterShare;
 import dev.firn.model.settings.Durations;
 import dev.firn.model.settings.GeneratorSettings;
 import dev.firn.model.settings.Layout;
+import dev.firn.model.testing.Catches;
 import dev.firn.model.testing.Specs;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -27,6 +28,7 @@ class WidestMarkTest {
     private final TestCluster cluster = new TestCluster();
 
     @Test
+    @Catches(value = "recovers-below-mark", failure = "to be greater than")
     void aLoweredStartDoesNotLowerTheRecovery() {
         cluster.declare(Specs.pool(5_000_000_000_000L, Long.MAX_VALUE, 100));
         long last = cluster.drawOnce();
@@ -39,6 +41,8 @@ class WidestMarkTest {
     }
 
     @Test
+    @Catches("ignores-mark-annotation")
+    @Catches("never-widens-mark")
     void aLoweredRateDoesNotLowerTheRecoveryThoughOnlyTheResourceIsLeft() {
         cluster.declare(Specs.pool(1, Long.MAX_VALUE, 100));
         cluster.declare(Specs.pool(1, Long.MAX_VALUE, 1_000_000));
@@ -68,6 +72,7 @@ class WidestMarkTest {
     }
 
     @Test
+    @Catches(value = "recovers-under-changed-setting", failure = "FrozenSettingChanged")
     void aLayoutChangedWhileTheCrdsWereGoneIsRefusedUntilItIsChangedBack() {
         cluster.declare(GeneratorSettings.DEFAULT);
         cluster.drawOnce();
@@ -115,6 +120,8 @@ class WidestMarkTest {
 
     /** An operator that writes no marks leaves only the stamp. */
     @Test
+    @Catches("recovers-lost-ledger-as-new")
+    @Catches("ignores-stamp")
     void aStampAloneShowsThatALedgerWasLost() {
         cluster.declare(Specs.poolFrom(1));
         for (int minute = 0; minute < 2; minute++) {

@@ -8,9 +8,9 @@ import dev.firn.model.settings.Layout;
 import java.util.Optional;
 
 /**
- * One resource in a sidecar, at one moment.
+ * The state of one resource in a holder, at one moment.
  *
- * @param holdings empty until the first grant says which kind it is
+ * @param holdings what it has to issue from. It is empty until the first grant
  * @param problem why the last request for a grant failed, if it did
  */
 public record AllocatorStatus(ResourceKey resource, Optional<Holdings> holdings, Optional<Refusal> problem) {
@@ -19,9 +19,9 @@ public record AllocatorStatus(ResourceKey resource, Optional<Holdings> holdings,
     /**
      * A generator's grant and clock.
      *
-     * @param window the one that the next tick comes from; empty if there is none
-     * @param leadMs how far the last ID's stamp is ahead of now
-     * @param followsNode false while it stamps by monotonic time, since the node's clock disagrees
+     * @param window the window that the next tick comes from, if there is one
+     * @param leadMs how far the last ID's timestamp is ahead of now
+     * @param followsNode false while it stamps by monotonic time, since the node's clock disagrees with the operator's
      */
     public record Snowflakes(
             Layout layout, Optional<Window> window, long leaseLeftMs, long leadMs, boolean followsNode, long rollbacks)
@@ -33,7 +33,7 @@ public record AllocatorStatus(ResourceKey resource, Optional<Holdings> holdings,
         return Reason.AwaitingGrant.because("The operator has not yet answered for " + resource + ". Retry.");
     }
 
-    /** Why it has no IDs, if it has none. */
+    /** Says why it has no IDs, if it has none. */
     public Optional<Refusal> shortage() {
         return hasIds() ? Optional.empty() : Optional.of(problem.orElseGet(() -> awaitingGrant(resource)));
     }

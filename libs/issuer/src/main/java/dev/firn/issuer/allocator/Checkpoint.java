@@ -23,13 +23,13 @@ import java.util.Optional;
 import java.util.zip.CRC32C;
 
 /**
- * What a restarted sidecar resumes from. Format 2 is big-endian: magic, version, the fields, then a CRC-32C of them all.
- * Format 1 lacks the last two fields.
- * Bytes after that are ignored, so a slot can be overwritten in place.
+ * What a restarted sidecar resumes from, and its stored form. Format 2 is big-endian: magic, version, the fields, then
+ * a CRC-32C of them all. Format 1 lacks the last two fields. Bytes after the CRC are ignored, so a file can be
+ * overwritten in place.
  *
- * @param closed the token has been released, or was about to be, and is never used again
- * @param ledgerUid of the latest grant; empty if there has been none
- * @param receipt the latest from the operator; empty if there has been none
+ * @param closed whether the token has been released, or was about to be. Such a token is never used again
+ * @param ledgerUid the UID of the ledger behind the latest grant, or empty text
+ * @param receipt the latest receipt from the operator, or empty text
  */
 record Checkpoint(
         ResourceKey resource,
@@ -73,7 +73,7 @@ record Checkpoint(
         return bytes.toByteArray();
     }
 
-    /** Empty if the bytes are damaged, or of a later version. */
+    /** Reads a checkpoint, or returns empty if the bytes are damaged or of a later version. */
     static Optional<Checkpoint> decode(byte[] bytes) {
         try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes))) {
             int version = in.readInt() == MAGIC ? in.readInt() : 0;

@@ -2,11 +2,11 @@ package dev.firn.issuer.allocator;
 
 import java.util.Optional;
 
-/** One resource's checkpoint, used by one process at a time. Failures are {@link java.io.UncheckedIOException}s. */
+/** Holds one resource's checkpoint, for one process at a time. It fails with {@link java.io.UncheckedIOException}. */
 public interface CheckpointStore {
-    /** Empty if there is none. It may be damaged, but it is never an older copy. */
+    /** Returns the latest bytes, or empty if there are none. They may be damaged, but are never an older copy. */
     Optional<byte[]> read();
 
-    /** Replaces it. On return the bytes survive this process, though not the machine. */
+    /** Replaces the checkpoint. On return the bytes survive the end of this process, though not a reboot. */
     void write(byte[] bytes);
 }

@@ -2,7 +2,7 @@ package dev.firn.issuer.allocator;
 
 import dev.firn.model.protocol.Refusal;
 
-/** The outcome of asking for IDs. Only a {@link Run} uses any up. */
+/** The outcome of asking an allocator for IDs. Only a {@link Run} uses any up. */
 public sealed interface DrawResult {
     /** The IDs {@code first + i * stride}. There may be fewer than were asked for, but there is at least one. */
     record Run(long first, int count, long stride) implements DrawResult {
@@ -11,7 +11,10 @@ public sealed interface DrawResult {
         }
     }
 
-    /** Ask again after this long, or once a reply has arrived. A caller that cannot wait reports the refusal. */
+    /**
+     * No ID is at hand yet. Ask again after {@code forMs}, or once a reply has arrived. A caller that can wait no
+     * longer gets the refusal {@code ifLate}.
+     */
     record Wait(long forMs, Refusal ifLate) implements DrawResult {}
 
     record Refused(Refusal refusal) implements DrawResult {}

@@ -17,8 +17,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One resource's IDs in one sidecar. It does no I/O but for its checkpoint, and never blocks: its owner sends what
- * {@link #poll} returns, and passes the outcome to {@link #accept}. Thread-safe.
+ * Allocates one resource's IDs in one holder, and decides when to ask the operator for more. It never blocks, and does
+ * no I/O but for its checkpoint: its owner sends what {@link #poll} returns, and passes the reply to {@link #accept}.
+ * Thread-safe.
  */
 public final class IdAllocator {
     public static final Refusal STOPPING =
@@ -67,11 +68,11 @@ public final class IdAllocator {
         this.issuer = saved.flatMap(Checkpoint::progress).map(this::issuerFor).orElse(null);
         this.ledgerUid = saved.map(Checkpoint::ledgerUid).orElse("");
         this.receipt = saved.map(Checkpoint::receipt).orElse("");
-        // Before any request, so that a crash loop asks as one holder and burns no workerIds.
+        // The token is saved before any request, so that a crash loop asks as one holder and uses up no workerIds.
         save(saved.flatMap(Checkpoint::progress));
     }
 
-    /** Up to {@code count} IDs, each above all earlier ones. */
+    /** Issues up to {@code count} IDs, each above all earlier ones. */
     public synchronized DrawResult draw(int count) {
         if (count < 1) {
             throw new IllegalArgumentException("count is " + count + ", but must be positive");
@@ -88,7 +89,7 @@ public final class IdAllocator {
     }
 
     /**
-     * The request to send now, if any. Call it after drawing, and at least once a second.
+     * Returns the request to send now, if any. Call it after drawing, and at least once a second.
      *
      * @param waiting how many IDs callers are waiting for
      */
@@ -119,7 +120,10 @@ public final class IdAllocator {
                 : Math.max(0, retryAtMonotonicMs - environment.clock().monotonicMs());
     }
 
-    /** Every exchange must end here, with a refusal if no reply came. Late and repeated replies do no harm. */
+    /**
+     * Takes the reply. Every exchange must end here, with a refusal if no reply came. Late and repeated replies do no
+     * harm.
+     */
     public synchronized void accept(Exchange exchange, Reply reply) {
         if (closed) {
             return;
@@ -153,7 +157,7 @@ public final class IdAllocator {
     /** Stops issuing for good and closes the checkpoint. Only then is there a release to send. */
     public synchronized Optional<Request.Release> close() {
         closed = true;
-        // With no grant seen, one may still have been written. None of it was used.
+        // A holder that saw no grant releases too, since the operator may have written one. None of it was used.
         Optional<Request.Release> release = issuer == null
                 ? Optional.of(new Request.Release(resource, token, OptionalInt.empty(), 0))
                 : issuer.close(token);
@@ -170,7 +174,7 @@ public final class IdAllocator {
                 resource, Optional.ofNullable(issuer).map(IdIssuer::holdings), Optional.ofNullable(problem));
     }
 
-    /** Empty until the first grant, and then always the same. */
+    /** The public form of the IDs. It is empty until the first grant, and never changes after that. */
     public synchronized Optional<PublicForm> form() {
         return Optional.ofNullable(issuer).map(IdIssuer::form);
     }
@@ -183,7 +187,7 @@ public final class IdAllocator {
 
     private Optional<Refusal> take(Exchange exchange, Reply reply) {
         if (reply instanceof Refusal refusal) {
-            // An operator that knows no check-in, as after a rollback, still grants.
+            // After a rollback, an older operator refuses check-ins but still grants, so that is no failure.
             return exchange.request instanceof Request.CheckIn && refusal.is(Reason.BadRequest)
                     ? Optional.empty()
                     : Optional.of(refusal);
@@ -211,8 +215,8 @@ public final class IdAllocator {
             Exchange exchange, Reply grant, IdIssuer.Progress unused, String grantLedgerUid, LedgerNotice notice) {
         IdIssuer taker = issuer == null ? issuerFor(unused) : issuer;
         issuer = taker;
-        // An operator that is shown a receipt holds a ledger that lacks its grants. Without one, only a floor explains
-        // it.
+        // A grant from a different ledger is safe in two cases. Either the operator checked that ledger against this
+        // holder's receipt, or the ledger's floor is above all that this holder has had.
         boolean vouched =
                 !exchange.request.receipt().isEmpty() && !notice.receipt().isEmpty();
         if (!ledgerUid.isEmpty()
@@ -231,7 +235,10 @@ public final class IdAllocator {
         return rejection;
     }
 
-    /** A receipt replaces only the one that was sent for it, so none is lost before the operator has seen it. */
+    /**
+     * Drops the IDs below the notice's floor, and keeps its receipt. A receipt replaces only the one that was sent for
+     * it, so none is lost before the operator has seen it.
+     */
     private void applyNotice(Exchange exchange, LedgerNotice notice) {
         dropThrough(notice.floor());
         if (!notice.receipt().isEmpty() && exchange.request.receipt().equals(receipt)) {
@@ -244,7 +251,7 @@ public final class IdAllocator {
         if (problem == null || problem.is(Reason.RateLimited)) {
             failingSinceMonotonicMs = nowMs;
         }
-        // The speed limit is no failure: the operator is well, and says when to come back.
+        // A rate limit is no failure: the operator is well, and says when to come back.
         failures = refusal.is(Reason.RateLimited) ? 0 : Math.min(failures + 1, 10);
         long backoffMs = Math.min(MAX_BACKOFF_MS, Math.max(refusal.retryAfterMs(), (FIRST_BACKOFF_MS << failures) / 2));
         retryAtMonotonicMs = nowMs + backoffMs / 2 + environment.random().nextLong(backoffMs / 2 + 1);

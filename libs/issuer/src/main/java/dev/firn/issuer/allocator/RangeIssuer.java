@@ -18,10 +18,13 @@ import java.util.random.RandomGenerator;
 
 /** Issues rising IDs from a pool's ranges, and sizes the next range by demand. */
 final class RangeIssuer implements IdIssuer {
-    /** Usually it holds two. A short buffer gains one per period of {@link DemandEstimator}, and there is room for all those. */
+    /**
+     * The most ranges that it keeps. It usually has two, but a buffer that is short gains one in each period over which
+     * demand is measured.
+     */
     private static final int MAX_RANGES = 16;
 
-    /** Replies to requests long given up may be tiny, so they must not crowd out the rest. */
+    /** The limit for ranges from late replies. Those may be tiny, so they must not crowd out the rest. */
     private static final int MAX_RANGES_UNASKED = 4;
 
     private static final int MAX_GROWTH = 8;
@@ -29,7 +32,7 @@ final class RangeIssuer implements IdIssuer {
     /** A crash skips at most this many IDs, and at most a sixteenth of a range. */
     private static final long MAX_CHECKPOINT_LEAD = 65_536;
 
-    /** In a large batch, up to this many IDs share one random gap, so that it is fewer runs. */
+    /** In a large batch, up to this many IDs share one random gap, so that the batch has fewer runs. */
     private static final int MAX_RUN_WITH_GAPS = 16;
 
     /**
@@ -87,7 +90,7 @@ final class RangeIssuer implements IdIssuer {
             return Optional.empty();
         }
         long left = range.sizeAbove(lastIssued);
-        // Each ID is the last of a step. The range's own last ID ends the last step, however short.
+        // With random gaps, each ID is the last number of a step. The range's last step may be shorter.
         int step = randomGaps == 0 ? 1 : (int) Math.min(left, 1 + random.nextInt(randomGaps + 1));
         int size = (int) Math.min(
                 randomGaps == 0 ? count : Math.max(1, Math.min(MAX_RUN_WITH_GAPS, count / MAX_RUN_WITH_GAPS)),
@@ -143,7 +146,7 @@ final class RangeIssuer implements IdIssuer {
         return ranges.isEmpty() ? lastIssued : ranges.getLast().last();
     }
 
-    /** When a tenth of the last range is used, or sooner if the ranges were sized for less than is now drawn. */
+    /** Asks for a range when a tenth of the last one is used, or sooner if demand has outgrown the buffer. */
     @Override
     public boolean wantsGrant() {
         Range range = ranges.peek();
@@ -171,7 +174,7 @@ final class RangeIssuer implements IdIssuer {
         return saved(checkpointedThrough);
     }
 
-    /** Ranges are never given back, so the next process may go on with them, from the very next ID. */
+    /** Ranges are never given back, so there is no release. The next process may go on from the very next ID. */
     @Override
     public Optional<Request.Release> close(String token) {
         checkpointedThrough = lastIssued;

@@ -8,10 +8,12 @@ import dev.firn.model.Clock;
  */
 final class SnowflakeClock {
     /**
-     * Offsets are added to the monotonic clock, so they hold across a restart within one boot.
+     * The clock's state in a checkpoint. Each offset is added to the monotonic clock, so it holds across a restart
+     * within one boot.
      *
-     * @param operatorLowMs the operator's time is between this offset and the next
-     * @param goodOffsetMs the node's time when it last agreed
+     * @param operatorLowMs the lowest offset that the operator's time can have
+     * @param operatorHighMs the highest such offset
+     * @param goodOffsetMs the offset of the node's time when it last agreed with the operator's
      * @param highestWallMs the latest node time that agreed
      */
     record State(long operatorLowMs, long operatorHighMs, long goodOffsetMs, long highestWallMs) {}
@@ -37,7 +39,9 @@ final class SnowflakeClock {
         return new State(operatorLowMs, operatorHighMs, goodOffsetMs, highestWallMs);
     }
 
-    /** The operator read its clock at some moment between the request and now. */
+    /**
+     * Takes the operator's time from a grant. The operator read its clock at some moment between the request and now.
+     */
     void observeOperatorTime(long operatorNowMs, long sentAtMonotonicMs, long maxSkewMs) {
         operatorLowMs = operatorNowMs - clock.monotonicMs();
         operatorHighMs = operatorNowMs - sentAtMonotonicMs;
@@ -61,7 +65,7 @@ final class SnowflakeClock {
         return monotonicMs + goodOffsetMs;
     }
 
-    /** As of the last reading. */
+    /** Whether the node's clock agreed with the operator's at the last reading. */
     boolean followsNode() {
         return followsNode;
     }

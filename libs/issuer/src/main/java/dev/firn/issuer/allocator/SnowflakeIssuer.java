@@ -15,7 +15,10 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
 
-/** Issues rising snowflakes from the ticks of its windows. */
+/**
+ * Issues rising snowflakes from the ticks of its windows. A tick is the layout's unit of time, and each is checkpointed
+ * before its first ID is issued.
+ */
 final class SnowflakeIssuer implements IdIssuer {
     /** How much lost time a paced issuer may make up at once, so that coarse timers cost no throughput. */
     private static final long PACE_BURST_NS = 50_000_000;
@@ -159,7 +162,10 @@ final class SnowflakeIssuer implements IdIssuer {
         return grant.window().ceilingMs();
     }
 
-    /** When a tenth of the lease has passed. Sooner if half the window is used, or to check a jump of the clock. */
+    /**
+     * Asks for an extension when a tenth of the lease has passed. It asks sooner if half the window is used, or to
+     * check a jump of the node's clock.
+     */
     @Override
     public boolean wantsGrant() {
         long monotonicMs = environment.clock().monotonicMs();
@@ -212,14 +218,17 @@ final class SnowflakeIssuer implements IdIssuer {
                 snowflakeClock.rollbacks());
     }
 
-    /** The earlier window until it is finished or the grant's has begun. */
+    /** Picks the earlier window until that is finished or the latest grant's window has begun. */
     private Window windowFor(long tick) {
         return earlier.filter(window ->
                         tick < Math.min(window.endTick(layout), grant.window().firstTick(layout)))
                 .orElse(grant.window());
     }
 
-    /** Beyond {@code maxLead}, ticks open no faster than monotonic time. Returns the wait, or books the tick. */
+    /**
+     * Lets ticks open no faster than monotonic time once they are over {@code maxLead} ahead. It returns the wait in
+     * nanoseconds, or 0 and counts the tick as opened.
+     */
     private long pace(boolean beyondLead) {
         long nowNs = environment.clock().monotonicNs();
         if (beyondLead && nowNs < nextPacedTickAtNs) {

@@ -25,7 +25,7 @@ public final class UuidGenerator {
         this.random = random;
     }
 
-    /** By RFC 9562's second method, with a random step, so that one does not give away the next. */
+    /** Makes a UUIDv7 by RFC 9562's second method, with a random step, so that one does not give away the next. */
     public String nextUuid() {
         uuid.advance(1 + Integer.toUnsignedLong(random.nextInt()));
         return new UUID((uuid.timeMs << 16) | VERSION_7 | uuid.high, VARIANT | uuid.low).toString();

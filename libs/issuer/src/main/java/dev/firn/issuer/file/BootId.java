@@ -11,7 +11,10 @@ public final class BootId {
 
     private BootId() {}
 
-    /** Where the system has none, each start counts as a new boot: no checkpoint is trusted, which is always safe. */
+    /**
+     * Reads Linux's boot ID. Elsewhere each start counts as a new boot, so no checkpoint is trusted, which is always
+     * safe.
+     */
     public static String read() {
         try {
             String bootId = Files.readString(LINUX_FILE).strip();

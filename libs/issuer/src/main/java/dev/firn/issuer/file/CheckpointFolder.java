@@ -16,9 +16,12 @@ import java.util.Deque;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The checkpoints, one file per resource. Two sidecars that resumed from one would repeat IDs, so it is locked. */
+/**
+ * The folder of checkpoints, with one file per resource. It is locked, since two processes that resumed from one
+ * checkpoint would repeat IDs. A folder that is locked or unusable is a {@link RefusedException}.
+ */
 public final class CheckpointFolder implements AutoCloseable {
-    /** Holds no dot, so it is no resource's file. */
+    /** This name has no dot, so it cannot be a resource's file. */
     private static final String LOCK_FILE = "lock";
 
     /** A process loses its lock on closing any descriptor of the file, so it must not even try to lock it twice. */
@@ -52,7 +55,7 @@ public final class CheckpointFolder implements AutoCloseable {
         }
     }
 
-    /** Resumes from the resource's checkpoint, if it has one. */
+    /** Creates the resource's allocator, which resumes from its checkpoint if there is one. */
     public IdAllocator newAllocator(ResourceKey resource, IssuerEnvironment environment) {
         try {
             return new IdAllocator(resource, environment, new FileCheckpointStore(open(resource.ledgerName())));
@@ -61,7 +64,7 @@ public final class CheckpointFolder implements AutoCloseable {
         }
     }
 
-    /** The lock goes last, when nothing can write any more. */
+    /** Closes the files. The lock goes last, when nothing can write any more. */
     @Override
     public void close() {
         try {

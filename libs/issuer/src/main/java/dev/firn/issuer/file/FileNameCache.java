@@ -12,11 +12,11 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Map;
 
-/** Keeps learnt names beside the checkpoints, so that a restart during an outage still knows them. */
+/** Keeps looked-up names in a file beside the checkpoints. */
 public record FileNameCache(Path folder) implements NameCache {
     private static final System.Logger LOG = System.getLogger(FileNameCache.class.getName());
 
-    /** These hold no dot, so they are no resource's files. */
+    /** These names have no dot, so they cannot be a resource's file. */
     private static final String NAMES = "names";
 
     private static final String DRAFT = "names-draft";

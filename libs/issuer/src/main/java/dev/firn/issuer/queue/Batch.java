@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 public final class Batch {
     public static final int MAX_IDS = 100_000;
 
-    /** For a batch that there is no room to keep while it is read. */
+    /** The refusal for a batch that there is no room to keep while it is read. */
     public static final Refusal NO_ROOM =
             Reason.Overloaded.because("Too many large batches are still being read. Retry, or ask for fewer IDs.");
 
@@ -31,12 +31,12 @@ public final class Batch {
         this.codec = codec;
     }
 
-    /** What makes its raw IDs public. */
+    /** Returns what makes the batch's raw IDs public. */
     public IdCodec codec() {
         return codec.get();
     }
 
-    /** Empty unless the text is a size that a batch may have. */
+    /** Reads the size of a batch, or returns empty if the text is not a size that a batch may have. */
     public static OptionalInt parseCount(String text) {
         int count = COUNT.matcher(text).matches() ? Integer.parseInt(text) : 0;
         return count >= 1 && count <= MAX_IDS ? OptionalInt.of(count) : OptionalInt.empty();
@@ -69,7 +69,7 @@ public final class Batch {
         };
     }
 
-    /** It is large only where runs are short, as with random gaps. */
+    /** Estimates the heap that these runs take. It is large only where runs are short, as with random gaps. */
     public static int heapBytes(List<DrawResult.Run> runs) {
         return runs.size() * HEAP_BYTES_PER_RUN;
     }

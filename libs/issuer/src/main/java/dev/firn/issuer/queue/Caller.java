@@ -8,6 +8,6 @@ public interface Caller {
 
     void refuse(Refusal refusal);
 
-    /** No more IDs are spent on a caller that has hung up. */
+    /** Whether the caller has hung up, after which no IDs are spent on it. */
     boolean isGone();
 }

@@ -5,18 +5,18 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 
 /**
- * The IDs that have left a resource's supply and reached no caller yet, in rising order. They are below all that the
- * supply still holds, so they must be served first. There are at most {@link Batch#MAX_IDS}, since no more are gathered
- * than one order needs.
+ * The IDs that have been drawn from a resource's allocator and have reached no caller yet, in rising order. They are
+ * below all that the allocator still holds, so they must be served first. There are at most {@link Batch#MAX_IDS},
+ * since no more are drawn than one request needs.
  *
- * <p>Half of all that is gathered is spare: later orders may take it while the oldest waits. So a large order cannot
- * starve small ones, nor they it.
+ * <p>Half of all that is drawn is spare: later requests may take it while the oldest waits. So a large request cannot
+ * starve small ones, and small ones cannot starve it.
  */
 final class DrawnRuns {
     private final Deque<DrawResult.Run> runs = new ArrayDeque<>();
     private int size;
 
-    /** Counted in halves, so that runs of one ID add up too. */
+    /** Twice the number of spare IDs, so that runs of one ID add up too. */
     private int spareHalves;
 
     int size() {
@@ -31,7 +31,7 @@ final class DrawnRuns {
         return spareHalves / 2;
     }
 
-    /** The run must be above every run that is here. One that continues the last is joined to it. */
+    /** Adds a run, which must be above every run that is here. One that continues the last is joined to it. */
     void add(DrawResult.Run run) {
         size += run.count();
         spareHalves += run.count();
@@ -57,7 +57,7 @@ final class DrawnRuns {
         return run;
     }
 
-    /** As {@link #take}, for an order that is not the oldest. There must be a spare ID. */
+    /** As {@link #take}, for a request that is not the oldest. There must be a spare ID. */
     DrawResult.Run takeSpare(int maxCount) {
         int count = Math.min(Math.min(maxCount, spare()), runs.element().count());
         spareHalves -= 2 * count;

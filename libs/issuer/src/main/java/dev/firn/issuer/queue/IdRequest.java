@@ -6,13 +6,13 @@ record IdRequest(Caller caller, int count, Fill fill, long arrivedAtMonotonicNs)
     enum Fill {
         /** All the IDs, or none. */
         WHOLE,
-        /** Fewer IDs too, if a pool is at its speed limit or would refuse the rest. */
+        /** Fewer IDs too, if a pool is at its rate limit or would refuse the rest. */
         PART_IF_SCARCE,
         /** A single run, however short. */
         ONE_RUN
     }
 
-    /** The fewest IDs that answer it. */
+    /** The fewest IDs that answer this request. */
     int neededIds(boolean idsAreScarce) {
         return fill == Fill.ONE_RUN || (fill == Fill.PART_IF_SCARCE && idsAreScarce) ? 1 : count;
     }

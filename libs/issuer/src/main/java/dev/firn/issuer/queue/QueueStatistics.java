@@ -8,7 +8,7 @@ import java.util.OptionalLong;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** What one resource has done since the sidecar started. */
+/** Counts what one resource's queue has done since the process started, for metrics and the status page. */
 public final class QueueStatistics {
     private static final long RATE_PERIOD_MS = 5_000;
 
@@ -27,7 +27,7 @@ public final class QueueStatistics {
         this.sampledAtMonotonicMs = monotonicMs;
     }
 
-    /** Over the last few seconds. */
+    /** The rate at which IDs were issued over the last few seconds. */
     public double idsPerSecond() {
         return idsPerSecond;
     }
@@ -73,7 +73,7 @@ public final class QueueStatistics {
         }
     }
 
-    /** The operator read its clock at some moment of the round trip. */
+    /** Estimates the node's clock offset. The operator read its clock at some moment of the round trip. */
     void noteOperatorTime(long operatorNowMs, long wallMs, long roundTripMs) {
         long atMostMs = wallMs - operatorNowMs;
         clockOffsetMs = OptionalLong.of(Math.min(atMostMs, Math.max(0, atMostMs - roundTripMs)));

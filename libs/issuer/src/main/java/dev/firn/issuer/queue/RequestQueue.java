@@ -15,9 +15,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Serves one resource's callers, and keeps its {@link IdAllocator} stocked. */
+/**
+ * Serves one resource's callers from its {@link IdAllocator}. Callers who cannot be served at once wait in order of
+ * arrival, within the limits of {@link WaitingRequests}, while a {@link GrantFetcher} asks the operator for more.
+ */
 public final class RequestQueue {
-    /** After this many draws and replies, other work gets a turn on the loop. */
+    /** After this many draws and replies, the scheduler's other tasks get a turn. */
     private static final int MAX_STEPS_PER_TURN = 512;
 
     private final IdAllocator allocator;
@@ -50,7 +53,10 @@ public final class RequestQueue {
         this.hasStarted = allocator.status().holdings().isPresent();
     }
 
-    /** One ID each for up to {@code count} requests, if some are at hand and not owed to others. On null, {@link #request} them. */
+    /**
+     * The fast path: returns up to {@code count} IDs if some are at hand and no waiting caller is owed them. On null,
+     * call {@link #submit}.
+     */
     public DrawResult.@Nullable Run drawAtOnce(int count) {
         long startNs = clock.monotonicNs();
         if (stopping || !mayServeNewcomer()) {
@@ -71,22 +77,22 @@ public final class RequestQueue {
         return run;
     }
 
-    /** Answers before it returns, unless the caller has to wait. */
+    /** Asks for exactly {@code count} IDs. The caller is answered before this returns, unless it has to wait. */
     public void submit(int count, Caller caller) {
         submit(count, IdRequest.Fill.WHOLE, caller);
     }
 
-    /** As {@link #request}, but a pool that is at its speed limit, or would refuse the rest, gives what it has. */
+    /** As {@link #submit}, but a pool that is at its rate limit, or would refuse the rest, gives what it has. */
     public void submitUpTo(int maxCount, Caller caller) {
         submit(maxCount, IdRequest.Fill.PART_IF_SCARCE, caller);
     }
 
-    /** As {@link #request}, but the batch is one run, and may be shorter. */
+    /** As {@link #submit}, but the batch is one run, and may be shorter. */
     public void submitForOneRun(int maxCount, Caller caller) {
         submit(maxCount, IdRequest.Fill.ONE_RUN, caller);
     }
 
-    /** Ask only once it has had a grant. */
+    /** Returns what makes this resource's raw IDs public. It throws before the first grant. */
     public IdCodec codec() {
         if (codec == null) {
             codec = new IdCodec(allocator.form().orElseThrow());
@@ -94,14 +100,14 @@ public final class RequestQueue {
         return codec;
     }
 
-    /** Empty for a pool, and before the first grant. */
+    /** A generator's layout. It is empty for a pool, and before the first grant. */
     public Optional<Layout> layout() {
         return status().holdings().orElse(null) instanceof AllocatorStatus.Snowflakes snowflakes
                 ? Optional.of(snowflakes.layout())
                 : Optional.empty();
     }
 
-    /** 0 for a generator. */
+    /** How many of a pool's IDs are at hand. It is 0 for a generator. */
     public long buffered() {
         return status().holdings().orElse(null) instanceof AllocatorStatus.Ranges ranges ? ranges.buffered() : 0;
     }
@@ -118,7 +124,7 @@ public final class RequestQueue {
                     Reason.Overloaded.because("%d callers are already waiting for %s. Retry, or ask for batches."
                             .formatted(waiting.size(), resource)));
         } else {
-            // Otherwise a wake-up is already due.
+            // If the newcomer must wait its turn, the timer is set already.
             boolean servesNow = mayServeNewcomer();
             waiting.add(new IdRequest(caller, count, fill, clock.monotonicNs()));
             if (servesNow) {
@@ -127,7 +133,7 @@ public final class RequestQueue {
         }
     }
 
-    /** Serves nothing up to this ID, or from before this time. */
+    /** Drops the IDs up to this one or, for a generator, from before this time. */
     public void dropThrough(long floor) {
         allocator.dropThrough(floor);
         if (allocator.floor() > 0) {
@@ -136,7 +142,7 @@ public final class RequestQueue {
         }
     }
 
-    /** A pool's gathered IDs count as buffered. */
+    /** The allocator's status, in which a pool's drawn but undelivered IDs count as buffered. */
     public AllocatorStatus status() {
         AllocatorStatus status = allocator.status();
         return status.holdings().orElse(null) instanceof AllocatorStatus.Ranges ranges
@@ -160,7 +166,7 @@ public final class RequestQueue {
         return hasStarted;
     }
 
-    /** Call it at least once a second. */
+    /** Fetches what is due, and logs changes. Call it at least once a second. */
     public void upkeep() {
         if (!stopping) {
             fetch();
@@ -170,7 +176,10 @@ public final class RequestQueue {
         }
     }
 
-    /** Issues nothing from now on. Completes when the release, if there is one, is answered or given up. */
+    /**
+     * Refuses all callers from now on, and releases the workerId. {@code onStopped} runs when that is answered or given
+     * up.
+     */
     public void stop(Runnable onStopped) {
         stopping = true;
         while (!waiting.isEmpty()) {
@@ -182,7 +191,7 @@ public final class RequestQueue {
     }
 
     private void serve() {
-        // Answering a caller may bring in its next request, which the running loop will reach.
+        // Answering a caller may bring in its next request, which the loop that is running will reach.
         if (serving) {
             return;
         }
@@ -195,7 +204,7 @@ public final class RequestQueue {
         fetch();
     }
 
-    /** Leaves no order waiting, or the alarm set. */
+    /** Serves requests until none is waiting, or the timer is set. */
     private void serveWaiting() {
         for (int steps = 0; !waiting.isEmpty(); steps++) {
             if (steps == MAX_STEPS_PER_TURN) {
@@ -213,7 +222,7 @@ public final class RequestQueue {
         }
     }
 
-    /** False if nothing more can be done before the alarm rings. */
+    /** Draws IDs for the oldest request. Returns false if nothing more can be done before the timer fires. */
     private boolean drawFor(IdRequest oldest) {
         DrawResult draw = allocator.draw(oldest.count() - drawn.size());
         if (draw instanceof DrawResult.Run run) {
@@ -228,7 +237,7 @@ public final class RequestQueue {
         return true;
     }
 
-    /** Answers one order that can do without the IDs that a pool is waiting for. False if there is none. */
+    /** Answers one request that can do without the IDs that a pool is waiting for. Returns false if there is none. */
     private boolean serveFromDrawn(DrawResult.Wait wait) {
         boolean idsAreScarce = wait.ifLate().is(Reason.RateLimited);
         if (waiting.oldest().neededIds(idsAreScarce) <= drawn.size()) {
@@ -240,7 +249,7 @@ public final class RequestQueue {
         return later.isPresent();
     }
 
-    /** False, with the alarm set, if every order may wait on. */
+    /** Ends the wait of one request that is overdue. Returns false, with the timer set, if none is. */
     private boolean endOverdueWait(DrawResult.Wait wait) {
         IdRequest due = waiting.dueFirst(isPool());
         long leftNs = waiting.deadlineNs(due, isPool()) - clock.monotonicNs();
@@ -252,7 +261,7 @@ public final class RequestQueue {
         return true;
     }
 
-    /** Refuses the order, unless it accepts the part that a pool has for it. */
+    /** Refuses the request, unless it accepts the part that a pool has for it. */
     private void endWait(IdRequest request, Refusal refusal) {
         boolean isOldest = request.equals(waiting.oldest());
         int available = isOldest ? drawn.size() : spareIds();
@@ -275,7 +284,10 @@ public final class RequestQueue {
         request.caller().receive(batch);
     }
 
-    /** A pool's gathered IDs stay for later callers. Snowflakes tell the time, so they would go stale. */
+    /**
+     * Removes an unserved request. A pool's drawn IDs stay for later callers, but snowflakes are dropped, since their
+     * timestamps would go stale.
+     */
     private void abandon(IdRequest request) {
         finish(request);
         if (!isPool()) {
@@ -294,7 +306,7 @@ public final class RequestQueue {
         return waiting.isEmpty() || spareIds() > 0;
     }
 
-    /** How many IDs may go to later orders while the oldest waits. */
+    /** How many IDs may go to later requests while the oldest waits. */
     private int spareIds() {
         return drawn.spare() > 0 && waiting.isOldestPassable(clock.monotonicNs()) && isPool() ? drawn.spare() : 0;
     }

@@ -11,7 +11,7 @@ import dev.firn.model.protocol.Reply;
 import dev.firn.model.protocol.Window;
 import java.util.Optional;
 
-/** Logs how one resource's state differs from when it last looked, so that load adds no lines. */
+/** Logs changes in one resource's state, and not each request, so that load adds no lines. */
 final class StateChangeLogger {
     private static final System.Logger LOG = System.getLogger(StateChangeLogger.class.getName());
     private static final int NO_WORKER = -1;
@@ -30,7 +30,7 @@ final class StateChangeLogger {
     }
 
     void noteAllocator(AllocatorStatus status) {
-        // A pool at its speed limit is refused and granted by turns. Callers who suffer from that are logged.
+        // A pool at its rate limit is refused and granted by turns, so that is logged only if callers are refused.
         Optional<Refusal> problem = status.problem().filter(it -> !it.is(Reason.RateLimited));
         grantReason = noteRefusal(grantReason, problem, "no grant", "the operator answers again");
         if (status.holdings().orElse(null) instanceof AllocatorStatus.Snowflakes snowflakes) {

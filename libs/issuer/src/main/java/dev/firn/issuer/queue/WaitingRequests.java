@@ -5,14 +5,17 @@ import java.util.Deque;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
-/** One resource's unanswered orders in order of arrival, and how long each may wait. */
+/** One resource's unanswered requests in order of arrival, and how long each may wait. */
 final class WaitingRequests {
-    /** The longest that an order waits, or that a pool's batch waits with no ID arriving. */
+    /** The longest that a request waits, or that a pool's batch waits with no ID arriving. */
     private static final long MAX_WAIT_NS = TimeUnit.SECONDS.toNanos(5);
 
     private static final long MAX_BATCH_WAIT_NS = TimeUnit.SECONDS.toNanos(60);
 
-    /** An ordinary wait for the next range is shorter, so it keeps the order of arrival. */
+    /**
+     * After this long, later requests may pass the oldest. A usual wait for the next range is shorter, so it keeps the
+     * order of arrival.
+     */
     private static final long PASSABLE_AFTER_NS = TimeUnit.MILLISECONDS.toNanos(100);
 
     private static final int MAX_REQUESTS = 2_048;
@@ -52,24 +55,24 @@ final class WaitingRequests {
         }
     }
 
-    /** Each such order would keep its closed connection in memory until it came to the front. */
+    /** Removes the requests of callers that hung up, each of which would keep its closed connection in memory. */
     void removeThoseOfGoneCallers() {
         if (requests.removeIf(request -> request.caller().isGone())) {
             requestedIds = requests.stream().mapToLong(IdRequest::count).sum();
         }
     }
 
-    /** There must be an order. */
+    /** Returns the oldest request, which must exist. */
     IdRequest oldest() {
         return requests.element();
     }
 
-    /** Whether later orders may be served before the oldest. There must be an order. */
+    /** Whether later requests may be served before the oldest, which must exist. */
     boolean isOldestPassable(long monotonicNs) {
         return monotonicNs - oldest().arrivedAtMonotonicNs() >= PASSABLE_AFTER_NS;
     }
 
-    /** The oldest order that this many IDs would answer. */
+    /** Finds the oldest request that this many IDs would answer. */
     Optional<IdRequest> oldestWithin(int ids, boolean idsAreScarce) {
         return ids == 0
                 ? Optional.empty()
@@ -82,7 +85,7 @@ final class WaitingRequests {
         drawnAtMonotonicNs = monotonicNs;
     }
 
-    /** The order with the earliest deadline. There must be an order. */
+    /** Finds the request with the earliest deadline. There must be a request. */
     IdRequest dueFirst(boolean isPool) {
         IdRequest due = oldest();
         for (IdRequest request : requests) {
@@ -93,7 +96,10 @@ final class WaitingRequests {
         return due;
     }
 
-    /** In monotonic time. Only an order that needs several IDs of a pool waits on while IDs keep arriving. */
+    /**
+     * The request's deadline, in monotonic time. Only a request for several IDs of a pool waits on while IDs keep
+     * arriving.
+     */
     long deadlineNs(IdRequest request, boolean isPool) {
         long progressNs = isPool && request.neededIds(true) > 1
                 ? Math.max(0, drawnAtMonotonicNs - request.arrivedAtMonotonicNs())

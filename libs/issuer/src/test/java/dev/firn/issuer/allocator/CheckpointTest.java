@@ -11,6 +11,7 @@ import dev.firn.model.protocol.Window;
 import dev.firn.model.protocol.WorkerGrant;
 import dev.firn.model.settings.ClockSettings;
 import dev.firn.model.settings.Layout;
+import dev.firn.model.testing.Catches;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -86,6 +87,7 @@ class CheckpointTest {
     }
 
     @Test
+    @Catches(value = "reads-other-checkpoint-version", failure = "Expecting an empty Optional")
     void anotherVersionIsNotRead() {
         byte[] bytes = RANGES.encode();
         bytes[7] = 3;

@@ -7,6 +7,7 @@ import dev.firn.model.protocol.Reason;
 import dev.firn.model.protocol.Reply;
 import dev.firn.model.protocol.Request;
 import dev.firn.model.settings.Layout;
+import dev.firn.model.testing.Catches;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
@@ -64,6 +65,7 @@ class RequestQueueTest extends QueueFixture {
     }
 
     @Test
+    @Catches(value = "never-retries", failure = "a request was waiting")
     void retriesAfterARefusalWithNoCallerAndNoUpkeep() {
         queue.upkeep();
         answer(token -> Reason.StoreUnavailable.because("Retry."));

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.issuer.allocator.DrawResult;
 import dev.firn.model.settings.Layout;
+import dev.firn.model.testing.Catches;
 import org.junit.jupiter.api.Test;
 
 /** Batches that are larger than what the allocator holds. Each grant brings 10 IDs. */
@@ -18,6 +19,7 @@ class SlowBatchTest extends QueueFixture {
     }
 
     @Test
+    @Catches(value = "serves-void-drawn-ids", failure = "first=501")
     void idsDrawnBeforeStartWasRaisedReachNoCaller() {
         TestCaller large = submit(20);
         grant();

@@ -7,8 +7,9 @@ import javax.crypto.Cipher;
 import javax.crypto.spec.SecretKeySpec;
 
 /**
- * FF1 of NIST SP 800-38G, in radix 2 with no tweak, over the fewest bits that hold the range. A result outside the range
- * is enciphered again until it is inside, which keeps the whole a bijection. Not thread-safe.
+ * Scrambles IDs by FF1, the format-preserving cipher of NIST SP 800-38G, in radix 2 with no tweak, over the fewest bits
+ * that hold the range. A result outside the range is enciphered again until it is inside, so distinct IDs stay
+ * distinct. Not thread-safe.
  */
 final class Ff1Permutation {
     private static final int ROUNDS = 10;
@@ -77,7 +78,7 @@ final class Ff1Permutation {
         return min + offset;
     }
 
-    /** From outside the range, the walk might never end. */
+    /** The number's place in the range. One from outside is refused, since enciphering it might never lead inside. */
     private long offset(long number) {
         if (!covers(number)) {
             throw new IllegalArgumentException(number + " is outside the scrambled range");
@@ -85,12 +86,15 @@ final class Ff1Permutation {
         return number - min;
     }
 
-    /** Even rounds change a half as wide as the left one. */
+    /** The mask of the half that this round changes. Even rounds change a half as wide as the left one. */
     private long mask(int round) {
         return (1L << (round % 2 == 0 ? leftBits : rightBits)) - 1;
     }
 
-    /** The low 32 bits of FF1's y, whose first 8 bytes are all that halves this narrow take. */
+    /**
+     * Returns the low 32 bits of the value that FF1 calls y. For halves this narrow, y is the first 8 bytes of the
+     * block.
+     */
     private long roundValue(int round, long half) {
         long tail = ((long) round << (8 * halfBytes)) | half;
         for (int i = 0; i < BLOCK_BYTES; i++) {

@@ -3,14 +3,19 @@ package dev.firn.model.encoding;
 import java.util.Locale;
 import java.util.OptionalLong;
 
-/** How a number is written. The last two have a fixed width, so that their text sorts as the numbers do. */
+/**
+ * How a number is written as text. Base32 and Base62 have a fixed width, so that their text sorts as the numbers do.
+ *
+ * <p>A constant's name is what users write in {@code spec.encoding.format}. Ledgers, grants and checkpoints hold that
+ * name too, so it never changes.
+ */
 public enum Format {
     Decimal("0123456789", 0),
-    /** Crockford's. */
+    /** Crockford's alphabet, which leaves out I, L, O and U. */
     Base32("0123456789ABCDEFGHJKMNPQRSTVWXYZ", 13),
     Base62("0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz", 11);
 
-    /** Of any number in any format. */
+    /** The most characters that any number takes in any format. Reply buffers are sized by it. */
     public static final int MAX_CHARS = 19;
 
     private final String digits;
@@ -34,7 +39,7 @@ public enum Format {
         return new String(text);
     }
 
-    /** Empty unless the text is a number of this format. Base32 forgives case, hyphens, and I, L and O for 1 and 0. */
+    /** Reads a number, or returns empty for other text. Base32 forgives case, hyphens, and I, L and O for 1 and 0. */
     public OptionalLong read(String text) {
         String clean = this == Base32
                 ? text.toUpperCase(Locale.ROOT)

@@ -2,7 +2,10 @@ package dev.firn.model.encoding;
 
 import java.util.Optional;
 
-/** All that it takes to turn a resource's raw IDs into public ones. Grants carry it, so only allowed pods get the key. */
+/**
+ * All that it takes to turn a resource's raw IDs into public ones. It travels in grants, so only pods that may draw get
+ * the scrambling key.
+ */
 public record PublicForm(Format format, String prefix, Optional<ScrambleKey> scramble) {
     public static final int MAX_PREFIX_CHARS = 32;
 

@@ -15,7 +15,7 @@ public record ScrambleKey(String aesHex, long min, long max) {
 
     private static final int FINGERPRINT_DIGITS = 16;
 
-    /** Keeps the AES key apart from the fingerprint, which is public. */
+    /** This label keeps the AES key apart from the fingerprint, which is public. It is part of a stored format. */
     private static final String KEY_LABEL = "firn-scramble-1:";
 
     public ScrambleKey {
@@ -33,7 +33,7 @@ public record ScrambleKey(String aesHex, long min, long max) {
         return "sha256:" + sha256(secret).substring(0, FINGERPRINT_DIGITS);
     }
 
-    /** Never the key, so that no log can hold it. */
+    /** Leaves the key out, so that no log can hold it. */
     @Override
     public String toString() {
         return "ScrambleKey[" + min + " to " + max + "]";

@@ -3,8 +3,9 @@ package dev.firn.model.protocol;
 /**
  * What every grant and check-in tells a holder about the ledger.
  *
- * @param floor the holder drops its IDs up to this one, or its ticks before this time
- * @param receipt a signed mark of the ledger, which the holder sends back with its next request; empty if there is none
+ * @param floor the holder must drop its IDs up to this one, or its ticks before this time
+ * @param receipt a signed summary of the ledger, which the holder sends back with its next request. It lets the
+ *     operator notice that the ledger has gone back. It is empty if there is none
  */
 public record LedgerNotice(long floor, String receipt) {
     public static final LedgerNotice NONE = new LedgerNotice(0, "");

@@ -9,7 +9,7 @@ public record Range(long first, long last, int stride) {
         }
     }
 
-    /** Consecutive IDs. */
+    /** Creates a range of consecutive IDs. */
     public Range(long first, long last) {
         this(first, last, 1);
     }

@@ -2,6 +2,13 @@ package dev.firn.model.protocol;
 
 import dev.firn.model.encoding.PublicForm;
 
+/**
+ * Grants a range of a pool's IDs, which belong to this holder for good.
+ *
+ * @param token of the holder that asked
+ * @param bufferDurationMs for how long the holder's ranges should last at its present rate
+ * @param randomGaps the most IDs to skip between two that are issued
+ */
 public record RangeGrant(
         String ledgerUid,
         String token,

@@ -46,7 +46,7 @@ public enum Reason {
         this.retryAfterMs = retryAfterMs;
     }
 
-    /** The detail says what happened and what to do. */
+    /** Creates a refusal for this reason. The detail says what happened and what to do. */
     public Refusal because(String detail) {
         return new Refusal(name(), detail, retryAfterMs);
     }

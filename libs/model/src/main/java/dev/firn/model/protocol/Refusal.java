@@ -5,9 +5,9 @@ import dev.firn.model.settings.Layout;
 import java.time.Instant;
 
 /**
- * A no, with its cause and remedy.
+ * The answer to a request that cannot be met, with its cause and remedy.
  *
- * @param reason the name of a {@link Reason}; text, since a newer operator may know more of them
+ * @param reason the name of a {@link Reason}. It is text, since a newer operator may know more reasons
  */
 public record Refusal(String reason, String detail, long retryAfterMs) implements Reply {
     public Refusal about(ResourceKey resource) {

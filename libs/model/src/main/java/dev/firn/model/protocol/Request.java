@@ -12,12 +12,15 @@ public sealed interface Request {
     sealed interface OfHolder extends Request {
         ResourceKey resource();
 
-        /** Random, and made for one acquisition. With the pod's UID it identifies the holder. */
+        /**
+         * A random value that the holder makes when it starts with no checkpoint. With the pod's UID it identifies the
+         * holder.
+         */
         String token();
 
         OptionalInt workerId();
 
-        /** From the holder's latest {@link LedgerNotice}. */
+        /** The receipt from the holder's latest {@link LedgerNotice}, or empty text. */
         default String receipt() {
             return "";
         }
@@ -25,7 +28,10 @@ public sealed interface Request {
 
     /** Shows the holder's receipt and asks for a {@link LedgerNotice}, when it has needed no grant for a while. It writes nothing. */
     record CheckIn(ResourceKey resource, String token, String receipt) implements OfHolder {
-        /** The longest that a holder goes without a request. It is when a generator's default lease is extended at the latest. */
+        /**
+         * The longest that a holder goes without a request. A generator's default lease is extended by then, so it
+         * needs no check-in.
+         */
         public static final long PERIOD_MS = 66_000;
 
         /** Within this time the operator has heard from every holder that can reach it, with room for one retry. */
@@ -46,7 +52,7 @@ public sealed interface Request {
      */
     record Grant(ResourceKey resource, String token, OptionalInt workerId, long needed, long wanted, String receipt)
             implements OfHolder {
-        /** From a holder that has no receipt. */
+        /** Creates the request of a holder that has no receipt. */
         public Grant(ResourceKey resource, String token, OptionalInt workerId, long needed, long wanted) {
             this(resource, token, workerId, needed, wanted, "");
         }

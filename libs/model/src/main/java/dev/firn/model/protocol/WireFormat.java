@@ -225,7 +225,7 @@ public final class WireFormat {
             putUnless(0L, "voidThrough", notice.floor()).putUnless("", "receipt", notice.receipt());
         }
 
-        /** Both its fields are optional. */
+        /** Reads the notice, both of whose fields are optional. */
         LedgerNotice notice() {
             return new LedgerNotice(
                     values.containsKey("voidThrough") ? number("voidThrough") : 0, values.getOrDefault("receipt", ""));

@@ -4,7 +4,13 @@ import dev.firn.model.encoding.PublicForm;
 import dev.firn.model.settings.ClockSettings;
 import dev.firn.model.settings.Layout;
 
-/** One indivisible value: a sidecar never combines the floor of one grant with the ceiling of another. */
+/**
+ * Grants a window of a generator: a workerId for a span of time. A holder uses it whole, and never combines the floor
+ * of one grant with the ceiling of another.
+ *
+ * @param token of the holder that asked
+ * @param operatorNowMs the operator's time, against which the holder checks its node's clock
+ */
 public record WorkerGrant(
         String ledgerUid,
         String token,

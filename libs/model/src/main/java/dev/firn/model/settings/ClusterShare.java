@@ -14,7 +14,7 @@ public record ClusterShare(int index, int count, boolean wasAlone) {
         InvalidSpecException.requireWithin("cluster.index", index, 0, count - 1);
     }
 
-    /** An equal part. What does not divide is left unused. */
+    /** This cluster's equal part of the workerIds. Any that are left over stay unused. */
     public WorkerRange of(WorkerRange workers) {
         int size = workers.size() / count;
         if (size == 0) {

@@ -26,7 +26,7 @@ public final class Durations {
                 .sum();
     }
 
-    /** In the largest unit that is exact. */
+    /** Writes the duration in the largest unit that is exact. */
     public static String format(long durationMs) {
         for (String unit : List.of("h", "m", "s")) {
             if (durationMs != 0 && durationMs % unitMs(unit) == 0) {

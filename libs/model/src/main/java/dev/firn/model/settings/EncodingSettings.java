@@ -42,7 +42,7 @@ public record EncodingSettings(Format format, String prefix, Optional<Scramble> 
                 "use up to 32 letters, digits, hyphens and underscores");
     }
 
-    /** Every raw ID must be among the numbers that are permuted. */
+    /** Checks that every raw ID is among the numbers that are scrambled. */
     void requireScramblable(long lowestRawId) {
         scramble.ifPresent(
                 it -> InvalidSpecException.requireWithin("spec.encoding.scramble.min", it.min, 1, lowestRawId));

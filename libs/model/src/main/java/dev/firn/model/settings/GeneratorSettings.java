@@ -3,8 +3,8 @@ package dev.firn.model.settings;
 /**
  * A generator's settings.
  *
- * @param workers of all clusters
- * @param above every ID is greater
+ * @param workers the workerIds of all clusters together
+ * @param above a number that every ID must be greater than
  */
 public record GeneratorSettings(
         Layout layout,
@@ -43,7 +43,7 @@ public record GeneratorSettings(
         common.encoding().requireScramblable(above + 1);
     }
 
-    /** Those that this cluster may lease. */
+    /** The workerIds that this cluster may lease. */
     public WorkerRange ownWorkers() {
         return common.cluster().of(workers);
     }

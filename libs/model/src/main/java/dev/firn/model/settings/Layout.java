@@ -44,7 +44,7 @@ public record Layout(long epochMs, long tickMs, int timestampBits, int workerBit
         return (tick << (workerBits + sequenceBits)) | low;
     }
 
-    /** Empty if no ID of this layout has that value. */
+    /** Splits an ID into its fields, or returns empty if no ID of this layout has that value. */
     public Optional<Parts> decode(long id) {
         long tick = id >> (workerBits + sequenceBits);
         if (id <= 0 || tick >= tickCount()) {
@@ -97,7 +97,7 @@ public record Layout(long epochMs, long tickMs, int timestampBits, int workerBit
         return id(Math.max(0, Math.min(tickCount(), firstTickFrom(timeMs)) - 1), maxWorkerId(), idsPerTick() - 1);
     }
 
-    /** When the layout is spent. */
+    /** The time at which the layout has no tick left. */
     public long endMs() {
         return startMs(tickCount());
     }

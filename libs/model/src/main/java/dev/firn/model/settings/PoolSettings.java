@@ -60,7 +60,10 @@ public record PoolSettings(
         return max;
     }
 
-    /** The rate that would spend the pool in 90 days, if that is lower, so that a day's skip costs about 1% of it. */
+    /**
+     * The default {@code maxRate} of a pool with a {@code start}. It is at most the rate that would spend the pool in
+     * 90 days, so that skipping a day's worth costs about 1% of the pool.
+     */
     public static long defaultMaxRate(long start, long max) {
         return Math.max(
                 1,
@@ -73,7 +76,7 @@ public record PoolSettings(
         return new PoolSettings(start, max, next, stepMin, stepMax, bufferDurationMs, randomGaps, sql, common);
     }
 
-    /** Whether nothing but the ledger knows where it stands: it takes its place neither from the date nor from a row. */
+    /** Whether only the ledger knows the pool's position, since it follows neither the date nor a database row. */
     public boolean countsFromStart() {
         return start.isPresent() && sql.isEmpty();
     }

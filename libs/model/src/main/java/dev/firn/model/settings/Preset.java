@@ -12,7 +12,7 @@ public enum Preset {
     Sonyflake("2014-09-01T00:00:00Z", 10, 39, 16, 8, Layout.Order.SequenceWorker),
     ShardingSphere("2016-11-01T00:00:00Z", 1, 41, 10, 12, Layout.Order.WorkerSequence),
     CosId("2019-12-24T16:00:00Z", 1, 41, 10, 12, Layout.Order.WorkerSequence),
-    /** Its own epoch ran out in 2024, and serves only to decode. */
+    /** This layout ran out in 2024, so with its own epoch it serves only to decode. */
     UidGenerator("2016-05-19T16:00:00Z", 1_000, 28, 22, 13, Layout.Order.WorkerSequence);
 
     @SuppressWarnings("ImmutableEnumChecker") // A record of numbers.

@@ -1,14 +1,14 @@
 package dev.firn.model.settings;
 
-/** Every input to a grant. */
+/** The settings of a generator or a pool: everything from the spec that a grant depends on. */
 public sealed interface Settings permits GeneratorSettings, PoolSettings {
     Kind kind();
 
     CommonSettings common();
 
-    /** No raw ID is higher. */
+    /** The highest raw ID that the resource can issue. */
     long maxId();
 
-    /** The ID, or for a generator the time, that these settings alone put every grant beyond. */
+    /** The ID, or for a generator the time, beyond which these settings alone put every grant. */
     long floor();
 }

@@ -64,7 +64,7 @@ public record SqlRow(
         }
     }
 
-    /** With no private CA. */
+    /** Creates a row whose database has no private CA. */
     public SqlRow(Dialect dialect, String host, String database, String table, String tag, String secretName, Tls tls) {
         this(dialect, host, database, table, tag, secretName, tls, Optional.empty());
     }

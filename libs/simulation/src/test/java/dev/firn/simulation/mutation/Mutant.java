@@ -1,69 +1,44 @@
 package dev.firn.simulation.mutation;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
+import dev.firn.model.testing.Catches;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The code with one safety rule broken, and what must notice.
+ * The code with one safety rule broken.
  *
- * @param className relative to {@code dev.firn.core}
- * @param edits from text that occurs exactly once in the class's source, white space aside, to its replacement
- * @param breach how the simulation's failure must begin; empty if the simulation need not catch it
- * @param scenario a test that must catch it
- * @param inDrillOnly whether only the staged event at the end of a run can show it
+ * @param excerpts pieces of the source, with each edit written into them as {@code [[old => new]]}. {@link SourceIndex}
+ *     finds them in any file, also after names in them have changed
+ * @param breach how the simulation's failure must begin; empty if only a test with {@link Catches} need notice
+ * @param staged whether only the staged scenario at the end of a run can show it
  */
-record Mutant(
-        String name,
-        String className,
-        Map<String, String> edits,
-        Optional<String> breach,
-        Optional<Scenario> scenario,
-        boolean inDrillOnly) {
-    private static final String DUPLICATE = "Duplicate";
+record Mutant(String name, List<String> excerpts, Optional<String> breach, boolean staged) {
+    private static final Set<String> BREACHES_AFTER_HEALING = Set.of("Progress", "Outage", "Skip", "Floor");
 
-    /** A test, as {@code Class#method}, and what its failure must say. */
-    record Scenario(String test, String failure) {}
-
-    static Mutant of(String name, String className, String original, String replacement) {
-        return new Mutant(
-                name, className, Map.of(original, replacement), Optional.of(DUPLICATE), Optional.empty(), false);
+    /** A mutant with which the simulation must find a duplicate. */
+    static Mutant of(String name, String... excerpts) {
+        return new Mutant(name, List.of(excerpts), Optional.of("Duplicate"), false);
     }
 
-    Mutant and(String original, String replacement) {
-        Map<String, String> all = new LinkedHashMap<>(edits);
-        all.put(original, replacement);
-        return new Mutant(name, className, all, breach, scenario, inDrillOnly);
+    /** Adds excerpts with no edit. They hold names that only the new code uses, so that those follow a rename too. */
+    Mutant withNamesFrom(String... unedited) {
+        return new Mutant(
+                name, Stream.concat(excerpts.stream(), Stream.of(unedited)).toList(), breach, staged);
     }
 
     /** For a rule whose breach is not, or not first, a duplicate. */
     Mutant failingWith(String otherBreach) {
-        return new Mutant(name, className, edits, Optional.of(otherBreach), scenario, inDrillOnly);
+        return new Mutant(name, excerpts, Optional.of(otherBreach), staged);
     }
 
-    Mutant inDrill() {
-        return new Mutant(name, className, edits, breach, scenario, true);
+    Mutant inStagedScenario() {
+        return new Mutant(name, excerpts, breach, true);
     }
 
-    Mutant alsoCaughtBy(String test) {
-        return alsoCaughtBy(test, DUPLICATE);
-    }
-
-    Mutant alsoCaughtBy(String test, String failure) {
-        return new Mutant(name, className, edits, breach, Optional.of(new Scenario(test, failure)), inDrillOnly);
-    }
-
-    Mutant onlyCaughtBy(String test) {
-        return onlyCaughtBy(test, DUPLICATE);
-    }
-
-    Mutant onlyCaughtBy(String test, String failure) {
-        return new Mutant(name, className, edits, Optional.empty(), Optional.of(new Scenario(test, failure)), false);
+    Mutant notSimulated() {
+        return new Mutant(name, excerpts, Optional.empty(), false);
     }
 
     boolean simulated() {
@@ -71,24 +46,7 @@ record Mutant(
     }
 
     boolean showsAfterHealing() {
-        return inDrillOnly
-                || breach.filter(Set.of("Progress", "Outage", "Skip", "Floor")::contains)
-                        .isPresent();
-    }
-
-    String applyTo(String source) {
-        String mutated = source;
-        for (Map.Entry<String, String> edit : edits.entrySet()) {
-            Pattern original = Pattern.compile(
-                    Stream.of(edit.getKey().split("\\s+")).map(Pattern::quote).collect(Collectors.joining("\\s*")));
-            long matches = original.matcher(mutated).results().count();
-            if (matches != 1) {
-                throw new IllegalStateException("Mutant %s matches %s %d times: update its entry in Mutants"
-                        .formatted(name, className, matches));
-            }
-            mutated = original.matcher(mutated).replaceFirst(Matcher.quoteReplacement(edit.getValue()));
-        }
-        return mutated;
+        return staged || breach.filter(BREACHES_AFTER_HEALING::contains).isPresent();
     }
 
     @Override

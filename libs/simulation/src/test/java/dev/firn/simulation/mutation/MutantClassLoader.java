@@ -12,7 +12,6 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -27,22 +26,19 @@ import javax.tools.SimpleJavaFileObject;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.ToolProvider;
 
-/** A private copy of the core and its tests, with one class compiled from mutated source. */
+/** Loads a private copy of the libraries and their tests, with one mutant compiled into it. */
 final class MutantClassLoader extends ClassLoader {
-    private static final String ROOT = "dev.firn.core.";
+    private static final String ROOT = "dev.firn.";
     private static final JavaCompiler COMPILER = ToolProvider.getSystemJavaCompiler();
     private static final StandardJavaFileManager FILES = COMPILER.getStandardFileManager(null, null, UTF_8);
 
     private final Mutant mutant;
     private final Map<String, ByteArrayOutputStream> mutated = new HashMap<>();
 
-    MutantClassLoader(Mutant mutant) throws IOException {
+    MutantClassLoader(Mutant mutant) {
         super(MutantClassLoader.class.getClassLoader());
         this.mutant = mutant;
-        String file = (ROOT + mutant.className()).replace('.', '/') + ".java";
-        Path main = Path.of("src/main/java", file);
-        Path path = Files.exists(main) ? main : Path.of("src/test/java", file);
-        compile(path, mutant.applyTo(Files.readString(path)));
+        Mutator.LIBRARIES.apply(mutant.excerpts()).forEach(this::compile);
     }
 
     /** The message of the breach that the simulation finds with this seed. */
@@ -52,11 +48,10 @@ final class MutantClassLoader extends ClassLoader {
     }
 
     /** The message with which this test fails. */
-    Optional<String> runTest(String test) throws ReflectiveOperationException {
-        int hash = test.indexOf('#');
-        Class<?> type = loadClass(ROOT + test.substring(0, hash));
+    Optional<String> runTest(Method test) throws ReflectiveOperationException {
+        Class<?> type = loadClass(test.getDeclaringClass().getName());
         Constructor<?> constructor = type.getDeclaredConstructor();
-        Method method = type.getDeclaredMethod(test.substring(hash + 1));
+        Method method = type.getDeclaredMethod(test.getName());
         constructor.setAccessible(true);
         method.setAccessible(true);
         try {

@@ -3,511 +3,388 @@ package dev.firn.simulation.mutation;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Each safety rule, broken by the smallest edit that breaks it. The names say what the broken code does. */
+/** Each safety rule, broken by the smallest edit that breaks it. A mutant's name says what the broken code does. */
 final class Mutants {
-    private static final String SAME_VERSION = """
-            Stored<T> current = objects.get(key);
-            require(current != null && current.uid().equals(read.uid()), key);
-            require(current.version().equals(read.version()), key);
-            """;
-    private static final String SCHEMA_RULES_ONLY = """
-            require(value instanceof Ledger next && current.value() instanceof Ledger was && was.frozen()
-                    ? next.heartbeatMs() >= was.heartbeatMs()
-                            && next.allocation().highWaterMark() >= was.allocation().highWaterMark()
-                    : read.equals(current) || value instanceof Ledger, key);
-            """;
-
-    private static final String CREATE_AFTER_DECIDING = """
-            Stored<WorkerLease> read =
-                    write.read.uid().equals("absent") ? store.createLease(resource, write.read.value()) : write.read;
-            WorkerLease next =
-                    new WorkerLease(read.uid(), write.next.holder(), write.next.window(), write.next.writtenAtMs());
-            return Optional.of(store.updateLease(resource, read, next).value());
+    private static final String STORE_WRITE = """
+            Math.max(Long.parseLong(read.version()), versionFloor) + 1;
+            objects.put(key, new Stored<>(read.uid(), Long.toString(version), value));
             """;
 
     private static final List<Mutant> WORKER_RULES = List.of(
-            Mutant.of(
-                    "sends-unwritten-grant",
-                    "grant.WorkerGranter",
-                    "return Optional.empty(); // Its claim stays open.",
-                    "return Optional.of(write.next);"),
-            Mutant.of(
-                    "starts-below-ceiling",
-                    "grant.WorkerRules",
-                    "return lease.value().window().ceilingMs();",
-                    "return lease.value().window().floorMs();"),
-            Mutant.of(
-                    "ignores-floor",
-                    "issue.SnowflakeIssuer",
-                    "long tick = Math.max(wanted, window.firstTick(layout));",
-                    "long tick = wanted;"),
-            Mutant.of(
-                    "keeps-old-worker-id",
-                    "issue.SnowflakeIssuer",
-                    "workerId = window.workerId();",
-                    "workerId = Math.max(workerId, window.workerId());"),
-            Mutant.of(
-                            "takes-grant-of-old-token",
-                            "issue.Supply",
-                            "reply instanceof WorkerGrant grant && grant.token().equals(token)",
-                            "reply instanceof WorkerGrant grant")
-                    .alsoCaughtBy("issue.RestartTest#aReplyToAnEarlierAcquisitionIsRejected"),
-            Mutant.of(
-                    "releases-for-anyone",
-                    "grant.WorkerGranter",
-                    "if (WorkerRules.isHeldBy(lease, holder)) {",
-                    "if (!WorkerLease.isBlank(lease)) {"),
-            Mutant.of(
-                    "releases-below-floor",
-                    "grant.WorkerRules",
-                    "Math.max(window.floorMs(), Math.min(unusedFromMs, window.ceilingMs()))",
-                    "Math.min(unusedFromMs, window.ceilingMs())"),
-            Mutant.of(
-                    "releases-last-used-tick",
-                    "issue.SnowflakeIssuer",
-                    "layout.startMs(lastTick + 1)",
-                    "layout.startMs(lastTick)"),
+            Mutant.of("sends-unwritten-grant", """
+                return Optional.of(store.updateLease(resource, write.read, write.next).value()); } catch
+                (ConflictException lostRace) { return [[Optional.empty() => Optional.of(write.next)]];
+                """),
+            Mutant.of("starts-below-ceiling", """
+                if (!WorkerLease.isBlank(lease)) { return lease.value().window().[[ceilingMs() => floorMs()]];
+                """)
+                    .withNamesFrom("Math.max(window.floorMs(), Math.min(unusedFromMs, window.ceilingMs()))"),
+            Mutant.of("ignores-floor", "long tick = [[Math.max(wanted, window.firstTick(layout)) => wanted]];"),
+            Mutant.of("keeps-old-worker-id", """
+                lastTick = tick; workerId = [[window.workerId() => Math.max(workerId, window.workerId())]];
+                """),
+            Mutant.of("takes-grant-of-old-token", """
+                reply instanceof WorkerGrant grant [[&& grant.token().equals(token) =>]]) { rejection =
+                takeGrant(exchange, grant, SnowflakeIssuer.unused(grant)
+                """),
+            Mutant.of("releases-for-anyone", """
+                if ([[LeaseRules.isHeldBy(lease, holder) => !WorkerLease.isBlank(lease)]]) { WorkerLease released =
+                """).withNamesFrom("else if (WorkerLease.isBlank(lease)) { writes.add("),
+            Mutant.of("releases-below-floor", """
+                long ceilingMs = Math.max([[window.floorMs() => 0]], Math.min(unusedFromMs, window.ceilingMs()));
+                """),
+            Mutant.of("releases-last-used-tick", "layout.startMs(lastTick [[+ 1 =>]])));"),
             Mutant.of(
                     "skips-tick-checkpoint",
-                    "issue.SnowflakeIssuer",
-                    "checkpoint.accept(new Saved(grant, earlier, tick, stampClock.state()));",
-                    ""),
-            Mutant.of("trusts-checkpoint-after-reboot", "issue.Supply", "&& it.bootId().equals(node.bootId())", ""),
-            Mutant.of("trusts-damaged-checkpoint", "issue.Checkpoint", "in.readInt() == expected ?", "true ?"),
+                    "[[checkpoint.accept(new Saved(grant, earlier, tick, snowflakeClock.state())); =>]]"),
             Mutant.of(
-                    "releases-with-open-checkpoint",
-                    "issue.Supply",
-                    "save(Optional.ofNullable(issuer).map(Issuer::progress)); return release;",
-                    "return release;"),
-            Mutant.of("reopens-closed-token", "issue.Supply", "saved.filter(it -> !it.closed())", "saved")
-                    .alsoCaughtBy("issue.RestartTest#aReplyToAnEarlierAcquisitionIsRejected"),
+                    "trusts-checkpoint-after-reboot",
+                    "it.resource().equals(resource) [[&& it.bootId().equals(environment.bootId()) =>]]"),
+            Mutant.of(
+                    "trusts-damaged-checkpoint",
+                    "return [[in.readInt() == expected => true]] ? Optional.of(checkpoint)"),
+            Mutant.of("releases-with-open-checkpoint", """
+                [[save(Optional.ofNullable(issuer).map(IdIssuer::progress)); =>]] return release; } catch
+                (UncheckedIOException stillOpen)
+                """),
+            Mutant.of("reopens-closed-token", "saved [[.filter(it -> !it.closed()) =>]].map(Checkpoint::token)"),
             Mutant.of(
                             "forgets-last-tick-on-close",
-                            "issue.SnowflakeIssuer",
-                            "grant = withoutTicks(grant);",
-                            "grant = withoutTicks(grant); long last = lastTick; lastTick = 0;")
-                    .and("layout.startMs(lastTick + 1)", "layout.startMs(last + 1)")
+                            "grant = withoutTicks(grant); [[=> long mutantLast = lastTick; lastTick = 0;]]",
+                            "layout.startMs([[lastTick => mutantLast]] + 1)));")
                     .failingWith("Order"),
-            Mutant.of("reads-other-checkpoint-version", "issue.Checkpoint", "|| version > VERSION", "")
-                    .onlyCaughtBy("issue.CheckpointTest#anotherVersionIsNotRead", "Expecting an empty Optional"),
             Mutant.of(
-                            "grants-by-creating-lease",
-                            "grant.WorkerGranter",
-                            "store.createLease(resource, WorkerLease.blank(workerId, nowMs))",
-                            "new Stored<>(\"absent\", \"\", WorkerLease.blank(workerId, nowMs))")
-                    .and(
-                            "return Optional.of( store.updateLease(resource, write.read, write.next).value());",
-                            CREATE_AFTER_DECIDING),
-            Mutant.of(
-                            "never-settles-lost-lease",
-                            "grant.WorkerGranter",
-                            "extended.isPresent() ? List.of() : choice.lost()",
-                            "List.of()")
+                            "reads-other-checkpoint-version",
+                            "if (version < 1 [[|| version > VERSION =>]]) { return Optional.empty();")
+                    .notSimulated(),
+            Mutant.of("grants-by-creating-lease", """
+                Optional.of([[store.createLease(resource, WorkerLease.blank(workerId, nowMs)) => new
+                Stored<>("absent", "", WorkerLease.blank(workerId, nowMs))]])
+                """, """
+                [[return Optional.of(store.updateLease(resource, write.read, write.next).value()); => var mutantRead
+                = write.read.uid().equals("absent") ? store.createLease(resource, write.read.value()) : write.read;
+                return Optional.of(store.updateLease(resource, mutantRead, new WorkerLease(mutantRead.uid(),
+                write.next.holder(), write.next.window(), write.next.writtenAtMs())).value());]]
+                """)
+                    .withNamesFrom(
+                            """
+                boolean isBlank(Stored<WorkerLease> lease) { return
+                !lease.value().recordedUid().equals(lease.uid());
+                """,
+                            "lease.value().window().ceilingMs() <= nowMs ? Optional.empty() : lease.value().holder();",
+                            "LeaseRules.release(write.next, 0, write.next.writtenAtMs())"),
+            Mutant.of("never-settles-lost-lease", "extended.isPresent() ? List.of() : [[choice.lost() => List.of()]];")
                     .failingWith("Progress"),
-            Mutant.of(
-                            "extends-late",
-                            "issue.SnowflakeIssuer",
-                            "grant.leaseDurationMs() / 10",
-                            "grant.leaseDurationMs() / 2")
+            Mutant.of("extends-late", "long periodMs = grant.leaseDurationMs() / [[10 => 2]];")
                     .failingWith("Outage"),
-            Mutant.of("starts-deleted-lease-afresh", "grant.WorkerRules", "? allocation.horizonMs() : 0", "? 0 : 0"),
             Mutant.of(
-                    "never-raises-horizon",
-                    "grant.WorkerRules",
-                    "if (lease.window().ceilingMs() > horizonMs) {",
-                    "if (false) {"),
-            Mutant.of("never-marks-worker-id", "grant.WorkerRules", "used.add(lease.workerId());", ""),
-            Mutant.of(
-                    "trusts-copied-lease",
-                    "store.WorkerLease",
-                    "!lease.value().recordedUid().equals(lease.uid())",
-                    "lease.value().recordedUid().isEmpty()"),
-            Mutant.of(
-                            "reads-ledger-before-lease",
-                            "grant.WorkerGranter",
-                            "reopen(resource, first); WorkerRules rules",
-                            "attempt == 1 ? first : reopen(resource, first); WorkerRules rules")
-                    .alsoCaughtBy("grant.WorkerGrantTest#aLeaseThatCameAndWentDuringARoundIsAccountedFor"),
-            Mutant.of(
-                            "knows-holder-by-pod-alone",
-                            "grant.WorkerRules",
-                            "lease.value().holder().equals(Optional.of(holder))",
-                            "lease.value().holder().map(Holder::pod).equals(Optional.of(holder.pod()))")
+                    "starts-deleted-lease-afresh",
+                    "contains(lease.value().workerId()) ? [[allocation.horizonMs() => 0]] : 0;"),
+            Mutant.of("never-raises-horizon", "if ([[lease.window().ceilingMs() > horizonMs => false]]) {"),
+            Mutant.of("never-marks-worker-id", "for (WorkerLease lease : leases) { [[used.add(lease.workerId()); =>]]"),
+            Mutant.of("trusts-copied-lease", """
+                return [[!lease.value().recordedUid().equals(lease.uid()) =>
+                lease.value().recordedUid().isEmpty()]];
+                """),
+            Mutant.of("reads-ledger-before-lease", """
+                attempt++) { LedgerManager.OpenLedger open = [[=> attempt == 1 ? first :]] reopen(resource, first);
+                """),
+            Mutant.of("knows-holder-by-pod-alone", """
+                !WorkerLease.isBlank(lease) && lease.value().holder()[[.equals(Optional.of(holder)) =>
+                .map(Holder::pod).equals(Optional.of(holder.pod()))]]
+                """)
+                    .withNamesFrom("Pick free(Holder holder) {", ".filter(other -> other.pod().equals(holder.pod()))")
                     .failingWith("Eviction"),
-            Mutant.of(
-                    "ignores-ceiling",
-                    "issue.SnowflakeIssuer",
-                    "if (tick >= window.endTick(layout)) {",
-                    "if (tick >= window.endTick(layout) + 10) {"),
+            Mutant.of("ignores-ceiling", "if (tick >= window.endTick(layout) [[=> + 10]]) {"),
             Mutant.of(
                             "takes-live-worker-id",
-                            "store.WorkerLease",
-                            "|| lease.value().window().ceilingMs() <= nowMs",
-                            "|| true")
+                            "isBlank(lease) || [[lease.value().window().ceilingMs() <= nowMs => true]] ?")
                     .failingWith("Eviction"),
             Mutant.of(
                             "grants-past-lease-duration",
-                            "grant.WorkerRules",
-                            "nowMs + settings.leaseDurationMs()",
-                            "nowMs + 2 * settings.leaseDurationMs()")
+                            "Math.min(nowMs + [[=> 2 *]] settings.leaseDurationMs(), settings.layout().endMs())")
                     .failingWith("Future"),
-            Mutant.of(
-                    "lowers-ceiling-on-extension",
-                    "grant.WorkerRules",
-                    "Math.max(was.ceilingMs(), ceilingMs())",
-                    "Math.max(was.floorMs(), ceilingMs())"),
-            Mutant.of("writes-by-skewed-clock", "ledger.CheckedClock", "if (skewMs > MAX_SKEW_MS) {", "if (false) {"));
+            Mutant.of("lowers-ceiling-on-extension", """
+                Math.max(was.floorMs(), allocation.fenceMs()), Math.max(was.[[ceilingMs() => floorMs()]],
+                ceilingMs())
+                """),
+            Mutant.of("writes-by-skewed-clock", """
+                if ([[skewMs > MAX_SKEW_MS => false]]) { throw new RefusedException(Reason.OperatorClockSkewed
+                """));
 
     private static final List<Mutant> POOL_RULES = List.of(
-            Mutant.of(
-                    "serves-range-in-doubt",
-                    "grant.RangeGranter",
-                    "Notice notice = receipts.notice(resource, reserves ? ledgers.reserve(resource, open, plan.after()) : open);",
-                    """
-                    Notice notice;
-                    try {
-                        notice = receipts.notice(resource, reserves ? ledgers.reserve(resource, open, plan.after()) : open);
-                    } catch (dev.firn.core.store.StoreException inDoubt) {
-                        notice = Notice.NONE;
-                    }
-                    """),
+            Mutant.of("serves-range-in-doubt", """
+                LedgerNotice notice [[=> = LedgerNotice.NONE; try { notice]] = receipts.notice(resource, reserves ?
+                ledgers.reserve(resource, open, plan.after()) : open); [[=> } catch (RuntimeException mutantFailure)
+                { if (!(mutantFailure instanceof dev.firn.granter.store.StoreException)) throw mutantFailure; }]]
+                """)
+                    .withNamesFrom(
+                            "bufferDurationMs, randomGaps, form, LedgerNotice.NONE);",
+                            "cause instanceof StoreException || cause instanceof ConflictException"),
             Mutant.of(
                             "fetches-only-when-empty",
-                            "issue.RangeIssuer",
-                            "return (demand.outruns(buffered(), bufferDurationMs)",
-                            "return range == null || false && (demand.outruns(buffered(), bufferDurationMs)")
-                    .and("(ranges.size() == 1 &&", "(false &&")
+                            "return ([[=> false &&]] demand.outruns(buffered(), bufferDurationMs)",
+                            "|| range == null || ([[=> false &&]] ranges.size() == 1")
                     .failingWith("Outage"),
             Mutant.of(
                             "fills-up-with-late-ranges",
-                            "issue.RangeIssuer",
-                            "(asked ? MAX_RANGES : MAX_RANGES_UNASKED)",
-                            "MAX_RANGES")
-                    .onlyCaughtBy(
-                            "issue.OutageTest#aBurstOfTinyLateRangesDoesNotKeepTheBufferShort", "OperatorUnavailable"),
-            Mutant.of("grants-past-max", "grant.RangePlan", "Math.min(evenCredit, room.left)", "evenCredit")
+                            "ranges.size() < (asked ? MAX_RANGES : [[MAX_RANGES_UNASKED => MAX_RANGES]])")
+                    .notSimulated(),
+            Mutant.of(
+                            "grants-past-max",
+                            "Math.min(asked, room.offered), [[Math.min(evenCredit, room.left) => evenCredit]]")
                     .failingWith("Bounds"),
-            Mutant.of(
-                            "accepts-lower-range",
-                            "issue.RangeIssuer",
-                            "if (grant.range().first() <= highestAccepted) {",
-                            "if (false) {")
+            Mutant.of("accepts-lower-range", "if ([[grant.range().first() <= highestAccepted => false]]) {")
                     .failingWith("Count"),
+            Mutant.of("skips-range-checkpoint", "if ([[last > checkpointedThrough => false]]) { long lead ="),
             Mutant.of(
-                    "skips-range-checkpoint", "issue.RangeIssuer", "if (last > checkpointedThrough) {", "if (false) {"),
+                            "has-no-speed-limit",
+                            "return Math.max(0, [[usableLimit() => anHourAbove(counter, settings)]] - counter);")
+                    .withNamesFrom("return Math.min(limit, anHourAbove(counter, settings));"),
+            Mutant.of("starts-pool-at-zero", "long line = [[RangeAllocation.dateLineAt(pool, atMs) => 0]];"),
+            Mutant.of("lets-date-line-slow", "is.start().isEmpty() && [[is.maxRate() < wasMaxRate => false]]")
+                    .failingWith("Frozen"));
+
+    private static final List<Mutant> QUEUE_RULES = List.of(
             Mutant.of(
-                    "has-no-speed-limit",
-                    "store.RangeAllocation",
-                    "Math.max(0, usableLimit() - counter)",
-                    "anHourAbove(counter, settings) - counter"),
+                    "serves-drawn-ids-twice",
+                    "runs.addFirst(new DrawResult.Run(run.first() [[+ maxCount * run.stride() =>]],"),
+            Mutant.of("draws-past-drawn-ids", "if ([[drawn.isEmpty() => true]]) { draw = allocator.draw(count);")
+                    .failingWith("Order"),
+            Mutant.of("serves-void-drawn-ids", "[[dropThrough(allocator.floor()); =>]] hasStarted |=")
+                    .notSimulated(),
+            Mutant.of("delivers-part-of-batch", "if (isPool() && [[request.neededIds(true) => 1]] <= available) {")
+                    .failingWith("Count"),
+            Mutant.of("leaves-caller-waiting", """
+                long leftNs = [[waiting.deadlineNs(due, isPool()) - clock.monotonicNs() => Integer.MAX_VALUE]];
+                """).failingWith("Wait"),
             Mutant.of(
-                    "starts-pool-at-zero",
-                    "ledger.Adoption",
-                    "long line = RangeAllocation.dateLineAt(pool, atMs);",
-                    "long line = 0;"),
-            Mutant.of("lets-date-line-slow", "ledger.FrozenSettings", "&& is.maxRate() < wasMaxRate", "&& false")
-                    .failingWith("Frozen")
-                    .alsoCaughtBy("ledger.LostHistoryTest#aPoolWithoutAStartKeepsItsDateLineWhenItsMaxRateIsLowered"));
+                            "waits-for-lost-reply",
+                            "GrantTransport.REPLY_TIMEOUT_MS + [[TIMEOUT_MARGIN_MS => Integer.MAX_VALUE]], TIMED_OUT")
+                    .failingWith("Progress"),
+            Mutant.of("never-retries", "[[retryTimer.wakeWithin(allocator.retryInMs() + 1); =>]]")
+                    .notSimulated());
 
     private static final List<Mutant> LEDGER_RULES = List.of(
+            Mutant.of("adopts-changed-layout", "[[values.putAll(layoutValues(generator.layout())); =>]]")
+                    .failingWith("Frozen"),
             Mutant.of(
-                            "adopts-changed-layout",
-                            "ledger.FrozenSettings",
-                            "values.putAll(layoutValues(generator.layout()));",
-                            "")
-                    .failingWith("Frozen")
-                    .alsoCaughtBy("ledger.HeldStateTest#aLaterEpochCannotBringUsedTicksRoundAgain"),
-            Mutant.of("grants-while-held", "ledger.LedgerKeeper", "&& ledger.recoveryCause() == Ledger.Doubt.None", ""),
-            Mutant.of(
-                            "grants-from-blank-ledger",
-                            "ledger.LedgerKeeper",
-                            "return ledger.recordedUid().equals(open.stored.uid())",
-                            "return ledger.isBlank() || ledger.recordedUid().equals(open.stored.uid())")
-                    .failingWith("Schema"),
+                    "grants-while-held",
+                    "&& ledger.declared() [[&& ledger.recoveryCause() == Ledger.RecoveryCause.None =>]]"),
+            Mutant.of("grants-from-blank-ledger", """
+                return [[=> ledger.recordedUid().isEmpty() ||]] ledger.recordedUid().equals(open.stored.uid())
+                """).failingWith("Schema"),
             Mutant.of(
                             "recovers-lost-ledger-as-new",
-                            "ledger.LedgerPlanner",
-                            "current.withAllocation(worstCase())",
-                            "current")
-                    .onlyCaughtBy("ledger.WidestMarkTest#aStampAloneShowsThatALedgerWasLost"),
+                            "current.isBlank() ? current[[.withAllocation(worstCase()) =>]] : current")
+                    .notSimulated(),
             Mutant.of(
                             "forgets-lease-of-restored-spec",
-                            "ledger.Recovery",
-                            "UpperBound.of(ledger, clockMs).covers(declared)",
-                            "true")
-                    .onlyCaughtBy(
-                            "ledger.LostHistoryTest#aLeaseShortenedWhileHeldDoesNotHideTheOneThatTheBackupDeclared"),
+                            "return [[UpperBound.of(ledger, clockMs).covers(declared) => true]] ? ledger")
+                    .notSimulated(),
+            Mutant.of("forgets-rate-of-restored-spec", """
+                return [[=> declared() instanceof PoolSettings ||]] UpperBound.of(ledger, clockMs).covers(declared)
+                ? ledger
+                """)
+                    .withNamesFrom(
+                            "declared() instanceof PoolSettings pool && !pool.countsFromStart() && isAutomatic()")
+                    .notSimulated(),
             Mutant.of(
-                            "forgets-rate-of-restored-spec",
-                            "ledger.Recovery",
-                            "UpperBound.of(ledger, clockMs).covers(declared)",
-                            "declared() instanceof PoolSettings || UpperBound.of(ledger, clockMs).covers(declared)")
-                    .onlyCaughtBy("ledger.LostHistoryTest#aRateLoweredWhileHeldDoesNotHideTheOneThatTheBackupDeclared"),
-            Mutant.of("forgets-credit-of-unused-pool", "ledger.Adoption", "limit = Math.max(limit, fullLimit);", "")
-                    .onlyCaughtBy(
-                            "ledger.LostHistoryTest#aRateRaisedBeforeTheFirstGrantIsCoveredByASnapshotOfTheUnusedLedger"),
-            Mutant.of("spends-pool-unasked", "ledger.Recovery", "|| ranges.left() == 0", "|| ranges.left() >= 0")
-                    .onlyCaughtBy(
-                            "ledger.HeldStateTest#aRecoveryThatWouldSpendMuchOfAPoolWaitsForAChosenFloor",
-                            "RecoveryTooCostly"),
+                            "forgets-credit-of-unused-pool",
+                            "[[limit = Math.max(limit, fullLimit); =>]] } return new RangeAllocation(")
+                    .notSimulated(),
+            Mutant.of("spends-pool-unasked", "instanceof RangeAllocation ranges) || ranges.left() [[== => >=]] 0)")
+                    .notSimulated(),
             Mutant.of(
                             "ignores-stamp",
-                            "ledger.LedgerPlanner",
-                            ".filter(stamp -> !stamp.equals(uid()))",
-                            ".filter(stamp -> false)")
-                    .onlyCaughtBy("ledger.WidestMarkTest#aStampAloneShowsThatALedgerWasLost"),
-            Mutant.of(
-                            "trusts-copied-ledger",
-                            "ledger.LedgerPlanner",
-                            "if (copied || stampedByAnother",
-                            "if (stampedByAnother")
-                    .alsoCaughtBy("ledger.LostHistoryTest#aCopiedLedgerIsHeldEvenUnderAResourceFromGit"),
+                            ".flatMap(Declaration::stamp).filter(stamp -> [[!stamp.equals(uid()) => false]])")
+                    .notSimulated(),
+            Mutant.of("trusts-copied-ledger", "if ([[copied || =>]] stampedByAnother || marked"),
             Mutant.of(
                     "ignores-stale-heartbeat",
-                    "ledger.History",
-                    "return restorable && nowMs - ledger.heartbeatMs() > STALE_AFTER_MS;",
-                    "return false;"),
+                    "return [[restorable && nowMs - ledger.heartbeatMs() > STALE_AFTER_MS => false]];"),
+            Mutant.of("forgets-what-it-saw", """
+                Optional<Mark> recall(ResourceKey resource) { return [[Optional.ofNullable(latest.get(resource)) =>
+                Optional.empty()]];
+                """).notSimulated(),
+            Mutant.of("recovers-pool-to-old-limit", "pool.start().isPresent() ? ranges.[[lineAt(fromMs) => limit()]] :")
+                    .withNamesFrom("""
+                long fullLimit = RangeAllocation.anHourAbove(counter, pool); long limit = ranges.limit();
+                """),
+            Mutant.of("fences-at-now", "long leaseMs = [[workers.settings().leaseDurationMs() => 0]];"),
             Mutant.of(
-                            "forgets-what-it-saw",
-                            "ledger.RewindDetector",
-                            "return Optional.ofNullable(latest.get(resource));",
-                            "return Optional.empty();")
-                    .onlyCaughtBy("ledger.RestoreTest#aReplicaThatOutlivesARestoreNoticesEvenAYoungSnapshot"),
-            Mutant.of("recovers-pool-to-old-limit", "store.UpperBound", "? ranges.lineAt(fromMs)", "? ranges.limit()"),
-            Mutant.of(
-                    "fences-at-now",
-                    "store.UpperBound",
-                    "long leaseMs = workers.settings().leaseDurationMs();",
-                    "long leaseMs = 0;"),
-            Mutant.of(
-                            "recovers-without-margin",
-                            "ledger.Recovery",
-                            "return nowMs() + history.marginMs();",
-                            "return nowMs();")
-                    .and(".at(clockMs + history.marginMs())", ".at(clockMs)")
-                    .alsoCaughtBy(
-                            "ledger.LostHistoryTest#aSecondRestoreOfOneSnapshotCoversWhatTheFirstRecoveryAllowed"),
-            Mutant.of(
-                            "is-stale-only-at-3-minutes",
-                            "ledger.History",
-                            "STALE_AFTER_MS = 135_000",
-                            "STALE_AFTER_MS = 180_000")
-                    .failingWith("Overlap")
-                    .alsoCaughtBy("ledger.LostHistoryTest#aSnapshotOfThreeMinutesIsNoticed"),
-            Mutant.of(
-                            "beats-in-one-step",
-                            "ledger.History",
-                            "isWithinStep(ledger, nowMs) ? nowMs : ledger.heartbeatMs() + HEARTBEAT_STEP_MS",
-                            "nowMs")
-                    .failingWith("Overlap")
-                    .alsoCaughtBy("ledger.LostHistoryTest#aLateHeartbeatDoesNotMakeASnapshotLookCurrent"),
-            Mutant.of(
-                            "recovers-in-one-write",
-                            "ledger.LedgerPlanner",
-                            "return update(doubt(current))",
-                            "return update(current.recoveryCause() == Ledger.Doubt.None && doubt(current).isAfterOutage() ? situation.recovery(LostHistory.doubt(doubt(current), Gap.Cause.Rewind, nowMs)).apply(Optional.empty()) : doubt(current))")
-                    .alsoCaughtBy("ledger.LostHistoryTest#aLateRecoveryDoesNotMakeASnapshotLookCurrent"),
-            Mutant.of(
-                            "recovers-from-old-doubt",
-                            "ledger.LedgerPlanner",
-                            "if (!history.isWithinStep(current, nowMs)) {",
-                            "if (false) {")
-                    .onlyCaughtBy("ledger.LostHistoryTest#aLateRecoveryDoesNotMakeASnapshotInDoubtLookCurrent"),
+                    "recovers-without-margin",
+                    "long boundAtMs() { return nowMs() [[+ heartbeats.marginMs() =>]];",
+                    "UpperBound.of(copy, clockMs).at(clockMs [[+ heartbeats.marginMs() =>]])"),
+            Mutant.of("is-stale-only-at-3-minutes", "nowMs - ledger.heartbeatMs() > [[STALE_AFTER_MS => 180_000]];")
+                    .failingWith("Overlap"),
+            Mutant.of("beats-in-one-step", "ledger.withHeartbeat([[isWithinStep(ledger, nowMs) => true]] ? nowMs :")
+                    .failingWith("Overlap"),
+            Mutant.of("recovers-in-one-write", """
+                return update([[=> current.recoveryCause() == Ledger.RecoveryCause.None &&
+                flagForRecovery(current).isAfterOutage() ?
+                snapshot.recovery(LostHistoryDetector.flagForRecovery(flagForRecovery(current),
+                HistoryGap.Cause.Rewind, nowMs)).apply(Optional.empty()) :]]
+                flagForRecovery(current)).or(this::dismissOldConfirmation)
+                """)
+                    .withNamesFrom(
+                            """
+                current.isAfterOutage() && evidence.outage() == LedgerEvidence.Outage.Unproven) { next =
+                LostHistoryDetector.flagForRecovery(current, HistoryGap.Cause.Rewind, nowMs);
+                """,
+                            "next.recoveryCause() == Ledger.RecoveryCause.None ? current : snapshot.recovery(next)",
+                            "takeNamesAndFloor(recovery.apply(request))"),
+            Mutant.of("recovers-from-old-doubt", "if ([[!heartbeats.isWithinStep(current, nowMs) => false]]) {")
+                    .notSimulated(),
             Mutant.of(
                             "sends-grant-unconfirmed",
-                            "grant.WorkerGranter",
-                            ".filter(lease -> lease.window().floorMs() >= allocation.fenceMs())",
-                            "")
-                    .onlyCaughtBy("ledger.LostHistoryTest#aWindowWrittenOntoASnapshotIsNotSent"),
+                            "[[.filter(lease -> lease.window().floorMs() >= allocation.fenceMs()) =>]]")
+                    .notSimulated(),
             Mutant.of(
                             "sends-range-unconfirmed",
-                            "ledger.LedgerKeeper",
-                            "if (isStaleNow(written.value())) {",
-                            "if (false) {")
-                    .failingWith("Overlap")
-                    .alsoCaughtBy("ledger.LostHistoryTest#aRangeWrittenOntoASnapshotIsNotSent"),
-            Mutant.of(
-                            "swaps-lease-by-version-alone",
-                            "store.MemoryStore",
-                            "require(read.equals(objects.get(key)), key);",
-                            SAME_VERSION + "require(value instanceof WorkerLease || read.equals(current), key);")
-                    .alsoCaughtBy("ledger.LostHistoryTest#aLateLeaseWriteDoesNotLandOnAVersionThatIsUsedAgain"),
-            Mutant.of(
-                            "swaps-ledger-by-version-alone",
-                            "store.MemoryStore",
-                            "require(read.equals(objects.get(key)), key);",
-                            SAME_VERSION + SCHEMA_RULES_ONLY)
-                    .onlyCaughtBy("ledger.LostHistoryTest#twoLateLedgerWritesDoNotChainOnAVersionThatIsUsedAgain"),
+                            "if ([[isStaleNow(written.value()) => false]]) { throw new ConflictException(")
+                    .failingWith("Overlap"),
+            Mutant.of("swaps-lease-by-version-alone", """
+                require([[read.equals(objects.get(key)) => objects.get(key) != null &&
+                objects.get(key).uid().equals(read.uid()) && objects.get(key).version().equals(read.version()) &&
+                (read.value() instanceof WorkerLease || read.equals(objects.get(key)))]], key);
+                """).withNamesFrom(STORE_WRITE, """
+                boolean isBlank(Stored<WorkerLease> lease) { return
+                !lease.value().recordedUid().equals(lease.uid());
+                """),
+            Mutant.of("swaps-ledger-by-version-alone", """
+                require([[read.equals(objects.get(key)) => objects.get(key) != null &&
+                objects.get(key).uid().equals(read.uid()) && objects.get(key).version().equals(read.version()) &&
+                (value instanceof Ledger mutantNext && objects.get(key).value() instanceof Ledger mutantWas ?
+                !mutantWas.frozen() || (mutantNext.heartbeatMs() >= mutantWas.heartbeatMs() &&
+                mutantNext.allocation().highWaterMark() >= mutantWas.allocation().highWaterMark()) :
+                read.equals(objects.get(key)))]], key);
+                """)
+                    .withNamesFrom(
+                            STORE_WRITE,
+                            "ledger.filter(it -> it.value().frozen()).isPresent(); boolean blank",
+                            "long latestWriteMs(Ledger ledger) { return Math.max(ledger.heartbeatMs(),",
+                            "floor < ledger.allocation().highWaterMark() ?")
+                    .notSimulated(),
             Mutant.of(
                             "dates-recovered-limit-now",
-                            "ledger.Recovery",
-                            "limit, Math.max(boundAtMs(), ranges.limitAtMs()));",
-                            "limit, nowMs());")
-                    .alsoCaughtBy(
-                            "ledger.LostHistoryTest#aSecondRestoreOfOneSnapshotCoversWhatTheFirstRecoveryAllowed"),
-            Mutant.of("keeps-excess-credit", "ledger.Recovery", "counter - ranges.excessCredit()", "counter")
-                    .onlyCaughtBy(
-                            "ledger.LostHistoryTest#aLateWriteThatDropsCreditDoesNotHideWhatAnEarlierRecoveryAllowed"),
+                            "counter, limit, [[Math.max(boundAtMs(), ranges.limitAtMs()) => nowMs()]])")
+                    .withNamesFrom("long boundAtMs() { return nowMs() + heartbeats.marginMs();"),
+            Mutant.of("keeps-excess-credit", "onOwnLine ? counter [[- ranges.excessCredit() =>]] : counter;")
+                    .notSimulated(),
+            Mutant.of("starts-pool-without-margin", "long atMs = nowMs [[+ heartbeats.marginMs() =>]]; long line")
+                    .notSimulated(),
             Mutant.of(
-                            "starts-pool-without-margin",
-                            "ledger.Adoption",
-                            "long atMs = nowMs + history.marginMs();",
-                            "long atMs = nowMs;")
-                    .onlyCaughtBy("ledger.LostHistoryTest#aRebuiltPoolStartsAboveWhatAFasterClockAllowed"),
-            Mutant.of("fences-below-horizon", "ledger.Recovery", "copy.allocation().highWaterMark(),", "0,")
-                    .failingWith("Schema")
-                    .alsoCaughtBy("ledger.LostHistoryTest#theFenceCoversALeaseGrantedBeforeTheDurationWasShortened"),
-            Mutant.of("ignores-orphan-leases", "ledger.LedgerPlanner", "|| evidence.orphanCeilingMs().isPresent()", "")
-                    .onlyCaughtBy("ledger.LostHistoryTest#aRemainingLeaseShowsThatAnotherWasLostWithTheLedger"));
+                            "fences-below-horizon",
+                            "Math.max([[copy.allocation().highWaterMark() => 0]], UpperBound.of(copy, clockMs)")
+                    .failingWith("Schema"),
+            Mutant.of("ignores-orphan-leases", "|| marked [[|| evidence.orphanCeilingMs().isPresent() =>]])")
+                    .notSimulated());
 
     private static final List<Mutant> START_RULES = List.of(
-            Mutant.of("starts-unconfirmed", "ledger.SpecFollower", "&& !isConfirmedFor(unused, wanted)", "&& false")
-                    .alsoCaughtBy(
-                            "ledger.StartConfirmationTest#aPoolRebuiltFromGitWaitsAndThenGoesOnAboveWhatItIsTold"),
             Mutant.of(
-                    "starts-below-confirmed-id",
-                    "ledger.SpecFollower",
-                    "next = skipTo(ledger, above);",
-                    "next = raiseFloor(ledger, above);"),
+                    "starts-unconfirmed",
+                    "&& countsFromStart(wanted) && [[!isConfirmedFor(unused, wanted) => false]];"),
+            Mutant.of(
+                            "starts-below-confirmed-id",
+                            "next = [[skipTo(ledger, above) => raiseFloor(ledger, above)]]; next = next.withNotes(")
+                    .withNamesFrom("return raiseFloor(ledger, floor).reserving("),
             Mutant.of(
                             "takes-copied-confirmation",
-                            "store.Declaration",
-                            ".filter(it -> it.resourceUid().equals(uid))",
-                            "")
-                    .onlyCaughtBy("ledger.StartConfirmationTest#aConfirmationCopiedFromAnotherClusterConfirmsNothing"),
-            Mutant.of("takes-restored-confirmation", "ledger.LedgerPlanner", ".or(this::dismissOldConfirmation)", "")
-                    .onlyCaughtBy(
-                            "ledger.StartConfirmationTest#aConfirmationInASnapshotDoesNotStartThePoolASecondTime"),
-            Mutant.of("forgets-pending-skip", "ledger.LedgerPlanner", "situation.pendingFloor()", "0")
-                    .onlyCaughtBy(
-                            "ledger.StartConfirmationTest#aRestoreToJustBeforeAConfirmedSkipCoversWhatFollowedTheSkip"));
+                            "requests.start()[[.filter(it -> it.resourceUid().equals(uid)) =>]];")
+                    .notSimulated(),
+            Mutant.of(
+                            "takes-restored-confirmation",
+                            "update(flagForRecovery(current))[[.or(this::dismissOldConfirmation) =>]]")
+                    .notSimulated(),
+            Mutant.of("forgets-pending-skip", ".withSpecBoundRecorded([[snapshot.pendingFloor() => 0]])")
+                    .notSimulated());
 
     private static final List<Mutant> MARK_RULES = List.of(
-            Mutant.of(
-                    "ignores-mark-object",
-                    "ledger.Situation",
-                    "Stream.concat(evidence.widest().stream(),",
-                    "Stream.concat(Stream.<Mark>empty(),"),
-            Mutant.of(
-                            "ignores-mark-annotation",
-                            "ledger.Situation",
-                            "owner().flatMap(Declaration::mark).stream()",
-                            "Stream.<Mark>empty()")
-                    .onlyCaughtBy(
-                            "ledger.WidestMarkTest#aLoweredRateDoesNotLowerTheRecoveryThoughOnlyTheResourceIsLeft"),
+            Mutant.of("ignores-mark-object", "Stream.concat(evidence.widest().stream()[[=> .limit(0)]], owner()"),
+            Mutant.of("ignores-mark-annotation", "owner().flatMap(Declaration::mark).stream()[[=> .limit(0)]])")
+                    .notSimulated(),
             Mutant.of(
                             "never-widens-mark",
-                            "ledger.WidestMark",
-                            "if (willDo) {",
-                            "if (earlier.filter(it -> it.ledgerUid().equals(ledgerUid)).isPresent()) {")
-                    .onlyCaughtBy(
-                            "ledger.WidestMarkTest#aLoweredRateDoesNotLowerTheRecoveryThoughOnlyTheResourceIsLeft"),
-            Mutant.of("recovers-below-mark", "ledger.Recovery", "ledger.gap().bound().at(boundAtMs())", "0")
-                    .alsoCaughtBy("ledger.WidestMarkTest#aLoweredStartDoesNotLowerTheRecovery", "to be greater than"),
-            Mutant.of(
-                            "recovers-under-changed-setting",
-                            "ledger.Situation",
-                            ".filter(mark -> blank)",
-                            ".filter(mark -> false)")
-                    .onlyCaughtBy(
-                            "ledger.WidestMarkTest#aLayoutChangedWhileTheCrdsWereGoneIsRefusedUntilItIsChangedBack",
-                            "FrozenSettingChanged"),
-            Mutant.of(
-                            "adopts-changed-encoding",
-                            "ledger.FrozenSettings",
-                            "values.putAll(encodingValues(settings));",
-                            "")
+                            "if ([[isSufficient => earlier.filter(it -> it.ledgerUid().equals(ledgerUid)).isPresent()]]) {"
+                                    + " return Optional.empty(); } Optional<Mark> kept = earlier.filter(it ->")
+                    .withNamesFrom("isSufficient = earlier.filter(it -> it.ledgerUid().equals(ledgerUid) &&")
+                    .notSimulated(),
+            Mutant.of("recovers-below-mark", "[[ledger.gap().bound().at(boundAtMs()) => 0]]);"),
+            Mutant.of("recovers-under-changed-setting", "foreignMarks().stream().filter(mark -> [[blank => false]])")
+                    .notSimulated(),
+            Mutant.of("adopts-changed-encoding", "[[values.putAll(encodingValues(settings)); =>]] return values;")
                     .failingWith("Frozen"),
-            Mutant.of("adopts-changed-share", "ledger.FrozenSettings", "was.index() == is.index() &&", "")
+            Mutant.of("adopts-changed-share", "if (([[was.index() == is.index() && =>]] was.count() == is.count())")
                     .failingWith("Frozen"),
             Mutant.of(
                             "leases-outside-share",
-                            "settings.GeneratorSettings",
-                            "return common.cluster().of(workers);",
-                            "return workers;")
+                            "WorkerRange ownWorkers() { return [[common.cluster().of(workers) => workers]];")
                     .failingWith("Bounds"));
 
     private static final List<Mutant> OUTAGE_RULES = List.of(
-            Mutant.of("trusts-new-leader", "store.LeaderLease", "&& acquiredAtMs + marginMs <= sinceMs", ""),
-            Mutant.of("trusts-idle-leader", "store.LeaderLease", "&& renewedNow", "")
-                    .onlyCaughtBy(
-                            "ledger.OperatorOutageTest#aLeaderThatIsNewIdleOrPatientProvesNothing", "no elements"),
-            Mutant.of("skips-after-any-outage", "ledger.LedgerPlanner", "resumes ? recovery.resume() :", "")
+            Mutant.of("trusts-new-leader", "&& renewedNow [[&& acquiredAtMs + marginMs <= sinceMs =>]];"),
+            Mutant.of("trusts-idle-leader", "durationMs <= MAX_DURATION_MS [[&& renewedNow =>]] &&")
+                    .notSimulated(),
+            Mutant.of("skips-after-any-outage", "return [[resumes ? recovery.resume() : =>]] new SpecApplier(snapshot)")
                     .failingWith("Skip"),
-            Mutant.of("resumes-before-check-ins", "ledger.CheckInTimer", "RETRY_WAIT_MS = 15_000", "RETRY_WAIT_MS = 0")
-                    .and("Request.CheckIn.HEARD_WITHIN_MS);", "0);")
-                    .inDrill(),
+            Mutant.of(
+                            "resumes-before-check-ins",
+                            "clockMs - wait.sinceMs >= [[=> 0 *]] (wait.overdue ?",
+                            "clockMs >= silentUntilMs && clockMs - silentUntilMs < [[RETRY_WAIT_MS => 0]];")
+                    .inStagedScenario(),
             Mutant.of(
                             "grants-before-cut-off-holders",
-                            "ledger.LedgerKeeper",
-                            "if (checkIns.wentOnUnheard(open.ledger(), open.clockMs)) {",
-                            "if (false) {")
-                    .onlyCaughtBy("ledger.WitnessTest#aHolderThatWasCutOffThroughTheWaitIsHeardBeforeANewPodIsServed"),
-            Mutant.of("resumes-beside-rewound-ledger", "ledger.LedgerReader", "> ledger.gap().fromMs()", "< 0")
-                    .onlyCaughtBy("ledger.WitnessTest#aSwapThatOneLedgerShowsIsBelievedOfThoseWhoseHoldersAreGone"),
+                            "if ([[checkIns.resumedWithoutHolders(open.ledger(), open.clockMs) => false]]) {")
+                    .notSimulated(),
             Mutant.of(
-                            "ignores-receipts",
-                            "grant.Granter",
-                            "ledgers.open(resource, marks)",
-                            "ledgers.open(resource, List.of())")
-                    .inDrill()
-                    .alsoCaughtBy("ledger.WitnessTest#anIdleHolderShowsThatEtcdWasSwappedBeneathARunningLeader"),
-            Mutant.of("trusts-unsigned-receipt", "grant.Receipts", "signed ?", "true ?")
-                    .onlyCaughtBy(
-                            "ledger.WitnessTest#aPodCannotMakeUpAReceiptOrShowAnotherResources",
-                            "after a forged receipt"),
-            Mutant.of("takes-unexplained-ledger", "issue.Supply", "&& !vouched", "&& false")
-                    .onlyCaughtBy("ledger.WitnessTest#aHolderWithNoReceiptRefusesANewLedgerThatNothingExplains"),
-            Mutant.of(
-                            "forgets-across-restart",
-                            "ledger.RewindDetector",
-                            "new ConcurrentHashMap<>(earlier)",
-                            "new ConcurrentHashMap<>()")
-                    .onlyCaughtBy("ledger.WitnessTest#aReplicaKeepsWhatItSawAcrossItsOwnRestart"),
-            Mutant.of("starts-generator-unfenced", "ledger.SpecFollower", "situation.evidence().lastRewindMs()", "0")
-                    .alsoCaughtBy(
-                            "ledger.WitnessTest#aGeneratorThatARestoreTookAwayIsFencedWhenAnotherLedgerShowsThatRestore"),
-            Mutant.of("skips-past-int", "ledger.Recovery", "spec.omitsMax() &&", "false &&")
-                    .onlyCaughtBy(
-                            "ledger.OperatorOutageTest#aSkipPastTheLargestIntIsHeldUnlessMaxSaysThatItFits",
-                            "RecoveryTooCostly"),
-            Mutant.of("stops-after-clock-step", "ledger.History", "latestWriteMs(ledger) > nowMs + marginMs", "false")
-                    .onlyCaughtBy(
-                            "ledger.ClockStepTest#theLedgersTimeMeetsTheClockAgainAfterTwiceTheStep",
-                            "to be greater than"));
+                            "resumes-beside-rewound-ledger",
+                            "leaders, clockMs, heartbeats) [[> ledger.gap().fromMs() => < 0]] ?")
+                    .notSimulated(),
+            Mutant.of("ignores-receipts", "open = ledgers.open(resource, [[marks => List.of()]]); Settings settings")
+                    .inStagedScenario(),
+            Mutant.of("trusts-unsigned-receipt", "return [[signed => true]] ? Mark.parse(mark) :")
+                    .notSimulated(),
+            Mutant.of("takes-unexplained-ledger", "!ledgerUid.equals(grantLedgerUid) && [[!vouched => false]] &&")
+                    .notSimulated(),
+            Mutant.of("forgets-across-restart", "this.latest = new ConcurrentHashMap<>([[earlier =>]]);")
+                    .notSimulated(),
+            Mutant.of("starts-generator-unfenced", "long fenceMs = [[snapshot.evidence().lastRewindMs() => 0]] +"),
+            Mutant.of("skips-past-int", ".filter(width -> [[spec.omitsMax() => false]] &&")
+                    .notSimulated(),
+            Mutant.of("stops-after-clock-step", "return [[latestWriteMs(ledger) > nowMs + marginMs => false]];")
+                    .notSimulated());
 
     private static final List<Mutant> HANDOVER_RULES = List.of(
-            Mutant.of("restarts-moved-name", "ledger.SpecFollower", "handover.floor() > 0 ?", "false ?")
-                    .alsoCaughtBy(
-                            "ledger.MovedNameTest#aRenamedPoolContinuesAboveItsOldNameAndSoDoesTheOldOneOnItsReturn",
-                            "to be greater than"),
+            Mutant.of("restarts-moved-name", "raiseFloor([[handover.floor() > 0 => false]] ? skipTo("),
             Mutant.of(
                     "takes-name-from-live-resource",
-                    "ledger.NameHandover",
-                    "(earlier.declared() || ledger.declared())",
-                    "false"),
+                    "heartbeats.restorable() && [[(earlier.declared() || ledger.declared()) => false]]"),
             Mutant.of(
                             "takes-name-from-ledger-in-doubt",
-                            "ledger.NameHandover",
-                            "ledger.recoveryCause() != Ledger.Doubt.None ||",
-                            "")
-                    .onlyCaughtBy("ledger.MovedNameTest#aLedgerInDoubtHandsNoNameOver", "Refusal"),
-            Mutant.of("takes-name-from-unused-ledger", "ledger.NameHandover", "|| stillServes(other)", "")
-                    .onlyCaughtBy(
-                            "ledger.MovedNameTest#aDeletedResourceThatHasGrantedNothingKeepsItsNameUntilItsLedgerIsStopped",
-                            "Refusal"),
+                            "if ([[ledger.recoveryCause() != Ledger.RecoveryCause.None || =>]] !ledger.recordedUid()")
+                    .notSimulated(),
+            Mutant.of("takes-name-from-unused-ledger", "other.ledger().value().frozen() [[|| stillServes(other) =>]])")
+                    .notSimulated(),
             Mutant.of(
                     "leaves-row-open",
-                    "ledger.LedgerKeeper",
-                    "rows.close(resource, handover.get().row(), handover.get().start()) .join();",
-                    ""),
-            Mutant.of("keeps-void-ranges", "issue.Supply", "dropThrough(notice.floor());", "")
+                    "[[rows.close(resource, handover.get().row(), handover.get().start()).join(); =>]]"),
+            Mutant.of("keeps-void-ranges", "[[dropThrough(notice.floor()); =>]] if (!notice.receipt()")
                     .failingWith("Floor"),
-            Mutant.of("never-checks-in", "issue.Supply", "|| node.clock().monotonicMs() >= checkInAtMonotonicMs", "")
+            Mutant.of(
+                            "never-checks-in",
+                            "if (!(wantsGrant [[|| environment.clock().monotonicMs() >= checkInAtMonotonicMs =>]])")
                     .failingWith("Floor"));
 
     static final List<Mutant> ALL = Stream.of(
-                    WORKER_RULES, POOL_RULES, LEDGER_RULES, START_RULES, MARK_RULES, OUTAGE_RULES, HANDOVER_RULES)
+                    WORKER_RULES,
+                    POOL_RULES,
+                    QUEUE_RULES,
+                    LEDGER_RULES,
+                    START_RULES,
+                    MARK_RULES,
+                    OUTAGE_RULES,
+                    HANDOVER_RULES)
             .flatMap(List::stream)
             .toList();
 

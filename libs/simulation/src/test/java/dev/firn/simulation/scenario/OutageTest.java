@@ -15,6 +15,7 @@ import dev.firn.model.settings.Durations;
 import dev.firn.model.settings.GeneratorSettings;
 import dev.firn.model.settings.PoolSettings;
 import dev.firn.model.settings.Settings;
+import dev.firn.model.testing.Catches;
 import dev.firn.model.testing.Specs;
 import java.util.HashSet;
 import java.util.Optional;
@@ -68,6 +69,7 @@ class OutageTest {
     }
 
     @Test
+    @Catches(value = "fills-up-with-late-ranges", failure = "OperatorUnavailable")
     void aBurstOfTinyLateRangesDoesNotKeepTheBufferShort() {
         TestCluster cluster = TestCluster.with(new PoolSettings(
                 OptionalLong.of(1),

@@ -13,6 +13,7 @@ import dev.firn.model.protocol.WorkerGrant;
 import dev.firn.model.settings.Durations;
 import dev.firn.model.settings.GeneratorSettings;
 import dev.firn.model.settings.Settings;
+import dev.firn.model.testing.Catches;
 import dev.firn.model.testing.Specs;
 import java.util.Arrays;
 import java.util.List;
@@ -100,6 +101,8 @@ class RestartTest {
     }
 
     @Test
+    @Catches("takes-grant-of-old-token")
+    @Catches("reopens-closed-token")
     void aReplyToAnEarlierAcquisitionIsRejected() {
         cluster.declare(Specs.workers(1));
         Reply earlier = pod.send(pod.allocator().poll(1).orElseThrow().request());
