@@ -52,13 +52,13 @@ final class RangeIssuer implements IdIssuer {
     private final ResourceKey resource;
     private final RandomGenerator random;
     private final PublicForm form;
-    private final DemandEstimator demand;
+    private final BufferTarget target;
     private final Consumer<Progress> checkpoint;
     private final Deque<Range> ranges;
 
     private long lastIssued;
     private long checkpointedThrough;
-    private long bufferDurationMs;
+
     private int randomGaps;
     private long lastRangeSize;
     private boolean asked;
@@ -68,12 +68,12 @@ final class RangeIssuer implements IdIssuer {
         this.random = environment.random();
         this.form = saved.form;
         this.randomGaps = saved.randomGaps;
-        this.demand = new DemandEstimator(environment.clock());
+        this.target = new BufferTarget(environment.clock(), saved.bufferDurationMs);
         this.checkpoint = checkpoint;
         this.ranges = new ArrayDeque<>(saved.ranges);
         this.lastIssued = saved.usedThrough;
         this.checkpointedThrough = saved.usedThrough;
-        this.bufferDurationMs = saved.bufferDurationMs;
+
         this.lastRangeSize = ranges.isEmpty() ? 0 : ranges.getLast().size();
         ranges.removeIf(range -> range.last() <= lastIssued);
     }
@@ -105,7 +105,7 @@ final class RangeIssuer implements IdIssuer {
             checkpointedThrough = through;
         }
         lastIssued = last;
-        demand.drawn((long) size * step);
+        target.noteDrawn((long) size * step);
         if (last == range.last()) {
             ranges.remove();
         }
@@ -127,10 +127,10 @@ final class RangeIssuer implements IdIssuer {
             ranges.add(grant.range());
         }
         asked = false;
-        bufferDurationMs = grant.bufferDurationMs();
+
         randomGaps = grant.randomGaps();
         lastRangeSize = grant.range().size();
-        demand.granted();
+        target.noteGrant(grant.bufferDurationMs());
         return Optional.empty();
     }
 
@@ -150,7 +150,7 @@ final class RangeIssuer implements IdIssuer {
     @Override
     public boolean wantsGrant() {
         Range range = ranges.peek();
-        return (demand.outruns(buffered(), bufferDurationMs) && ranges.size() < MAX_RANGES)
+        return (target.isShort(buffered()) && ranges.size() < MAX_RANGES)
                 || range == null
                 || (ranges.size() == 1 && range.size() - range.sizeAbove(lastIssued) > (range.size() - 1) / 10);
     }
@@ -159,7 +159,7 @@ final class RangeIssuer implements IdIssuer {
     public Request.Grant request(String token, long waiting) {
         asked = true;
         double grown = (double) Math.max(lastRangeSize, buffered()) * MAX_GROWTH;
-        long wanted = (long) Math.min(demand.over(bufferDurationMs), grown);
+        long wanted = (long) Math.min(target.wantedIds(), grown);
         long needed = waiting + waiting * randomGaps / 2 - buffered();
         return new Request.Grant(resource, token, OptionalInt.empty(), Math.max(0, needed), wanted);
     }
@@ -187,7 +187,7 @@ final class RangeIssuer implements IdIssuer {
     }
 
     private Saved saved(long usedThrough) {
-        return new Saved(usedThrough, List.copyOf(ranges), bufferDurationMs, randomGaps, form);
+        return new Saved(usedThrough, List.copyOf(ranges), target.bufferDurationMs(), randomGaps, form);
     }
 
     private long buffered() {

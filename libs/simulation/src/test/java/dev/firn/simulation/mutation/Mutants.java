@@ -123,7 +123,7 @@ final class Mutants {
                             "cause instanceof StoreException || cause instanceof ConflictException"),
             Mutant.of(
                             "fetches-only-when-empty",
-                            "return ([[=> false &&]] demand.outruns(buffered(), bufferDurationMs)",
+                            "return ([[=> false &&]] target.isShort(buffered())",
                             "|| range == null || ([[=> false &&]] ranges.size() == 1")
                     .failingWith("Outage"),
             Mutant.of(
