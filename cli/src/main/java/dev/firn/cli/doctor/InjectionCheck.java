@@ -1,6 +1,7 @@
 package dev.firn.cli.doctor;
 
 import dev.firn.model.Bindings;
+import dev.firn.model.KubernetesNames;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
@@ -55,7 +56,7 @@ record InjectionCheck(KubernetesClient client, String namespace, int webhookPort
         } catch (KubernetesClientException refused) {
             String message = message(refused);
             return Optional.of(
-                    message.contains("failed calling webhook \"inject.firn.dev\"")
+                    message.contains("failed calling webhook \"" + KubernetesNames.WEBHOOK + "\"")
                             ? unreachable(message)
                             : whenOthersRefuse.apply(message));
         }

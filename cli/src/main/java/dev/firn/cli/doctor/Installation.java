@@ -3,6 +3,7 @@ package dev.firn.cli.doctor;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.firn.model.KubernetesNames;
 import dev.firn.model.settings.ClusterShare;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.MutatingWebhookConfiguration;
@@ -24,14 +25,12 @@ import java.util.stream.Stream;
  * @param caPem what the API server trusts, and every sidecar should
  */
 public record Installation(String namespace, int webhookPort, String caPem, Optional<Deployment> operator) {
-    public static final String OPERATOR = "firn-operator";
-
     /** Empty if the chart is not installed. */
     public static Optional<Installation> read(KubernetesClient client) {
         MutatingWebhookConfiguration webhook = client.admissionRegistration()
                 .v1()
                 .mutatingWebhookConfigurations()
-                .withName("firn")
+                .withName(KubernetesNames.WEBHOOK_CONFIGURATION)
                 .get();
         if (webhook == null) {
             return Optional.empty();
@@ -45,7 +44,7 @@ public record Installation(String namespace, int webhookPort, String caPem, Opti
                 Optional.ofNullable(client.apps()
                         .deployments()
                         .inNamespace(namespace)
-                        .withName(OPERATOR)
+                        .withName(KubernetesNames.OPERATOR)
                         .get())));
     }
 
@@ -55,16 +54,16 @@ public record Installation(String namespace, int webhookPort, String caPem, Opti
                                 .filter(it -> it.getValue() != null)
                                 .collect(Collectors.toMap(EnvVar::getName, EnvVar::getValue, (first, last) -> last)))
                 .map(env -> new ClusterShare(
-                        Integer.parseInt(env.getOrDefault("FIRN_CLUSTER_INDEX", "0")),
-                        Integer.parseInt(env.getOrDefault("FIRN_CLUSTER_COUNT", "1")),
+                        Integer.parseInt(env.getOrDefault(KubernetesNames.CLUSTER_INDEX_VARIABLE, "0")),
+                        Integer.parseInt(env.getOrDefault(KubernetesNames.CLUSTER_COUNT_VARIABLE, "1")),
                         false));
     }
 
     Stream<Finding> check(KubernetesClient client, String podNamespace) {
         int wanted = operator.map(it -> it.getSpec().getReplicas()).orElse(0);
         int ready = operator.map(it -> it.getStatus().getReadyReplicas()).orElse(0);
-        String look =
-                "Run: kubectl -n %s describe deployment/%s, and read its pods' logs.".formatted(namespace, OPERATOR);
+        String look = "Run: kubectl -n %s describe deployment/%s, and read its pods' logs."
+                .formatted(namespace, KubernetesNames.OPERATOR);
         if (ready == 0) {
             return Stream.of(Finding.problem(
                     "operator",

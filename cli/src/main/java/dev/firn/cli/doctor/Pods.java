@@ -2,6 +2,7 @@ package dev.firn.cli.doctor;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.firn.model.Bindings;
+import dev.firn.model.KubernetesNames;
 import dev.firn.model.SidecarPorts;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.EnvVar;
@@ -29,7 +30,7 @@ record Pods(KubernetesClient client, Installation installation) {
 
     static Optional<Container> sidecar(Pod pod) {
         return pod.getSpec().getInitContainers().stream()
-                .filter(it -> it.getName().equals("firn"))
+                .filter(it -> it.getName().equals(KubernetesNames.SIDECAR_CONTAINER))
                 .findAny();
     }
 
@@ -107,14 +108,14 @@ record Pods(KubernetesClient client, Installation installation) {
                             "It is annotated, but has no sidecar.",
                             "Put the annotation on the pod template, outside kube-system and the operator's namespace, and replace the pod."));
         }
-        return variable(pod, "FIRN_OPERATOR_CA")
+        return variable(pod, KubernetesNames.SIDECAR_CA_VARIABLE)
                 .filter(pem -> !installation.caPem().isEmpty() && !pem.equals(installation.caPem()))
                 .map(pem -> Finding.problem(
                         subject(pod), "Its sidecar trusts a CA that the operator no longer has.", "Replace the pod."));
     }
 
     private List<Finding> ask(Pod pod) {
-        int port = variable(pod, "FIRN_PORT")
+        int port = variable(pod, KubernetesNames.SIDECAR_PORT_VARIABLE)
                 .map(Integer::parseInt)
                 .map(SidecarPorts::new)
                 .orElse(SidecarPorts.DEFAULT)
@@ -133,10 +134,11 @@ record Pods(KubernetesClient client, Installation installation) {
             return List.of(Finding.warning(
                     subject(pod),
                     "Its sidecar could not be asked (HTTP %d).".formatted(unanswered.getCode()),
-                    "Read: kubectl -n %s logs %s -c firn. Asking takes the right to get pods/proxy, and a path from the API server to port %d."
+                    "Read: kubectl -n %s logs %s -c %s. Asking takes the right to get pods/proxy, and a path from the API server to port %d."
                             .formatted(
                                     pod.getMetadata().getNamespace(),
                                     pod.getMetadata().getName(),
+                                    KubernetesNames.SIDECAR_CONTAINER,
                                     port)));
         }
     }

@@ -3,13 +3,14 @@ package dev.firn.cli.inspect;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.firn.cli.doctor.Installation;
+import dev.firn.model.KubernetesNames;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Optional;
 
 /** Says why the operator has no ready replica. */
 final class OperatorDeployment {
-    private static final String NAME = Installation.OPERATOR;
+    private static final String NAME = KubernetesNames.OPERATOR;
 
     private OperatorDeployment() {}
 
