@@ -64,6 +64,8 @@ spec:
             - {name: https, containerPort: 7414}
             - {name: webhook, containerPort: {{ include "firn.webhookPort" . }}}
             - {name: metrics, containerPort: 8080}
+          # /healthz fails for a stopped informer, a stalled heartbeat controller or a dead HTTPS port. It passes during
+          # an outage of the API server and under load, which a restart would not cure.
           startupProbe:
             httpGet: &health {path: /healthz, port: metrics}
             periodSeconds: 1

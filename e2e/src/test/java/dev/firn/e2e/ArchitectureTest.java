@@ -40,7 +40,7 @@ class ArchitectureTest {
             crds              | crds granter model                                  | io.fabric8 com.fasterxml.jackson
             allocator-sidecar | sidecar issuer model                                | io.vertx io.netty
             cli               | cli sidecar manifests sql crds issuer granter model | picocli io.fabric8 com.fasterxml org.yaml org.apache.commons.csv com.alibaba.druid
-            operator          | operator sql crds granter model                     | io.quarkus io.smallrye jakarta org.jboss.logging io.vertx io.netty io.javaoperatorsdk io.fabric8 com.fasterxml org.bouncycastle com.github.benmanes.caffeine
+            operator          | operator sql crds granter model                     | io.quarkus io.quarkiverse.operatorsdk io.smallrye org.eclipse.microprofile.health io.micrometer io.prometheus.client jakarta org.jboss.logging io.vertx io.netty io.javaoperatorsdk io.fabric8 com.fasterxml org.bouncycastle com.github.benmanes.caffeine
             """)
     void aModuleUsesOnlyWhatItMay(String module, String firnPackages, String libraries) {
         String[] packages = Stream.concat(

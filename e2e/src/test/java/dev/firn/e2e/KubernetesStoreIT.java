@@ -20,10 +20,10 @@ import dev.firn.granter.store.WorkerAllocation;
 import dev.firn.granter.store.WorkerLease;
 import dev.firn.model.Clock;
 import dev.firn.model.ResourceKey;
-import dev.firn.operator.kubernetes.ApiServer;
+import dev.firn.operator.cache.ClusterCache;
 import dev.firn.operator.kubernetes.KubernetesContext;
 import dev.firn.operator.kubernetes.KubernetesStore;
-import dev.firn.operator.kubernetes.Mirror;
+import dev.firn.operator.kubernetes.NonRetryingClient;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
@@ -38,7 +38,7 @@ class KubernetesStoreIT extends StoreContract {
     private static final String NAMESPACE = "default";
 
     private static Cluster cluster;
-    private static ApiServer api;
+    private static NonRetryingClient api;
 
     /** A running operator would take these ledgers for damaged ones, and write to them. */
     @BeforeAll
@@ -46,7 +46,7 @@ class KubernetesStoreIT extends StoreContract {
         cluster = Cluster.shared();
         cluster.stopOperator();
         // Only the operator's name may edit a ledger. The group lets it keep Leases outside its own namespace.
-        api = new ApiServer(
+        api = new NonRetryingClient(
                 new ConfigBuilder(cluster.config())
                         .withImpersonateUsername(AccessIT.OPERATOR)
                         .withImpersonateGroups("system:masters")
@@ -95,7 +95,7 @@ class KubernetesStoreIT extends StoreContract {
 
     @Test
     void aMarkIsNotPutBackOnceItsLedgerHasBeenDeleted() {
-        KubernetesContext context = new KubernetesContext(api, new Mirror(), NAMESPACE, true);
+        KubernetesContext context = new KubernetesContext(api, new ClusterCache(), NAMESPACE, true);
         Stored<Ledger> read = store().createLedger(resource, poolLedger(5));
         Mark mark = Mark.of(read.uid(), read.value(), System.currentTimeMillis());
         context.writeMark(resource, Optional.empty(), mark);
@@ -162,7 +162,7 @@ class KubernetesStoreIT extends StoreContract {
                 return Clock.SYSTEM.monotonicNs();
             }
         };
-        try (ApiServer replica = new ApiServer(cluster.config(), skewed)) {
+        try (NonRetryingClient replica = new NonRetryingClient(cluster.config(), skewed)) {
             new KubernetesStore(replica, NAMESPACE).ledger(resource);
             assertThatThrownBy(replica.clock()::nowMs).hasMessageContaining("OperatorClockSkewed");
         }

@@ -16,12 +16,17 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import org.jboss.logging.Logger;
 
-/** Keeps a {@link RewindDetector}'s marks on the pod's volume, since a restore often restarts the operator's container. */
+/**
+ * Saves a {@link RewindDetector}'s marks in a file that outlives the container, because an etcd restore often restarts
+ * the operator.
+ */
 record MarksFile(Path file) {
     private static final Logger LOG = Logger.getLogger(MarksFile.class);
     private static final long SAVE_PERIOD_SECONDS = 5;
 
-    /** A detector that begins with the file's marks, and whose own are saved until the process ends. */
+    /**
+     * Returns a detector that starts from the file's marks. Its marks are then saved every few seconds, and at exit.
+     */
     @SuppressWarnings("FutureReturnValueIgnored") // A save logs its own failure.
     RewindDetector startDetector() {
         RewindDetector detector = new RewindDetector(load());
@@ -32,7 +37,7 @@ record MarksFile(Path file) {
         return detector;
     }
 
-    /** Empty if there is no file, or a power cut has damaged it. */
+    /** Reads the marks. There are none if the file is missing, or if a power cut has damaged it. */
     Map<ResourceKey, Mark> load() {
         Map<ResourceKey, Mark> marks = new HashMap<>();
         if (Files.exists(file)) {
@@ -44,7 +49,7 @@ record MarksFile(Path file) {
                             .ifPresent(mark -> marks.put(ResourceKey.parse(resource), mark));
                 }
             } catch (IOException | IllegalArgumentException damaged) {
-                LOG.warnf("Passing over %s: %s", file, damaged);
+                LOG.warnf("Ignoring %s: %s", file, damaged);
                 return Map.of();
             }
         }

@@ -1,4 +1,7 @@
-/** The operator. Every replica grants, injects and reconciles; there is no leader. */
+/**
+ * The operator. Every replica grants IDs, injects sidecars and reconciles, and there is no leader. This package only
+ * assembles and starts the others. Start at {@link OperatorBeans}.
+ */
 @NullMarked
 package dev.firn.operator;
 

@@ -11,9 +11,9 @@ import dev.firn.model.protocol.RefusedException;
 import dev.firn.model.protocol.Reply;
 import dev.firn.model.protocol.Request;
 import dev.firn.model.protocol.WireFormat;
-import dev.firn.operator.kubernetes.Events;
-import dev.firn.operator.kubernetes.Mirror;
-import dev.firn.operator.metrics.Activity;
+import dev.firn.operator.cache.ClusterCache;
+import dev.firn.operator.kubernetes.EventRecorder;
+import dev.firn.operator.metrics.RequestMetrics;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.json.DecodeException;
@@ -25,24 +25,29 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
-/** Serves the grant protocol. The body is the reply; the HTTP status is for people and proxies. */
+/** Serves the grant protocol over HTTP. A sidecar reads only the body; the HTTP status is for people and proxies. */
 @Singleton
 public final class GrantEndpoint implements Handler<RoutingContext> {
     private static final String BEARER = "Bearer ";
 
-    /** Refusals that pass within a moment, or that the API server could not be told of. */
-    private static final Set<String> NOT_WORTH_AN_EVENT =
+    /** These refusals get no Event, because they pass within a moment or because the API server is down. */
+    private static final Set<String> TRANSIENT_REASONS =
             Set.of(Reason.RateLimited.name(), Reason.Overloaded.name(), Reason.StoreUnavailable.name());
 
     private final PodAuthenticator authenticator;
     private final Granter granter;
-    private final Mirror mirror;
-    private final Events events;
-    private final Activity activity;
+    private final ClusterCache cache;
+    private final EventRecorder events;
+    private final RequestMetrics metrics;
 
-    GrantEndpoint(PodAuthenticator authenticator, Granter granter, Mirror mirror, Events events, Activity activity) {
-        this.activity = activity;
-        this.mirror = mirror;
+    GrantEndpoint(
+            PodAuthenticator authenticator,
+            Granter granter,
+            ClusterCache cache,
+            EventRecorder events,
+            RequestMetrics metrics) {
+        this.metrics = metrics;
+        this.cache = cache;
         this.authenticator = authenticator;
         this.granter = granter;
         this.events = events;
@@ -61,7 +66,7 @@ public final class GrantEndpoint implements Handler<RoutingContext> {
             reply = authenticator
                     .authenticate(token)
                     .thenCompose(pod -> request instanceof Request.Lookup lookup
-                            ? CompletableFuture.completedFuture(mirror.lookUp(pod.namespace(), lookup.name()))
+                            ? CompletableFuture.completedFuture(cache.lookUp(pod.namespace(), lookup.name()))
                             : grant(pod, (Request.OfHolder) request, hungUp));
         } catch (RefusedException refused) {
             reply = CompletableFuture.failedFuture(refused);
@@ -69,7 +74,7 @@ public final class GrantEndpoint implements Handler<RoutingContext> {
         Future.fromCompletionStage(
                         reply.exceptionally(GrantEndpoint::refusal),
                         context.vertx().getOrCreateContext())
-                .onSuccess(answer -> activity.replied(answer, Clock.SYSTEM.monotonicNs() - startNs))
+                .onSuccess(answer -> metrics.replied(answer, Clock.SYSTEM.monotonicNs() - startNs))
                 .onSuccess(answer -> context.response()
                         .setStatusCode(status(answer))
                         .putHeader("Content-Type", "application/json")
@@ -82,7 +87,7 @@ public final class GrantEndpoint implements Handler<RoutingContext> {
         CompletableFuture<Reply> granted = granter.handle(pod, request);
         hungUp.thenAccept(granted::complete);
         return granted.thenApply(reply -> {
-            if (reply instanceof Refusal refusal && !NOT_WORTH_AN_EVENT.contains(refusal.reason())) {
+            if (reply instanceof Refusal refusal && !TRANSIENT_REASONS.contains(refusal.reason())) {
                 events.refused(pod, request.resource(), refusal);
             }
             return reply;

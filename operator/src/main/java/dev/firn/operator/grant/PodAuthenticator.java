@@ -6,7 +6,7 @@ import dev.firn.granter.store.Holder;
 import dev.firn.granter.store.StoreException;
 import dev.firn.model.protocol.Reason;
 import dev.firn.model.protocol.RefusedException;
-import dev.firn.operator.kubernetes.ApiServer;
+import dev.firn.operator.kubernetes.NonRetryingClient;
 import io.fabric8.kubernetes.api.model.authentication.TokenReviewBuilder;
 import io.fabric8.kubernetes.api.model.authentication.TokenReviewStatus;
 import jakarta.inject.Singleton;
@@ -22,7 +22,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Learns which pod is calling from its projected token. */
+/** Identifies the calling pod from its projected service account token, by a TokenReview. */
 @Singleton
 public final class PodAuthenticator {
     public static final String AUDIENCE = "firn.dev";
@@ -30,14 +30,14 @@ public final class PodAuthenticator {
     private static final Pattern SERVICE_ACCOUNT = Pattern.compile("system:serviceaccount:([^:]+):[^:]+");
     private static final String EXTRA = "authentication.kubernetes.io/";
 
-    /** A deleted pod is still believed for this long. That delays the reuse of its workerId, and nothing else. */
+    /** A deleted pod's token is accepted for up to this long. That only delays the reuse of its workerId. */
     private static final Duration CACHE_DURATION = Duration.ofMinutes(5);
 
     private static final int MAX_CACHED = 20_000;
     private static final int REVIEW_THREADS = 8;
     private static final int MAX_QUEUED_REVIEWS = 4_096;
 
-    private final ApiServer api;
+    private final NonRetryingClient api;
     private final Executor reviewers = new ThreadPoolExecutor(
             REVIEW_THREADS, REVIEW_THREADS, 0, TimeUnit.SECONDS, new ArrayBlockingQueue<>(MAX_QUEUED_REVIEWS));
     private final Cache<String, Holder.Pod> known = Caffeine.newBuilder()
@@ -45,11 +45,11 @@ public final class PodAuthenticator {
             .expireAfterWrite(CACHE_DURATION)
             .build();
 
-    PodAuthenticator(ApiServer api) {
+    PodAuthenticator(NonRetryingClient api) {
         this.api = api;
     }
 
-    /** Fails with a {@link RefusedException}. Only successes are cached. */
+    /** The future fails with a {@link RefusedException}. Only accepted tokens are cached. */
     CompletableFuture<Holder.Pod> authenticate(String token) {
         Holder.Pod cached = known.getIfPresent(token);
         if (cached != null) {

@@ -1,4 +1,4 @@
-/** The endpoint that sidecars call. */
+/** The endpoint at which sidecars ask for grants. Start at {@link GrantEndpoint}. */
 @NullMarked
 package dev.firn.operator.grant;
 

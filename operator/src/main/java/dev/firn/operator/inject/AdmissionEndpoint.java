@@ -3,10 +3,10 @@ package dev.firn.operator.inject;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.firn.operator.OperatorConfig;
-import dev.firn.operator.kubernetes.Mirror;
-import dev.firn.operator.kubernetes.NamespaceBounds;
-import dev.firn.operator.tls.TrustKeeper;
+import dev.firn.operator.cache.ClusterCache;
+import dev.firn.operator.cache.ContainerBoundsCache;
+import dev.firn.operator.config.OperatorConfig;
+import dev.firn.operator.tls.CaManager;
 import io.fabric8.kubernetes.api.model.StatusBuilder;
 import io.fabric8.kubernetes.api.model.admission.v1.AdmissionResponseBuilder;
 import io.fabric8.kubernetes.api.model.admission.v1.AdmissionReview;
@@ -17,20 +17,20 @@ import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Singleton;
 import java.util.Base64;
 
-/** Speaks AdmissionReview, and leaves the decision to {@link Injection}. */
+/** Decodes and answers AdmissionReviews. {@link SidecarInjector} decides what to do with the pod. */
 @Singleton
 public final class AdmissionEndpoint implements Handler<RoutingContext> {
     private final KubernetesSerialization serialization = new KubernetesSerialization();
     private final OperatorConfig config;
-    private final TrustKeeper trust;
-    private final Mirror mirror;
-    private final NamespaceBounds bounds;
+    private final CaManager caManager;
+    private final ClusterCache cache;
+    private final ContainerBoundsCache bounds;
 
-    AdmissionEndpoint(OperatorConfig config, TrustKeeper trust, Mirror mirror, NamespaceBounds bounds) {
-        this.mirror = mirror;
+    AdmissionEndpoint(OperatorConfig config, CaManager caManager, ClusterCache cache, ContainerBoundsCache bounds) {
+        this.cache = cache;
         this.bounds = bounds;
         this.config = config;
-        this.trust = trust;
+        this.caManager = caManager;
     }
 
     @Override
@@ -40,19 +40,20 @@ public final class AdmissionEndpoint implements Handler<RoutingContext> {
                 .path("request");
         AdmissionResponseBuilder response =
                 new AdmissionResponseBuilder().withUid(request.path("uid").asText());
-        SidecarTemplate template = new SidecarTemplate(config, trust.authority().certificatePem());
+        SidecarTemplate template =
+                new SidecarTemplate(config, caManager.authority().certificatePem());
         String namespace = request.path("namespace").asText();
         try {
-            String patch = Injection.patch(
+            String patch = SidecarInjector.patch(
                             new AdmittedPod(request.path("object")),
-                            new Naming(mirror, namespace),
+                            new BindingResolver(cache, namespace),
                             bounds.in(namespace),
                             template)
                     .toJson(serialization);
             response.withAllowed(true)
                     .withPatchType("JSONPatch")
                     .withPatch(Base64.getEncoder().encodeToString(patch.getBytes(UTF_8)));
-        } catch (Injection.DeniedException denied) {
+        } catch (SidecarInjector.DeniedException denied) {
             response.withAllowed(false)
                     .withStatus(new StatusBuilder()
                             .withCode(400)

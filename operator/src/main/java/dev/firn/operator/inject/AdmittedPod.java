@@ -1,6 +1,7 @@
 package dev.firn.operator.inject;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.firn.model.KubernetesNames;
 import dev.firn.model.SidecarPorts;
 import dev.firn.operator.kubernetes.JsonPatch;
 import java.util.List;
@@ -8,7 +9,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
 
-/** What the webhook reads from a pod. It stays JSON, so that fields which this release does not know survive. */
+/** A pod under admission. It stays JSON, so that fields which this release does not know survive. */
 record AdmittedPod(JsonNode json) {
     private static final String PORT = "firn.dev/port";
 
@@ -25,16 +26,16 @@ record AdmittedPod(JsonNode json) {
                 .map(String::strip);
     }
 
-    /** With the init containers, but without Firn's sidecar. */
+    /** Returns the containers and the init containers, without Firn's sidecar. */
     Stream<JsonNode> containers() {
         return Stream.of("initContainers", "containers")
                 .flatMap(field -> spec().path(field).valueStream())
-                .filter(container -> !container.path("name").asText().equals(SidecarTemplate.CONTAINER));
+                .filter(container -> !container.path("name").asText().equals(KubernetesNames.SIDECAR_CONTAINER));
     }
 
-    /** Its sidecar's place among the init containers, if it is injected already. */
+    /** Returns the sidecar's index among the init containers, if the pod has been injected already. */
     OptionalInt sidecarIndex() {
-        int index = names(spec().path("initContainers")).indexOf(SidecarTemplate.CONTAINER);
+        int index = names(spec().path("initContainers")).indexOf(KubernetesNames.SIDECAR_CONTAINER);
         return index >= 0 && names(spec().path("volumes")).contains(SidecarTemplate.CHECKPOINT_VOLUME)
                 ? OptionalInt.of(index)
                 : OptionalInt.empty();
@@ -62,12 +63,12 @@ record AdmittedPod(JsonNode json) {
                         .anyMatch(it -> it.at("/securityContext/seccompProfile").isObject());
     }
 
-    /** The sidecar's, which none of the pod's containers may have. */
-    SidecarPorts ports() throws Injection.DeniedException {
+    /** Returns the sidecar's ports, and denies the pod if one of its own containers uses any of them. */
+    SidecarPorts ports() throws SidecarInjector.DeniedException {
         String text = annotation(PORT).orElse(Integer.toString(SidecarPorts.DEFAULT.http()));
         SidecarPorts ports = new SidecarPorts(text.matches("[0-9]{4,5}") ? Integer.parseInt(text) : 0);
         if (ports.http() < 1_024 || ports.http() > SidecarPorts.MAX_HTTP) {
-            throw new Injection.DeniedException(
+            throw new SidecarInjector.DeniedException(
                     "annotation %s is \"%s\": use 1024 to %d".formatted(PORT, text, SidecarPorts.MAX_HTTP));
         }
         for (JsonNode container : containers().toList()) {
@@ -75,7 +76,7 @@ record AdmittedPod(JsonNode json) {
                 int number = taken.path("containerPort").asInt();
                 if (ports.contains(number)
                         && taken.path("protocol").asText("TCP").equals("TCP")) {
-                    throw new Injection.DeniedException(
+                    throw new SidecarInjector.DeniedException(
                             "container %s has port %d, and Firn's sidecar needs %d to %d: move the sidecar with the annotation %s"
                                     .formatted(
                                             container.path("name").asText(),

@@ -1,8 +1,8 @@
 package dev.firn.operator.inject;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.firn.operator.SidecarConfig;
-import dev.firn.operator.kubernetes.ContainerBounds;
+import dev.firn.operator.cache.ContainerBounds;
+import dev.firn.operator.config.SidecarConfig;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import io.fabric8.kubernetes.api.model.ResourceRequirementsBuilder;
@@ -15,18 +15,18 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * Decides the sidecar's CPU and memory. The chart's values come first. The pod's annotations change them, then its QoS
- * class, and last the bounds of its namespace.
+ * Decides the sidecar's CPU and memory. It starts from the chart's values, and then applies the pod's annotations, the
+ * pod's QoS class and the namespace's bounds, in that order.
  */
 record SidecarResources(AdmittedPod pod, SidecarConfig config, ContainerBounds bounds) {
     private static final List<String> RESOURCES = List.of("cpu", "memory");
-    private static final Quantity USUAL_MEMORY_LIMIT = new Quantity("128Mi");
+    private static final Quantity DEFAULT_MEMORY_LIMIT = new Quantity("128Mi");
     private static final Quantity MIN_MEMORY_LIMIT = new Quantity("100Mi");
 
-    /** Of one resource. */
+    /** The request and the limit for either CPU or memory. */
     private record Amounts(Optional<Quantity> request, Optional<Quantity> limit) {}
 
-    ResourceRequirements requirements() throws Injection.DeniedException {
+    ResourceRequirements requirements() throws SidecarInjector.DeniedException {
         ResourceRequirements chart =
                 new KubernetesSerialization().unmarshal(config.sidecarResources(), ResourceRequirements.class);
         Map<String, Quantity> requests = new TreeMap<>(chart.getRequests());
@@ -39,7 +39,7 @@ record SidecarResources(AdmittedPod pod, SidecarConfig config, ContainerBounds b
         if (limits.getOrDefault("memory", MIN_MEMORY_LIMIT).compareTo(MIN_MEMORY_LIMIT) < 0) {
             boolean capped =
                     bounds.max().getOrDefault("memory", MIN_MEMORY_LIMIT).compareTo(MIN_MEMORY_LIMIT) < 0;
-            throw new Injection.DeniedException(
+            throw new SidecarInjector.DeniedException(
                     "the sidecar's memory limit is %s, and it would be killed under load: set %s to %s or more"
                             .formatted(
                                     limits.get("memory"),
@@ -52,8 +52,11 @@ record SidecarResources(AdmittedPod pod, SidecarConfig config, ContainerBounds b
                 .build();
     }
 
-    /** The values of the pod's own {@code spec.resources}, by path, raised so that the application keeps all it had. */
-    Map<String, Quantity> podLevelWith(ResourceRequirements sidecar) {
+    /**
+     * Returns new values for the pod-level {@code spec.resources}, by JSON path. Each is raised by the sidecar's share,
+     * so that the application keeps all that it had.
+     */
+    Map<String, Quantity> raisedPodResources(ResourceRequirements sidecar) {
         Map<String, Quantity> raised = new TreeMap<>();
         for (String name : RESOURCES) {
             Optional<Quantity> limit = at(sidecar.getLimits(), name);
@@ -66,19 +69,19 @@ record SidecarResources(AdmittedPod pod, SidecarConfig config, ContainerBounds b
         return raised;
     }
 
-    private Amounts annotated(String name, Amounts chart) throws Injection.DeniedException {
+    private Amounts annotated(String name, Amounts chart) throws SidecarInjector.DeniedException {
         Optional<Quantity> request = annotation(name + "-request");
         Optional<Quantity> limit = annotation(name + "-limit");
         if (request.isPresent() && limit.isPresent() && request.get().compareTo(limit.get()) > 0) {
-            throw new Injection.DeniedException(
+            throw new SidecarInjector.DeniedException(
                     "annotation firn.dev/%s-request is above firn.dev/%s-limit: lower it".formatted(name, name));
         }
-        // A value that is left out gives way to the one that is set.
+        // If only one of the two is annotated, the chart's value for the other is moved to fit it.
         Amounts amounts = new Amounts(
                 request.or(() -> chart.request.map(it -> atMost(it, limit))),
                 limit.or(() -> chart.limit.map(it -> atLeast(it, request))));
         if (isGuaranteed()) {
-            Optional<Quantity> both = amounts.limit.or(() -> request).or(() -> Optional.of(usualLimit(name)));
+            Optional<Quantity> both = amounts.limit.or(() -> request).or(() -> Optional.of(defaultLimit(name)));
             return new Amounts(both, both);
         }
         return amounts;
@@ -86,15 +89,16 @@ record SidecarResources(AdmittedPod pod, SidecarConfig config, ContainerBounds b
 
     private Amounts bounded(String name, Amounts wanted) {
         Optional<Quantity> limit = wanted.limit
-                .or(() -> Optional.of(atLeast(usualLimit(name), wanted.request)).filter(it -> bounds.needsLimit(name)))
+                .or(() ->
+                        Optional.of(atLeast(defaultLimit(name), wanted.request)).filter(it -> bounds.needsLimit(name)))
                 .map(it -> clamp(name, it));
-        Optional<Quantity> leastByRatio = limit.flatMap(it -> at(bounds.maxRatio(), name)
+        Optional<Quantity> minByRatio = limit.flatMap(it -> at(bounds.maxRatio(), name)
                 .map(ratio -> new Quantity(it.getNumericalAmount()
                         .divide(ratio.getNumericalAmount(), name.equals("cpu") ? 3 : 0, RoundingMode.UP)
                         .toPlainString())));
         Optional<Quantity> request = wanted.request
-                .or(() -> Optional.of(limit.orElse(usualLimit(name))).filter(it -> bounds.needsRequest(name)))
-                .map(it -> atLeast(clamp(name, it), leastByRatio));
+                .or(() -> Optional.of(limit.orElse(defaultLimit(name))).filter(it -> bounds.needsRequest(name)))
+                .map(it -> atLeast(clamp(name, it), minByRatio));
         return new Amounts(request, limit);
     }
 
@@ -102,11 +106,14 @@ record SidecarResources(AdmittedPod pod, SidecarConfig config, ContainerBounds b
         return atMost(atLeast(value, at(bounds.min(), name)), at(bounds.max(), name));
     }
 
-    private Quantity usualLimit(String name) {
-        return name.equals("cpu") ? new Quantity(config.sidecarGuaranteedCpu()) : USUAL_MEMORY_LIMIT;
+    private Quantity defaultLimit(String name) {
+        return name.equals("cpu") ? new Quantity(config.sidecarGuaranteedCpu()) : DEFAULT_MEMORY_LIMIT;
     }
 
-    /** Pod-level resources alone decide the class. By now the API server has filled in each missing request. */
+    /**
+     * If a pod has pod-level resources, they alone decide its QoS class. The API server has already filled in each
+     * missing request.
+     */
     private boolean isGuaranteed() {
         boolean podLevel = pod.spec()
                 .path("resources")
@@ -120,10 +127,10 @@ record SidecarResources(AdmittedPod pod, SidecarConfig config, ContainerBounds b
                                 .isPresent()));
     }
 
-    private Optional<Quantity> annotation(String suffix) throws Injection.DeniedException {
+    private Optional<Quantity> annotation(String suffix) throws SidecarInjector.DeniedException {
         Optional<String> text = pod.annotation("firn.dev/" + suffix);
         if (text.isPresent() && !text.get().matches("(?=.*[1-9])[0-9]{1,12}(\\.[0-9]{1,3})?(m|[kMG]|[KMG]i)?")) {
-            throw new Injection.DeniedException(
+            throw new SidecarInjector.DeniedException(
                     "annotation firn.dev/%s is \"%s\": write a quantity, such as 100m or 128Mi"
                             .formatted(suffix, text.get()));
         }

@@ -1,8 +1,9 @@
 package dev.firn.operator.inject;
 
 import dev.firn.model.Bindings;
+import dev.firn.model.KubernetesNames;
 import dev.firn.model.SidecarPorts;
-import dev.firn.operator.SidecarConfig;
+import dev.firn.operator.config.SidecarConfig;
 import dev.firn.operator.grant.PodAuthenticator;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
@@ -23,9 +24,8 @@ import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What is added to a pod. All of it passes Pod Security {@code restricted}. */
+/** The container, volumes and variables that are added to a pod. All pass Pod Security {@code restricted}. */
 record SidecarTemplate(SidecarConfig config, String caPem) {
-    static final String CONTAINER = "firn";
     static final String SOCKET_VOLUME = "firn-socket";
     static final String CHECKPOINT_VOLUME = "firn-checkpoint";
 
@@ -43,7 +43,7 @@ record SidecarTemplate(SidecarConfig config, String caPem) {
         return hostNetwork ? List.of(socket) : List.of(socket, variable("FIRN_URL", "http://127.0.0.1:" + port));
     }
 
-    /** Read-only, which lets a container connect to the socket but not replace it. */
+    /** The mount is read-only, so that a container can connect to the socket but cannot replace it. */
     static VolumeMount applicationMount() {
         return mount(SOCKET_VOLUME, SOCKET_DIR, true);
     }
@@ -60,17 +60,20 @@ record SidecarTemplate(SidecarConfig config, String caPem) {
         return List.of(inMemory(SOCKET_VOLUME), inMemory(CHECKPOINT_VOLUME), token);
     }
 
-    /** Without its resources. It has no readiness probe, so an operator outage takes no pod out of its Service. */
+    /**
+     * Builds the sidecar, without its CPU and memory. It has no readiness probe, so that an outage of the operator
+     * takes no pod out of its Service.
+     */
     Container container(Bindings bindings, AdmittedPod pod, SidecarPorts ports) {
         int statusPort = ports.status();
         return new ContainerBuilder()
-                .withName(CONTAINER)
+                .withName(KubernetesNames.SIDECAR_CONTAINER)
                 .withImage(config.sidecarImage())
                 .withImagePullPolicy(config.sidecarPullPolicy())
                 .withRestartPolicy("Always")
                 .withEnv(env(bindings, ports.http(), pod))
                 .addNewPort()
-                .withName("firn-status")
+                .withName(KubernetesNames.SIDECAR_STATUS_PORT)
                 .withContainerPort(statusPort)
                 .endPort()
                 .withVolumeMounts(
@@ -90,14 +93,14 @@ record SidecarTemplate(SidecarConfig config, String caPem) {
         String host = pod.dnsPolicy().equals("None") ? config.qualifiedServiceHost() : config.serviceHost();
         List<EnvVar> env = new ArrayList<>(List.of(
                 variable("FIRN_IDS", bindings.format()),
-                variable("FIRN_PORT", Integer.toString(port)),
-                variable("FIRN_OPERATOR_URL", "https://" + host + ":" + SidecarConfig.GRANT_PORT),
-                variable("FIRN_OPERATOR_CA", caPem),
+                variable(KubernetesNames.SIDECAR_PORT_VARIABLE, Integer.toString(port)),
+                variable("FIRN_OPERATOR_URL", "https://" + host + ":" + KubernetesNames.GRANT_PORT),
+                variable(KubernetesNames.SIDECAR_CA_VARIABLE, caPem),
                 podField("FIRN_POD_UID", "metadata.uid"),
                 // A restored or cloned volume holds another pod's checkpoint, from which this one would repeat IDs.
                 variable("FIRN_CHECKPOINT_DIR", CHECKPOINT_DIR + "/$(FIRN_POD_UID)")));
         if (pod.hostNetwork()) {
-            // Its loopback is the node's, where any other such pod could draw.
+            // The pod's loopback interface is the node's, so any other host-network pod could draw IDs there.
             env.add(variable("FIRN_SOCKETS_ONLY", "true"));
         }
         config.chronyRelayPort().ifPresent(relayPort -> {
@@ -133,7 +136,10 @@ record SidecarTemplate(SidecarConfig config, String caPem) {
                 .build();
     }
 
-    /** It runs when the pod begins to terminate, so the sidecar can get ready to release in the 2 seconds it may be left. */
+    /**
+     * The hook tells the sidecar that its pod has begun to terminate. The sidecar then connects to the operator, since
+     * it may later be left only 2 seconds to release its workerIds.
+     */
     private static Lifecycle preStop(int port) {
         return new LifecycleBuilder()
                 .withNewPreStop()

@@ -21,7 +21,7 @@ public final class JsonPatch {
         return key.replace("~", "~0").replace("/", "~1");
     }
 
-    /** Sets a field, or inserts into an array. */
+    /** Adds an operation that sets a field, or inserts into an array. */
     public JsonPatch add(String path, Object value) {
         operations.add(Map.of("op", "add", "path", path, "value", value));
         return this;

@@ -9,6 +9,7 @@ import dev.firn.granter.store.Ledger;
 import dev.firn.granter.store.Mark;
 import dev.firn.granter.store.Stored;
 import dev.firn.model.ResourceKey;
+import dev.firn.operator.cache.ClusterCache;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.api.model.coordination.v1.LeaseSpec;
@@ -21,8 +22,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Marks as ConfigMaps in the operator's namespace, and the leader Leases of Kubernetes' own controllers. */
-public record KubernetesContext(ApiServer api, Mirror mirror, String namespace, boolean confirmsNewPools)
+/**
+ * Stores marks as ConfigMaps in the operator's namespace, and reads the leader Leases of Kubernetes' own controllers.
+ */
+public record KubernetesContext(NonRetryingClient api, ClusterCache cache, String namespace, boolean confirmsNewPools)
         implements ClusterContext {
     private static final List<String> LEADERS = List.of("kube-controller-manager", "kube-scheduler");
 
@@ -65,17 +68,17 @@ public record KubernetesContext(ApiServer api, Mirror mirror, String namespace, 
 
     @Override
     public Set<ResourceKey> servedAny(String resourceNamespace, Set<String> names) {
-        return mirror.servedAny(resourceNamespace, names);
+        return cache.servedAny(resourceNamespace, names);
     }
 
     @Override
     public Collection<Ledger> cachedLedgers() {
-        return mirror.ledgers().values().stream().map(Stored::value).toList();
+        return cache.ledgers();
     }
 
     /**
-     * A person who forgets a resource deletes its ledger and then its mark. A replica that read the ledger just before
-     * would put the mark back, and so hold the next resource of that name.
+     * To make Firn forget a resource, a person deletes its ledger and then its mark. Without this check, a replica that
+     * read the ledger just before would put the mark back, and the next resource of that name would be held.
      */
     private static void requireLedger(KubernetesClient client, ResourceKey resource, String uid) {
         IdLedger ledger =
@@ -85,7 +88,7 @@ public record KubernetesContext(ApiServer api, Mirror mirror, String namespace, 
         }
     }
 
-    /** Empty if nobody holds it, or this cluster does not show it. */
+    /** The result is empty if nobody holds the Lease, or if this cluster does not let the operator read it. */
     private static Optional<LeaderLease> leader(KubernetesClient client, String name) {
         Lease lease;
         try {

@@ -10,6 +10,7 @@ import dev.firn.granter.store.StartConfirmation;
 import dev.firn.model.ResourceKey;
 import dev.firn.model.settings.ClusterShare;
 import dev.firn.model.settings.Kind;
+import dev.firn.operator.cache.ClusterCache;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.HashMap;
@@ -18,17 +19,20 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** IdGenerators and SegmentPools, read past the informers so that two replicas cannot undo each other's work. */
+/**
+ * Reads and annotates IdGenerators and SegmentPools. Reads bypass the cache, since two replicas with different cached
+ * versions would undo each other's work.
+ */
 public final class KubernetesDeclarations implements Declarations {
-    /** Fabric8's own leaves nulls out, but in a merge patch a null is what removes. */
+    /** Fabric8's mapper leaves nulls out, but a merge patch needs a null to remove an annotation. */
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    private final ApiServer api;
-    private final Mirror mirror;
+    private final NonRetryingClient api;
+    private final ClusterCache cache;
     private final ClusterShare cluster;
 
-    public KubernetesDeclarations(ApiServer api, Mirror mirror, ClusterShare cluster) {
-        this.mirror = mirror;
+    public KubernetesDeclarations(NonRetryingClient api, ClusterCache cache, ClusterShare cluster) {
+        this.cache = cache;
         this.cluster = cluster;
         this.api = api;
     }
@@ -40,7 +44,7 @@ public final class KubernetesDeclarations implements Declarations {
                 client -> Stream.of(Kind.values())
                         .flatMap(kind -> Stream.ofNullable(
                                 FirnResource.at(client, kind, resource).get()))
-                        .map(object -> mirror.withNamesChecked(resource, object.declaration(cluster)))
+                        .map(object -> cache.withNamesChecked(resource, object.declaration(cluster)))
                         .toList());
     }
 

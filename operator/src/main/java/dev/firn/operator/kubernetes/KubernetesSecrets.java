@@ -12,22 +12,22 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Reads the Secrets that specs name, and remembers them briefly. */
+/** Reads the Secrets that specs name, and caches their values for a short time. */
 public final class KubernetesSecrets implements Secrets {
     private static final Duration CACHE_DURATION = Duration.ofSeconds(30);
     private static final int MAX_CACHED = 10_000;
 
     private record Reference(String namespace, String name, String key) {}
 
-    private final ApiServer api;
+    private final NonRetryingClient api;
     private final Set<String> allowedNames;
     private final Cache<Reference, String> known = Caffeine.newBuilder()
             .maximumSize(MAX_CACHED)
             .expireAfterWrite(CACHE_DURATION)
             .build();
 
-    /** RBAC lets the operator read Secrets of these names only. */
-    public KubernetesSecrets(ApiServer api, Collection<String> allowedNames) {
+    /** The allowed names are those that the chart's RBAC lets the operator read. */
+    public KubernetesSecrets(NonRetryingClient api, Collection<String> allowedNames) {
         this.api = api;
         this.allowedNames = new TreeSet<>(allowedNames);
     }

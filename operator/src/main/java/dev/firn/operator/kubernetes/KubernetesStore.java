@@ -24,20 +24,23 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
-/** Ledgers as IdLedger objects, and Leases in the operator's namespace. */
+/**
+ * Stores ledgers as IdLedger objects, and workerId leases as Leases in the operator's namespace. Every update is a
+ * compare-and-swap on the UID, the resourceVersion and the value, because a restored etcd reuses versions.
+ */
 public final class KubernetesStore implements Store {
-    /** Over all resources. The queue holds at most one batch for each grant thread. */
+    /** This limits {@link #forEach} over all resources. Its queue holds at most one batch for each grant thread. */
     private static final int CONCURRENT_CALLS = 16;
 
-    /** Stops the API server from tracking who wrote each field, which every list and watch would then carry. */
+    /** This value stops the API server from tracking who wrote each field, which would enlarge every list and watch. */
     private static final List<Map<String, String>> NO_FIELD_OWNERS = List.of(Map.of());
 
     private final ThreadPoolExecutor callers = new ThreadPoolExecutor(
             CONCURRENT_CALLS, CONCURRENT_CALLS, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>());
-    private final ApiServer api;
+    private final NonRetryingClient api;
     private final String namespace;
 
-    public KubernetesStore(ApiServer api, String namespace) {
+    public KubernetesStore(NonRetryingClient api, String namespace) {
         this.api = api;
         this.namespace = namespace;
         callers.allowCoreThreadTimeOut(true);
@@ -61,7 +64,7 @@ public final class KubernetesStore implements Store {
                         client.resource(IdLedger.of(resource, ledger)).create().stored());
     }
 
-    /** A patch, since a PUT cannot test the value. */
+    /** This uses a JSON Patch, because a PUT cannot test the ledger's value. */
     @Override
     public Stored<Ledger> updateLedger(ResourceKey resource, Stored<Ledger> read, Ledger next) {
         IdLedger object = IdLedger.of(resource, next);
@@ -82,7 +85,9 @@ public final class KubernetesStore implements Store {
         return list(resource, new ListOptions());
     }
 
-    /** From the API server's watch cache. Before Kubernetes 1.31, any other list decodes every resource's Leases. */
+    /**
+     * Reads from the API server's watch cache. Before Kubernetes 1.31, any other list decodes every resource's Leases.
+     */
     @Override
     public List<Stored<WorkerLease>> cachedLeases(ResourceKey resource) {
         return list(resource, new ListOptionsBuilder().withResourceVersion("0").build());
@@ -105,7 +110,7 @@ public final class KubernetesStore implements Store {
                         leases(client).resource(Leases.of(resource, lease)).create()));
     }
 
-    /** A patch, since a PUT can re-create a Lease and cannot test its value. */
+    /** This uses a JSON Patch, because a PUT can re-create a deleted Lease and cannot test its value. */
     @Override
     public Stored<WorkerLease> updateLease(ResourceKey resource, Stored<WorkerLease> read, WorkerLease next) {
         Lease object = Leases.of(resource, next);

@@ -1,4 +1,7 @@
-/** The API server as {@code core} needs it: uncached reads, and writes that are sent once. */
+/**
+ * Implements the granter's storage interfaces on the Kubernetes API, with uncached reads and with writes that are sent
+ * once. Start at {@link KubernetesStore}.
+ */
 @NullMarked
 package dev.firn.operator.kubernetes;
 

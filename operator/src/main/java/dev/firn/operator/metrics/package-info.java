@@ -1,4 +1,4 @@
-/** The operator's metrics. */
+/** The operator's Micrometer meters. Start at {@link ResourceMetrics}. */
 @NullMarked
 package dev.firn.operator.metrics;
 

@@ -2,23 +2,35 @@ package dev.firn.operator.reconcile;
 
 import dev.firn.crds.IdGenerator;
 import dev.firn.crds.IdGeneratorStatus;
-import dev.firn.operator.kubernetes.Events;
-import dev.firn.operator.kubernetes.Mirror;
-import io.javaoperatorsdk.operator.api.config.informer.Informer;
-import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
-import io.javaoperatorsdk.operator.api.reconciler.MaxReconciliationInterval;
+import dev.firn.crds.StatusCondition;
+import dev.firn.operator.cache.CacheFeeder;
+import dev.firn.operator.cache.ClusterCache;
+import dev.firn.operator.kubernetes.EventRecorder;
 import io.javaoperatorsdk.operator.processing.event.rate.RateLimited;
 import jakarta.inject.Singleton;
-import java.util.concurrent.TimeUnit;
+import java.util.List;
 
-@ControllerConfiguration(
-        generationAwareEventProcessing = false,
-        informer = @Informer(onUpdateFilter = ResourceReconciler.DeclarationChanged.class),
-        maxReconciliationInterval = @MaxReconciliationInterval(interval = 2, timeUnit = TimeUnit.MINUTES))
+/** Reconciles IdGenerators. Each new holder changes their status, so the rate limit merges a burst of pods. */
 @RateLimited(maxReconciliations = 2, within = 2)
 @Singleton
 public final class IdGeneratorReconciler extends ResourceReconciler<IdGeneratorStatus, IdGenerator> {
-    IdGeneratorReconciler(Surveyor surveyor, Mirror mirror, Events events) {
-        super(IdGenerator::new, Report::generatorStatus, surveyor, mirror, events);
+    IdGeneratorReconciler(
+            LedgerSynchronizer synchronizer, ClusterCache cache, CacheFeeder feeder, EventRecorder events) {
+        super(synchronizer, cache, feeder, events);
+    }
+
+    @Override
+    IdGenerator newResource() {
+        return new IdGenerator();
+    }
+
+    @Override
+    IdGeneratorStatus status(StatusBuilder builder, IdGenerator resource) {
+        return builder.generatorStatus(resource);
+    }
+
+    @Override
+    IdGeneratorStatus statusWithOnly(StatusCondition condition) {
+        return new IdGeneratorStatus(List.of(condition), null, null);
     }
 }

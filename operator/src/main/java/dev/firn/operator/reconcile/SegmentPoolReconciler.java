@@ -2,21 +2,33 @@ package dev.firn.operator.reconcile;
 
 import dev.firn.crds.SegmentPool;
 import dev.firn.crds.SegmentPoolStatus;
-import dev.firn.operator.kubernetes.Events;
-import dev.firn.operator.kubernetes.Mirror;
-import io.javaoperatorsdk.operator.api.config.informer.Informer;
-import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
-import io.javaoperatorsdk.operator.api.reconciler.MaxReconciliationInterval;
+import dev.firn.crds.StatusCondition;
+import dev.firn.operator.cache.CacheFeeder;
+import dev.firn.operator.cache.ClusterCache;
+import dev.firn.operator.kubernetes.EventRecorder;
 import jakarta.inject.Singleton;
-import java.util.concurrent.TimeUnit;
+import java.util.List;
 
-@ControllerConfiguration(
-        generationAwareEventProcessing = false,
-        informer = @Informer(onUpdateFilter = ResourceReconciler.DeclarationChanged.class),
-        maxReconciliationInterval = @MaxReconciliationInterval(interval = 2, timeUnit = TimeUnit.MINUTES))
+/** Reconciles SegmentPools. */
 @Singleton
 public final class SegmentPoolReconciler extends ResourceReconciler<SegmentPoolStatus, SegmentPool> {
-    SegmentPoolReconciler(Surveyor surveyor, Mirror mirror, Events events) {
-        super(SegmentPool::new, Report::poolStatus, surveyor, mirror, events);
+    SegmentPoolReconciler(
+            LedgerSynchronizer synchronizer, ClusterCache cache, CacheFeeder feeder, EventRecorder events) {
+        super(synchronizer, cache, feeder, events);
+    }
+
+    @Override
+    SegmentPool newResource() {
+        return new SegmentPool();
+    }
+
+    @Override
+    SegmentPoolStatus status(StatusBuilder builder, SegmentPool resource) {
+        return builder.poolStatus(resource);
+    }
+
+    @Override
+    SegmentPoolStatus statusWithOnly(StatusCondition condition) {
+        return new SegmentPoolStatus(List.of(condition), null, null);
     }
 }

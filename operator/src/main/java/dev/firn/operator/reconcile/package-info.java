@@ -1,4 +1,7 @@
-/** Keeps ledgers in step and statuses true. Grants do not wait for any of it. */
+/**
+ * The controllers that keep ledgers in step with their resources, write statuses and write heartbeats. A grant waits
+ * for none of them. Start at {@link ResourceReconciler}.
+ */
 @NullMarked
 package dev.firn.operator.reconcile;
 

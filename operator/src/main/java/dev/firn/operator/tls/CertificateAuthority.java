@@ -1,5 +1,6 @@
 package dev.firn.operator.tls;
 
+import dev.firn.model.KubernetesNames;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.StringWriter;
@@ -32,10 +33,10 @@ import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 
 /**
- * The CA that sidecars and the API server trust.
+ * The certificate authority that sidecars and the API server trust.
  *
- * <p>Its certificates are valid at any date, so that a node with a wrong clock still reaches the operator and learns the
- * time. An expiry would protect nothing: a serving key never leaves the memory that also holds the CA's key.
+ * <p>Its certificates are valid at any date, so that a node with a wrong clock still reaches the operator and learns
+ * the time. An expiry would protect nothing: a serving key never leaves the memory that also holds the CA's key.
  */
 public record CertificateAuthority(String certificatePem, String keyPem) {
     private static final X500Name NAME = new X500Name("CN=Firn operator CA");
@@ -59,7 +60,7 @@ public record CertificateAuthority(String certificatePem, String keyPem) {
         }
     }
 
-    /** A serving certificate with a new key. */
+    /** Issues a serving certificate for the hosts, with a new key. */
     public Issued issue(List<String> hosts) {
         try (PEMParser parser = new PEMParser(new StringReader(keyPem))) {
             if (!(parser.readObject() instanceof PrivateKeyInfo key)) {
@@ -79,7 +80,8 @@ public record CertificateAuthority(String certificatePem, String keyPem) {
                     keys,
                     new JcaPEMKeyConverter().getPrivateKey(key));
         } catch (GeneralSecurityException | IOException | OperatorCreationException failure) {
-            throw new IllegalStateException("Could not sign with the key in Secret " + TrustKeeper.SECRET, failure);
+            throw new IllegalStateException(
+                    "Could not sign with the key in Secret " + KubernetesNames.CA_SECRET, failure);
         }
     }
 

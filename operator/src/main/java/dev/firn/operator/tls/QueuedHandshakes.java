@@ -16,11 +16,12 @@ import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
 
 /**
- * TLS whose handshakes take turns on one thread, and whose connections are closed at once when too many wait. Otherwise
- * a crowd's handshakes starve the requests behind them, which time out and come back with more handshakes.
+ * TLS options that run handshakes one at a time, and close a new connection at once when too many are waiting.
+ * Otherwise a crowd's handshakes would starve the requests behind them, which would time out and come back with more
+ * handshakes.
  */
 public final class QueuedHandshakes extends JdkSSLEngineOptions {
-    /** A second or two of work on a busy node, which leaves a sidecar most of its patience for the reply. */
+    /** This is a second or two of work on a busy node, which leaves most of a sidecar's timeout for the reply. */
     private static final int MAX_QUEUED = 128;
 
     private final Executor queue;

@@ -1,7 +1,7 @@
 package dev.firn.operator.tls;
 
 import dev.firn.model.Clock;
-import dev.firn.operator.OperatorConfig;
+import dev.firn.operator.config.OperatorConfig;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServer;
@@ -16,28 +16,28 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jboss.logging.Logger;
 
-/** Gives servers their key and certificate, and new ones when those are due or the CA has changed. */
+/** Gives the HTTPS servers their key and certificate, and replaces both when they are due or the CA has changed. */
 @Singleton
 public final class ServingCertificate {
     private static final Logger LOG = Logger.getLogger(ServingCertificate.class);
     private static final int TRUST_CHECK_SECONDS = 20;
     private static final int TLS_SETUP_TIMEOUT_SECONDS = 60;
 
-    private final TrustKeeper trust;
+    private final CaManager caManager;
     private final List<String> hosts;
     private final long renewalMs;
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
     private CertificateAuthority issuer;
     private long issuedAtMonotonicMs = Clock.SYSTEM.monotonicMs();
 
-    ServingCertificate(TrustKeeper trust, OperatorConfig config) {
-        this.trust = trust;
+    ServingCertificate(CaManager caManager, OperatorConfig config) {
+        this.caManager = caManager;
         this.hosts = List.of(config.serviceHost(), config.qualifiedServiceHost());
         this.renewalMs = config.certificateRenewal().toMillis();
-        this.issuer = trust.refresh();
+        this.issuer = caManager.refresh();
     }
 
-    /** Returns once the servers listen. Call it once. */
+    /** Starts the servers with a first certificate, and returns once they listen. Call it once. */
     @SuppressWarnings("FutureReturnValueIgnored") // The task catches and logs its own failures.
     public void serve(Function<PemKeyCertOptions, List<Future<HttpServer>>> listen) {
         List<HttpServer> servers = listen.apply(issue(issuer)).stream()
@@ -54,7 +54,7 @@ public final class ServingCertificate {
 
     private void renewIfDue(List<HttpServer> servers) {
         try {
-            CertificateAuthority current = trust.refresh();
+            CertificateAuthority current = caManager.refresh();
             if (!current.equals(issuer)) {
                 LOG.warn("The CA changed. Pods that were injected with the old one must be replaced.");
             } else if (Clock.SYSTEM.monotonicMs() - issuedAtMonotonicMs < renewalMs) {

@@ -1,4 +1,4 @@
-/** The operator's own certificates, so that the chart renders nothing random. */
+/** The operator makes its own certificates, so that the chart renders nothing random. Start at {@link CaManager}. */
 @NullMarked
 package dev.firn.operator.tls;
 

@@ -45,16 +45,22 @@ public final class Replica implements AutoCloseable {
 
     /** Returns once it is ready. */
     public Replica(List<String> command, StandInApiServer api) throws IOException {
+        this(command, api, Map.of());
+    }
+
+    private Replica(List<String> command, StandInApiServer api, Map<String, String> extraEnvironment)
+            throws IOException {
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
         builder.environment().clear();
         builder.environment().putAll(environment(api));
+        builder.environment().putAll(extraEnvironment);
         process = builder.start();
         Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
         new Thread(() -> process.inputReader().lines().forEach(System.err::println)).start();
         await().atMost(TIMEOUT)
                 .ignoreExceptions()
                 .failFast(() -> !process.isAlive())
-                .until(() -> get("/healthz").equals("ok"));
+                .until(() -> status("/healthz") == 200);
 
         String ca = new SecretValues(api.client()).read(NAMESPACE, "firn-ca", "tls.crt");
         https = vertx.createHttpClient(new HttpClientOptions()
@@ -65,14 +71,24 @@ public final class Replica implements AutoCloseable {
 
     /** The one that this module has just built. */
     public static Replica packaged(StandInApiServer api) throws IOException {
+        return packaged(api, Map.of());
+    }
+
+    public static Replica packaged(StandInApiServer api, Map<String, String> extraEnvironment) throws IOException {
         String java = Path.of(System.getenv("FIRN_JDK25_HOME"), "bin", "java").toString();
-        return new Replica(List.of(java, "@jvm.options", "-jar", "target/quarkus-app/quarkus-run.jar"), api);
+        return new Replica(
+                List.of(java, "@jvm.options", "-jar", "target/quarkus-app/quarkus-run.jar"), api, extraEnvironment);
     }
 
     public String get(String path) {
         return join(plain.request(HttpMethod.GET, plainPort, LOOPBACK, path)
                         .compose(request -> request.send().compose(HttpClientResponse::body)))
                 .toString();
+    }
+
+    public int status(String path) {
+        return join(plain.request(HttpMethod.GET, plainPort, LOOPBACK, path).compose(HttpClientRequest::send))
+                .statusCode();
     }
 
     public int grantPort() {

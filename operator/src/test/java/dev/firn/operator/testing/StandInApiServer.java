@@ -3,6 +3,8 @@ package dev.firn.operator.testing;
 import dev.firn.crds.IdGenerator;
 import dev.firn.crds.IdLedger;
 import dev.firn.crds.SegmentPool;
+import dev.firn.granter.store.Ledger;
+import dev.firn.model.ResourceKey;
 import dev.firn.operator.grant.PodAuthenticator;
 import io.fabric8.kubernetes.api.model.authentication.TokenReviewBuilder;
 import io.fabric8.kubernetes.client.Config;
@@ -15,18 +17,26 @@ import io.fabric8.mockwebserver.MockWebServer;
 import io.fabric8.mockwebserver.http.Dispatcher;
 import io.fabric8.mockwebserver.http.MockResponse;
 import io.fabric8.mockwebserver.http.RecordedRequest;
+import io.vertx.core.json.JsonObject;
 import java.net.InetAddress;
+import java.time.Duration;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
 
-/** Stores objects and takes any token, for where no real API server can serve: building an image, and stalling on cue. */
+/**
+ * Stores objects and accepts any token. It serves where a real API server cannot: while an image is built, and in tests
+ * that need a request to stall or fail on cue.
+ */
 public final class StandInApiServer implements AutoCloseable {
     private static final Logger REQUEST_LOG = Logger.getLogger("io.fabric8");
 
@@ -35,7 +45,9 @@ public final class StandInApiServer implements AutoCloseable {
             new KubernetesCrudDispatcher(Stream.of(IdGenerator.class, SegmentPool.class, IdLedger.class)
                     .map(CustomResourceDefinitionContext::fromCustomResourceType)
                     .toList());
+    private final List<String> statusPatches = new CopyOnWriteArrayList<>();
     private final KubernetesClient client;
+    private volatile Function<String, Optional<MockResponse>> override = request -> Optional.empty();
 
     /** Each request's line goes to the observer first, which may hold it up. */
     public StandInApiServer(Consumer<String> observer) {
@@ -45,7 +57,8 @@ public final class StandInApiServer implements AutoCloseable {
             @Override
             public MockResponse dispatch(RecordedRequest request) {
                 observer.accept(request.getRequestLine());
-                return answer(request)
+                return override.apply(request.getRequestLine())
+                        .orElseGet(() -> answer(request))
                         .setHeader(
                                 "Date", DateTimeFormatter.RFC_1123_DATE_TIME.format(ZonedDateTime.now(ZoneOffset.UTC)));
             }
@@ -61,6 +74,47 @@ public final class StandInApiServer implements AutoCloseable {
 
     public KubernetesClient client() {
         return client;
+    }
+
+    /** From now on, a request whose line matches the pattern fails with this status code after the delay. */
+    public void fail(String pattern, int code, Duration delay) {
+        String status = new JsonObject()
+                .put("kind", "Status")
+                .put("apiVersion", "v1")
+                .put("code", code)
+                .put("message", "failed on cue")
+                .encode();
+        override = request -> request.matches(pattern)
+                ? Optional.of(
+                        new MockResponse().setResponseCode(code).setBody(status).setBodyDelay(delay))
+                : Optional.empty();
+    }
+
+    public void stopFailing() {
+        override = request -> Optional.empty();
+    }
+
+    /** Closes the port and every connection, as an outage does. */
+    public void shutDown() {
+        server.shutdown();
+    }
+
+    /** Stores an object as it is written, whether or not it fits a schema. */
+    public void post(String path, String json) {
+        client.raw(path, "POST", json);
+    }
+
+    /** Returns the bodies of the status patches so far, which are not stored. */
+    public List<String> statusPatches() {
+        return List.copyOf(statusPatches);
+    }
+
+    public Ledger ledger(ResourceKey resource) {
+        return client.resources(IdLedger.class)
+                .withName(resource.ledgerName())
+                .require()
+                .stored()
+                .value();
     }
 
     String url() {
@@ -97,8 +151,10 @@ public final class StandInApiServer implements AutoCloseable {
                                     .build()));
         }
         // Statuses come by server-side apply, which the store beneath lacks.
-        return request.getPath().contains("/status")
-                ? objects.handleGet(request.getPath().replaceFirst("/status.*", ""))
-                : objects.dispatch(request);
+        if (request.getPath().contains("/status")) {
+            statusPatches.add(request.getUtf8Body());
+            return objects.handleGet(request.getPath().replaceFirst("/status.*", ""));
+        }
+        return objects.dispatch(request);
     }
 }

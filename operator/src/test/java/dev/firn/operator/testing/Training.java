@@ -53,13 +53,17 @@ public final class Training {
         }
     }
 
-    /** Returns once the replica serves it. */
-    public static ResourceKey declare(StandInApiServer api, Replica replica, Kind kind, String name, String spec) {
+    public static void create(StandInApiServer api, Kind kind, String name, String spec) {
         api.client()
                 .resource("---\n{apiVersion: firn.dev/v1alpha1, kind: %s, metadata: {name: %s}, spec: %s}"
                         .formatted(kind, name, spec))
                 .inNamespace("shop")
                 .create();
+    }
+
+    /** Returns once the replica serves it. */
+    public static ResourceKey declare(StandInApiServer api, Replica replica, Kind kind, String name, String spec) {
+        create(api, kind, name, spec);
         await().atMost(Duration.ofMinutes(1)).until(() -> replica.ask(new Request.Lookup(name)) instanceof Reply.Found);
         return new ResourceKey("shop", name);
     }

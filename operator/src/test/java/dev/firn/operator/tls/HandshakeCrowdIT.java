@@ -21,7 +21,7 @@ class HandshakeCrowdIT {
     private static final int TLS_HANDSHAKE_RECORD = 22;
 
     @Test
-    void theWebhookAnswersWhileSidecarsAreBeingTurnedAway() throws Exception {
+    void theWebhookAndTheProbesAnswerWhileSidecarsAreBeingTurnedAway() throws Exception {
         try (StandInApiServer api = new StandInApiServer(request -> {});
                 Replica replica = Replica.packaged(api)) {
             byte[] hello = clientHello();
@@ -34,6 +34,7 @@ class HandshakeCrowdIT {
                 for (Socket sidecar : crowd) {
                     sidecar.getOutputStream().write(hello);
                 }
+                assertThat(replica.status("/healthz")).isEqualTo(200);
                 assertThat(replica.admitsAPod()).isTrue();
                 overflows +=
                         crowd.stream().filter(HandshakeCrowdIT::wasTurnedAway).count() > 0 ? 1 : 0;

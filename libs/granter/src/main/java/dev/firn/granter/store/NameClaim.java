@@ -2,7 +2,6 @@ package dev.firn.granter.store;
 
 import dev.firn.model.ResourceKey;
 import dev.firn.model.protocol.Reason;
-import dev.firn.model.protocol.Refusal;
 import dev.firn.model.protocol.Reply;
 import java.util.Comparator;
 import java.util.List;
@@ -12,23 +11,19 @@ import java.util.function.ToLongFunction;
 /**
  * One resource's claim to a name in its namespace, as its own name or as an alias.
  *
- * @param adopted whether its ledger has the name already. Such a claim beats an older resource's, since a name that
- *     moved would draw from another resource, and could repeat IDs.
+ * @param adopted whether the resource's ledger already serves the name. An adopted claim beats that of an older
+ *     resource, because callers of a name that moved would draw from another ledger and could repeat IDs.
  */
 public record NameClaim(ResourceKey resource, long createdAtMs, boolean adopted) {
-    /** Why this resource may not have the name, given all claims to it. */
-    public static Optional<Refusal> objection(String name, ResourceKey resource, List<NameClaim> claims) {
+    /** Picks the claim that owns the name: an adopted one, else the oldest, else the first by resource name. */
+    public static Optional<NameClaim> winner(List<NameClaim> claims) {
         return claims.stream()
                 .min(Comparator.comparing((NameClaim it) -> !it.adopted)
                         .thenComparing(NameClaim::createdAtMs)
-                        .thenComparing(it -> it.resource.name()))
-                .filter(winner -> !winner.resource.equals(resource))
-                .map(winner -> Reason.NameTaken.because(
-                        "%s had the name %s first, and resources and aliases share their names: rename this one, or drop the alias"
-                                .formatted(winner.resource, name)));
+                        .thenComparing(it -> it.resource.name()));
     }
 
-    /** The resource that serves the name. In doubt there is none. */
+    /** Finds the one resource whose ledger serves the name, and refuses if there is none or more than one. */
     public static Reply resolve(
             String namespace, String name, List<NameClaim> claims, ToLongFunction<ResourceKey> floors) {
         List<ResourceKey> serving = claims.stream()

@@ -14,17 +14,15 @@ class NameClaimTest {
     private static final ResourceKey NEW = new ResourceKey("shop", "new");
 
     @Test
-    void theYoungerNamesakeIsRefused() {
+    void theOlderOfTwoNamesakesWins() {
         List<NameClaim> claims = List.of(new NameClaim(NEW, 2, false), new NameClaim(OLD, 1, false));
-        assertThat(NameClaim.objection("id", OLD, claims)).isEmpty();
-        assertRefused(Reason.NameTaken, NameClaim.objection("id", NEW, claims).orElseThrow())
-                .contains("shop/old had the name id first");
+        assertThat(NameClaim.winner(claims).map(NameClaim::resource)).contains(OLD);
     }
 
     @Test
     void anOlderResourceCannotTakeANameThatIsInUse() {
         List<NameClaim> claims = List.of(new NameClaim(NEW, 2, true), new NameClaim(OLD, 1, false));
-        assertThat(NameClaim.objection("id", OLD, claims)).isPresent();
+        assertThat(NameClaim.winner(claims).map(NameClaim::resource)).contains(NEW);
         assertThat(NameClaim.resolve("shop", "id", claims, resource -> 7)).isEqualTo(new Reply.Found(NEW, 7));
     }
 
