@@ -1,10 +1,13 @@
 package dev.firn.manifests;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.firn.granter.ledger.NameRegistry;
+import dev.firn.granter.store.Declaration;
 import dev.firn.granter.store.Secrets;
 import dev.firn.model.Bindings;
 import dev.firn.model.ResourceKey;
 import dev.firn.model.settings.Settings;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,44 +15,43 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** All that the manifests declare. */
+/** The resources and Secrets that a set of manifest files declares. */
 public final class Catalog implements Secrets {
     private record Name(String namespace, String name) {}
 
-    private final List<Manifest.Resource> resources = new ArrayList<>();
-    private final Map<Name, Manifest.Resource> byName = new LinkedHashMap<>();
+    private final Map<ResourceKey, Manifest.Resource> resources = new LinkedHashMap<>();
     private final Map<Name, Manifest.Secret> secrets = new HashMap<>();
 
-    /** Throws {@link ManifestException} if two resources have a name in common. */
+    /** Throws {@link ManifestException} if two resources have a name or an alias in common. */
     Catalog(List<Manifest> manifests) {
+        NameRegistry names = new NameRegistry();
         for (Manifest manifest : manifests) {
             if (manifest instanceof Manifest.Resource resource) {
-                resources.add(resource);
-                claim(resource.key().name(), "metadata.name", resource);
+                add(resource, names);
             } else if (manifest instanceof Manifest.Secret secret) {
                 secrets.put(new Name(secret.namespace(), secret.name()), secret);
             }
         }
-        for (Manifest.Resource resource : resources) {
-            resource.settings().common().aliases().stream()
-                    .distinct()
-                    .filter(alias -> !alias.equals(resource.key().name()))
-                    .forEach(alias -> claim(alias, "spec.aliases entry " + alias, resource));
-        }
     }
 
     public List<Manifest.Resource> resources() {
-        return List.copyOf(resources);
+        return List.copyOf(resources.values());
     }
 
     public Map<ResourceKey, Settings> settings() {
         Map<ResourceKey, Settings> settings = new LinkedHashMap<>();
-        resources.forEach(it -> settings.put(it.key(), it.settings()));
+        resources.forEach((key, resource) -> settings.put(key, resource.settings()));
         return settings;
     }
 
-    /** Each name and alias as it is, or as {@code namespace.name} if another namespace has it too. */
+    /** Binds each name and alias as it is, or as {@code namespace.name} if another namespace has it too. */
     public Bindings bindings() {
+        Map<Name, Manifest.Resource> byName = new LinkedHashMap<>();
+        resources.forEach((key, resource) -> byName.put(new Name(key.namespace(), key.name()), resource));
+        resources.forEach((key, resource) -> resource.settings()
+                .common()
+                .aliases()
+                .forEach(alias -> byName.put(new Name(key.namespace(), alias), resource)));
         Map<String, Long> uses =
                 byName.keySet().stream().collect(Collectors.groupingBy(Name::name, Collectors.counting()));
         Map<String, ResourceKey> bound = new LinkedHashMap<>();
@@ -63,7 +65,7 @@ public final class Catalog implements Secrets {
         return new Bindings(bound, false);
     }
 
-    /** The name under which {@link #bindings} serves the resource itself, and not an alias of it. */
+    /** Returns the name under which {@link #bindings} serves the resource itself, as opposed to one of its aliases. */
     public String servedName(ResourceKey resource) {
         return resource.equals(bindings().byName().get(resource.name())) ? resource.name() : resource.ledgerName();
     }
@@ -75,11 +77,24 @@ public final class Catalog implements Secrets {
                 .orElseThrow(() -> Secrets.missing(namespace, name, key));
     }
 
-    private void claim(String name, String field, Manifest.Resource resource) {
-        Manifest.Resource earlier = byName.putIfAbsent(new Name(resource.key().namespace(), name), resource);
-        if (earlier != null) {
-            throw new ManifestException("%s: %s is also that of a %s in %s: rename one"
-                    .formatted(resource.location(), field, earlier.settings().kind(), earlier.file()));
+    private void add(Manifest.Resource resource, NameRegistry names) {
+        ResourceKey key = resource.key();
+        if (resources.containsKey(key)) {
+            throw nameTaken(resource, key.name(), key);
         }
+        // A manifest's position stands in for its creation time, so the earlier of two manifests owns a name.
+        Declaration declaration = Declaration.of(resource.settings().kind(), "", resources.size(), resource.spec());
+        names.findConflict(key, declaration).ifPresent(conflict -> {
+            throw nameTaken(resource, conflict.name(), conflict.owner());
+        });
+        names.put(key, List.of(declaration), Optional.empty());
+        resources.put(key, resource);
+    }
+
+    private ManifestException nameTaken(Manifest.Resource resource, String name, ResourceKey ownerKey) {
+        Manifest.Resource owner = requireNonNull(resources.get(ownerKey));
+        String field = name.equals(resource.key().name()) ? "metadata.name" : "spec.aliases entry " + name;
+        return new ManifestException("%s: %s is also that of a %s in %s: rename one"
+                .formatted(resource.location(), field, owner.settings().kind(), owner.file()));
     }
 }
