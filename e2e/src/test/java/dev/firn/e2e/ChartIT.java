@@ -1,5 +1,6 @@
 package dev.firn.e2e;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.e2e.harness.Cluster;
@@ -9,6 +10,19 @@ import dev.firn.e2e.harness.Harvest;
 import dev.firn.e2e.harness.Namespace;
 import dev.firn.e2e.harness.Waits;
 import dev.firn.e2e.harness.Workload;
+import dev.firn.model.KubernetesNames;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerPort;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServicePort;
+import io.fabric8.kubernetes.api.model.admissionregistration.v1.MutatingWebhookConfiguration;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
+import io.fabric8.kubernetes.api.model.rbac.PolicyRule;
+import io.fabric8.kubernetes.api.model.rbac.Role;
+import java.io.ByteArrayInputStream;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -34,6 +48,55 @@ class ChartIT {
                 .isEqualTo(all.run());
         assertThat(cluster.helm("lint", "--strict", cluster.release().chart()).run())
                 .contains("0 chart(s) failed");
+    }
+
+    /** The operator and {@code firn doctor} take these names from {@link KubernetesNames}, which a chart cannot read. */
+    @Test
+    void usesTheNamesThatTheOperatorAndTheCliRelyOn() {
+        List<HasMetadata> objects = cluster.client()
+                .load(new ByteArrayInputStream(
+                        render.with("--set=networkPolicy.enabled=true,networkPolicy.namespaces={default}")
+                                .run()
+                                .getBytes(UTF_8)))
+                .items();
+
+        Container operator = find(objects, Deployment.class, KubernetesNames.OPERATOR)
+                .getSpec()
+                .getTemplate()
+                .getSpec()
+                .getContainers()
+                .get(0);
+        assertThat(operator.getEnv())
+                .map(EnvVar::getName)
+                .contains(KubernetesNames.CLUSTER_INDEX_VARIABLE, KubernetesNames.CLUSTER_COUNT_VARIABLE);
+        assertThat(operator.getPorts()).map(ContainerPort::getContainerPort).contains(KubernetesNames.GRANT_PORT);
+        assertThat(find(objects, Service.class, KubernetesNames.OPERATOR)
+                        .getSpec()
+                        .getPorts())
+                .map(ServicePort::getPort)
+                .contains(KubernetesNames.GRANT_PORT);
+        assertThat(find(objects, Role.class, KubernetesNames.OPERATOR).getRules())
+                .flatMap(PolicyRule::getResourceNames)
+                .contains(KubernetesNames.CA_SECRET);
+        assertThat(find(objects, MutatingWebhookConfiguration.class, KubernetesNames.WEBHOOK_CONFIGURATION)
+                        .getWebhooks())
+                .singleElement()
+                .satisfies(webhook -> {
+                    assertThat(webhook.getName()).isEqualTo(KubernetesNames.WEBHOOK);
+                    assertThat(webhook.getClientConfig().getService().getName()).isEqualTo(KubernetesNames.OPERATOR);
+                    assertThat(webhook.getClientConfig().getService().getPath())
+                            .isEqualTo(KubernetesNames.WEBHOOK_PATH);
+                });
+        assertThat(find(objects, NetworkPolicy.class, "firn-sidecars")
+                        .getSpec()
+                        .getPodSelector()
+                        .getMatchLabels())
+                .containsKey(KubernetesNames.INJECTED_LABEL);
+        assertThat(render.with("--set=monitoring.podMonitors=true", "--show-only=templates/monitoring.yaml")
+                        .run())
+                .contains(
+                        "{" + KubernetesNames.INJECTED_LABEL + ":",
+                        "port: " + KubernetesNames.SIDECAR_STATUS_PORT + "\n");
     }
 
     @Test
@@ -151,5 +214,13 @@ class ChartIT {
                                 .at("/clock/detail")
                                 .asText())
                         .contains("chronyd"));
+    }
+
+    private static <T extends HasMetadata> T find(List<HasMetadata> objects, Class<T> type, String name) {
+        return objects.stream()
+                .filter(it -> type.isInstance(it) && it.getMetadata().getName().equals(name))
+                .map(type::cast)
+                .findAny()
+                .orElseThrow(() -> new AssertionError("The chart has no " + type.getSimpleName() + " " + name));
     }
 }
