@@ -19,12 +19,16 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
- * Moves names between resources. Callers of a name must never see an ID twice, so a resource that takes over a name
- * goes on above every ID of the resources that served it before.
+ * Decides whether a resource may take over names that other resources have served, and above which ID it must then
+ * continue. Callers of a name must never see an ID twice, whichever resource serves it.
  *
- * @param held the names that this resource's ledger has served, with their turns
- * @param serving whether that ledger is declared, so that nobody else can have had its names lately
- * @param wanted the settings that it is about to take on
+ * <p>Each ledger records a turn for every name that it serves, one higher than any other ledger's. Turns show which
+ * ledger had a name last, without relying on a clock.
+ *
+ * @param held the names that this resource's ledger has served, each with its turn
+ * @param serving whether that ledger is declared, in which case no other ledger can have had its names lately
+ * @param wanted the settings that this resource's ledger is about to take on
+ * @param sharedNameLedgers the other ledgers that have served any of the wanted names
  */
 public record NameHandover(
         ResourceKey resource,
@@ -36,21 +40,21 @@ public record NameHandover(
         HeartbeatPolicy heartbeats) {
     private static final int MAX_REMEMBERED_NAMES = 256;
 
-    /** The names that a resource with these settings serves. */
+    /** Returns the names that a resource with these settings serves: its own, and its aliases. */
     public static Set<String> names(ResourceKey resource, Settings settings) {
         Set<String> names = new TreeSet<>(settings.common().aliases());
         names.add(resource.name());
         return names;
     }
 
-    /** Every name that the ledger has served, with its turn. Those that it has not recorded have turn 0. */
+    /** Returns every name that the ledger has served, with its turn. A name with no recorded turn has turn 0. */
     public static Map<String, Long> served(ResourceKey resource, Ledger ledger) {
         Map<String, Long> served = new HashMap<>(ledger.notes().names());
         names(resource, ledger.allocation().settings()).forEach(name -> served.putIfAbsent(name, 0L));
         return served;
     }
 
-    /** Why the names cannot be taken over now. */
+    /** Returns the reason why the names cannot be taken over now, if there is one. */
     Optional<Refusal> problem() {
         if (turns().size() > MAX_REMEMBERED_NAMES) {
             return Optional.of(Reason.InvalidSpec.because(
@@ -66,12 +70,15 @@ public record NameHandover(
                 .findFirst();
     }
 
-    /** The ID or the time to go on beyond; 0 if no name is taken over. Ask only if there is no problem. */
+    /**
+     * Returns the ID (for a pool) or the time (for a generator) that new grants must lie above, or 0 if no name is
+     * taken over. The result is valid only if {@link #problem} is empty.
+     */
     long floor() {
         return predecessors().mapToLong(this::floorAbove).max().orElse(0);
     }
 
-    /** What the ledger records once it serves the names. */
+    /** Returns the turns that the ledger must record when it begins to serve the wanted names. */
     Map<String, Long> turns() {
         Map<String, Long> turns = new HashMap<>(held);
         for (String name : names(resource, wanted)) {
@@ -84,7 +91,10 @@ public record NameHandover(
         return turns;
     }
 
-    /** A ledger that has granted nothing leaves nothing to go above, unless it may yet grant under the name. */
+    /**
+     * Returns the ledgers that a name is taken from. One that has granted nothing is left out, unless it still serves
+     * the name and so may yet grant under it.
+     */
     private Stream<SharedNameLedger> predecessors() {
         return sharedNameLedgers.stream()
                 .filter(other -> (other.ledger().value().frozen() || stillServes(other))
@@ -100,7 +110,10 @@ public record NameHandover(
                         names(other.resource(), ledger.allocation().settings()));
     }
 
-    /** A ledger that has not recorded its turn, such as one that was lost, may have had the name at any time. */
+    /**
+     * Returns a wanted name that the other ledger may have served later than this one did. A ledger with no recorded
+     * turn, such as one that was lost and re-created, may have had the name at any time.
+     */
     private Optional<String> takenFrom(SharedNameLedger other) {
         return names(resource, wanted).stream()
                 .filter(name ->
@@ -114,7 +127,8 @@ public record NameHandover(
 
     private Optional<String> obstacle(SharedNameLedger earlier) {
         Ledger ledger = earlier.ledger().value();
-        // A pod keeps a name's meaning for life. Only firn dev has no pod that could outlive the move.
+        // A pod resolves a name once and keeps drawing from that resource, so the earlier resource must be gone. Only
+        // firn dev, whose store is not restorable, has no pod that could outlive the move.
         if (heartbeats.restorable() && (earlier.declared() || ledger.declared())) {
             return Optional.of(
                     "and its running pods may still draw under it: choose another name, or delete %s so that this resource can continue above it"
