@@ -1,7 +1,7 @@
 package dev.firn.sidecar.clock;
 
+import dev.firn.issuer.queue.DurationHistogram;
 import dev.firn.model.Clock;
-import dev.firn.model.metrics.Histogram;
 import java.util.concurrent.TimeUnit;
 
 /** Measures steps back of the node's clock. Slewing moves both clocks alike, so only a step changes their distance. */
@@ -10,7 +10,7 @@ public final class RollbackDetector {
     private static final long NOISE_MS = 2;
 
     private final Clock clock;
-    private final Histogram steps = new Histogram(0.01, 0.1, 1, 10, 100);
+    private final DurationHistogram steps = new DurationHistogram(0.01, 0.1, 1, 10, 100);
     private long offsetMs = Long.MIN_VALUE;
 
     public RollbackDetector(Clock clock) {
@@ -29,7 +29,7 @@ public final class RollbackDetector {
         offsetMs = nextOffsetMs;
     }
 
-    public Histogram steps() {
+    public DurationHistogram steps() {
         return steps;
     }
 }

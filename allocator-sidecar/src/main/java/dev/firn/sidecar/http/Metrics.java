@@ -3,10 +3,9 @@ package dev.firn.sidecar.http;
 import dev.firn.issuer.AllocatorRegistry;
 import dev.firn.issuer.allocator.AllocatorStatus;
 import dev.firn.issuer.allocator.ClockHealth;
+import dev.firn.issuer.queue.DurationHistogram;
 import dev.firn.issuer.queue.QueueStatistics;
 import dev.firn.issuer.queue.RequestQueue;
-import dev.firn.model.metrics.Exposition;
-import dev.firn.model.metrics.Histogram;
 import dev.firn.model.protocol.Reason;
 import dev.firn.sidecar.net.ConnectionLimit;
 import java.util.function.Supplier;
@@ -15,15 +14,15 @@ import java.util.function.Supplier;
 public final class Metrics {
     private final AllocatorRegistry registry;
     private final Supplier<ClockHealth> clockHealth;
-    private final Histogram durations;
-    private final Histogram rollbacks;
+    private final DurationHistogram durations;
+    private final DurationHistogram rollbacks;
     private final ConnectionLimit callers;
 
     public Metrics(
             AllocatorRegistry registry,
             Supplier<ClockHealth> clockHealth,
-            Histogram durations,
-            Histogram rollbacks,
+            DurationHistogram durations,
+            DurationHistogram rollbacks,
             ConnectionLimit callers) {
         this.registry = registry;
         this.clockHealth = clockHealth;
@@ -33,7 +32,7 @@ public final class Metrics {
     }
 
     String scrape() {
-        Exposition out = new Exposition();
+        PrometheusText out = new PrometheusText();
         registry.queues()
                 .forEach(queue ->
                         describe(queue, out.with("resource", queue.status().resource())));
@@ -57,7 +56,7 @@ public final class Metrics {
         return out.text();
     }
 
-    private static void describe(RequestQueue queue, Exposition out) {
+    private static void describe(RequestQueue queue, PrometheusText out) {
         AllocatorStatus status = queue.status();
         QueueStatistics statistics = queue.statistics();
         out.flag("firn_ready", "1 while there is a grant with IDs left in it.", status.hasIds());

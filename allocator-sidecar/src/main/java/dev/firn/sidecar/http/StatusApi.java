@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.firn.issuer.AllocatorRegistry;
 import dev.firn.issuer.allocator.ClockHealth;
-import dev.firn.model.metrics.Exposition;
 import io.vertx.core.Handler;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
@@ -48,7 +47,8 @@ public final class StatusApi implements Handler<HttpServerRequest> {
                 onPreStop.run();
                 Replies.text(response, "ok\n");
             }
-            case "/metrics" -> Replies.begin(response, Exposition.CONTENT_TYPE).end(metrics.scrape());
+            case "/metrics" ->
+                Replies.begin(response, PrometheusText.CONTENT_TYPE).end(metrics.scrape());
             case "/status" -> Replies.json(response, StatusDocument.forAnyone(registry, clockHealth.get()));
             case "/" ->
                 Replies.begin(response, "text/html; charset=utf-8")

@@ -2,8 +2,8 @@ package dev.firn.sidecar.clock;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.model.metrics.Exposition;
 import dev.firn.model.testing.FakeClock;
+import dev.firn.sidecar.http.PrometheusText;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -17,7 +17,7 @@ class RollbackDetectorTest {
             clock.advance(1_000);
             watch.sample();
         }
-        Exposition out = new Exposition();
+        PrometheusText out = new PrometheusText();
         out.histogram("steps", "", watch.steps());
         assertThat(out.text()).contains("steps_bucket{le=\"0.01\"} 1\n", "steps_count 2\n", "steps_sum 0.024\n");
     }

@@ -6,7 +6,6 @@ import dev.firn.issuer.allocator.IdAllocator;
 import dev.firn.model.Clock;
 import dev.firn.model.ResourceKey;
 import dev.firn.model.encoding.IdCodec;
-import dev.firn.model.metrics.Histogram;
 import dev.firn.model.protocol.Reason;
 import dev.firn.model.protocol.Refusal;
 import dev.firn.model.settings.Layout;
@@ -29,7 +28,7 @@ public final class RequestQueue {
     private final ResourceKey resource;
     private final StateChangeLogger changes;
     private final WakeUpTimer timer;
-    private final Histogram durations;
+    private final DurationHistogram durations;
     private final QueueStatistics statistics;
     private final WaitingRequests waiting;
     private final DrawnRuns drawn = new DrawnRuns();

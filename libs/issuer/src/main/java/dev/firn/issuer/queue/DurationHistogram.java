@@ -1,18 +1,18 @@
-package dev.firn.model.metrics;
+package dev.firn.issuer.queue;
 
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.function.ObjLongConsumer;
 import java.util.stream.LongStream;
 
-/** Durations, counted in fixed buckets. Not thread-safe. */
-public final class Histogram {
+/** Counts durations in fixed buckets. Not thread-safe. */
+public final class DurationHistogram {
     private final long[] boundsNs;
     private final long[] counts;
     private double sumNs;
 
-    /** The buckets' upper bounds, rising. */
-    public Histogram(double... boundsSeconds) {
+    /** Takes the buckets' upper bounds, in rising order. */
+    public DurationHistogram(double... boundsSeconds) {
         this.boundsNs = Arrays.stream(boundsSeconds)
                 .mapToLong(bound -> Math.round(bound * 1e9))
                 .toArray();
@@ -32,12 +32,12 @@ public final class Histogram {
         return LongStream.of(counts).sum();
     }
 
-    double sumSeconds() {
+    public double sumSeconds() {
         return sumNs / 1e9;
     }
 
-    /** Each bound, with how many durations were at most that. */
-    void forEachBucket(ObjLongConsumer<String> visit) {
+    /** Visits each bound, with how many durations were at most that. */
+    public void forEachBucket(ObjLongConsumer<String> visit) {
         long total = 0;
         for (int i = 0; i < counts.length; i++) {
             total += counts[i];

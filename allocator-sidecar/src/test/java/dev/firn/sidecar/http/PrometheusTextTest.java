@@ -1,13 +1,14 @@
-package dev.firn.model.metrics;
+package dev.firn.sidecar.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firn.issuer.queue.DurationHistogram;
 import org.junit.jupiter.api.Test;
 
-class ExpositionTest {
+class PrometheusTextTest {
     @Test
     void keepsAFamilyTogetherAndEscapesLabels() {
-        Exposition out = new Exposition();
+        PrometheusText out = new PrometheusText();
         out.with("name", "a").counter("x_total", "Xs.", 1);
         out.flag("y", "Y.", true);
         out.with("name", "\"b\\\n").with("more", 2).counter("x_total", "Xs.", 2.5);
@@ -24,10 +25,10 @@ class ExpositionTest {
 
     @Test
     void aBucketHoldsAllUpToItsBound() {
-        Histogram histogram = new Histogram(0.01, 10);
+        DurationHistogram histogram = new DurationHistogram(0.01, 10);
         histogram.observe(10_000_000, 2);
         histogram.observe(20_000_000_000L, 1);
-        Exposition out = new Exposition();
+        PrometheusText out = new PrometheusText();
         out.histogram("t_seconds", "T.", histogram);
         assertThat(out.text().lines().skip(2))
                 .containsExactly(

@@ -1,58 +1,62 @@
-package dev.firn.model.metrics;
+package dev.firn.sidecar.http;
 
+import dev.firn.issuer.queue.DurationHistogram;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** One scrape. Every value is at hand when it is asked for, so a registry would only cost a sidecar memory. */
-public final class Exposition {
-    public static final String CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8";
+/**
+ * Builds one scrape in Prometheus's text format. The sidecar has every value at hand when it is scraped, so a metrics
+ * library's registry would only cost each pod memory.
+ */
+final class PrometheusText {
+    static final String CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8";
 
-    /** A family's samples must be written together. */
+    /** The text of each metric, since all its samples must stand together. */
     private final Map<String, StringBuilder> families;
 
     private final List<String> labels;
 
-    public Exposition() {
+    PrometheusText() {
         this(new LinkedHashMap<>(), List.of());
     }
 
-    private Exposition(Map<String, StringBuilder> families, List<String> labels) {
+    private PrometheusText(Map<String, StringBuilder> families, List<String> labels) {
         this.families = families;
         this.labels = labels;
     }
 
-    /** Writes to the same scrape, with one more label. */
-    public Exposition with(String label, Object value) {
+    /** Returns a writer to the same scrape, with one more label. */
+    PrometheusText with(String label, Object value) {
         String escaped =
                 value.toString().replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n");
-        return new Exposition(
+        return new PrometheusText(
                 families,
                 Stream.concat(labels.stream(), Stream.of(label + "=\"" + escaped + "\""))
                         .toList());
     }
 
-    public void gauge(String name, String help, Number value) {
+    void gauge(String name, String help, Number value) {
         sample(family("gauge", name, help), name, value);
     }
 
-    public void flag(String name, String help, boolean value) {
+    void flag(String name, String help, boolean value) {
         gauge(name, help, value ? 1 : 0);
     }
 
-    public void counter(String name, String help, Number value) {
+    void counter(String name, String help, Number value) {
         sample(family("counter", name, help), name, value);
     }
 
-    public void histogram(String name, String help, Histogram histogram) {
+    void histogram(String name, String help, DurationHistogram histogram) {
         StringBuilder family = family("histogram", name, help);
         histogram.forEachBucket((bound, count) -> with("le", bound).sample(family, name + "_bucket", count));
         sample(family, name + "_sum", histogram.sumSeconds());
         sample(family, name + "_count", histogram.count());
     }
 
-    public String text() {
+    String text() {
         return String.join("", families.values());
     }
 
