@@ -3,8 +3,9 @@ package dev.firn.sidecar.clock;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.model.testing.FakeClock;
-import dev.firn.sidecar.http.PrometheusText;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class RollbackDetectorTest {
@@ -17,8 +18,9 @@ class RollbackDetectorTest {
             clock.advance(1_000);
             watch.sample();
         }
-        PrometheusText out = new PrometheusText();
-        out.histogram("steps", "", watch.steps());
-        assertThat(out.text()).contains("steps_bucket{le=\"0.01\"} 1\n", "steps_count 2\n", "steps_sum 0.024\n");
+        Map<String, Long> buckets = new HashMap<>();
+        watch.steps().forEachBucket(buckets::put);
+        assertThat(buckets).containsEntry("0.01", 1L).containsEntry("+Inf", 2L);
+        assertThat(watch.steps().sumSeconds()).isEqualTo(0.024);
     }
 }
