@@ -4,10 +4,18 @@
 
   <groupId>dev.firn</groupId>
   <artifactId>firn</artifactId>
-  <version>0.2.0</version>
+  <version>${revision}</version>
   <packaging>pom</packaging>
   <name>Firn</name>
   <description>Unique 64-bit IDs for Kubernetes pods</description>
+
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
+      <distribution>repo</distribution>
+    </license>
+  </licenses>
 
   <modules>
     <module>libs/model</module>
@@ -15,6 +23,7 @@
     <module>libs/granter</module>
     <module>libs/simulation</module>
     <module>crds</module>
+    <module>tools/codegen</module>
     <module>libs/manifests</module>
     <module>libs/sql</module>
     <module>allocator-sidecar</module>
@@ -38,6 +47,14 @@
   </modules>
 
   <properties>
+    <!-- Firn's version. Change it here only: tools/codegen copies it into the chart and the Compose example. -->
+    <revision>0.2.0</revision>
+
+    <!-- A library that users depend on sets this to false. Only those libraries are installed and released. -->
+    <firn.internal>true</firn.internal>
+    <maven.install.skip>${firn.internal}</maven.install.skip>
+    <maven.deploy.skip>${firn.internal}</maven.deploy.skip>
+
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
@@ -196,6 +213,52 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>license</id>
+            <phase>process-resources</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <skip>${firn.internal}</skip>
+              <outputDirectory>${project.build.outputDirectory}/META-INF</outputDirectory>
+              <resources>
+                <resource>
+                  <directory>${maven.multiModuleProjectDirectory}</directory>
+                  <includes>
+                    <include>LICENSE</include>
+                  </includes>
+                </resource>
+              </resources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- Writes the POM that users get. It has real versions, and no parent or test dependencies. -->
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+        <version>1.8.0</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>flatten</goal>
+            </goals>
+            <configuration>
+              <skipFlatten>${firn.internal}</skipFlatten>
+              <flattenMode>ossrh</flattenMode>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+              <flattenedPomFilename>${project.build.finalName}.pom</flattenedPomFilename>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
@@ -248,6 +311,51 @@
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.firn</arg>
                   </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Adds source and Javadoc jars to the released libraries. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+                <configuration>
+                  <skipSource>${firn.internal}</skipSource>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <skip>${firn.internal}</skip>
+                  <quiet>true</quiet>
+                  <doclint>all,-missing</doclint>
+                  <detectOfflineLinks>false</detectOfflineLinks>
+                  <!-- Otherwise a jar with an Automatic-Module-Name is documented as a Java module. -->
+                  <legacyMode>true</legacyMode>
+                  <additionalJOptions>
+                    <additionalJOption>-J-XX:+UseSerialGC</additionalJOption>
+                    <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+                  </additionalJOptions>
                 </configuration>
               </execution>
             </executions>

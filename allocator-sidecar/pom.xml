@@ -4,10 +4,11 @@
   <parent>
     <groupId>dev.firn</groupId>
     <artifactId>firn</artifactId>
-    <version>0.2.0</version>
+    <version>${revision}</version>
   </parent>
 
   <artifactId>firn-allocator-sidecar</artifactId>
+  <name>Firn sidecar</name>
   <description>Serves IDs to one pod: sockets, checkpoint and clock health</description>
 
   <properties>

@@ -4,10 +4,11 @@
   <parent>
     <groupId>dev.firn</groupId>
     <artifactId>firn</artifactId>
-    <version>0.2.0</version>
+    <version>${revision}</version>
   </parent>
 
   <artifactId>firn-bench</artifactId>
+  <name>Firn benchmarks</name>
   <description>The benchmarks behind bench/run</description>
 
   <dependencies>

@@ -4,10 +4,11 @@
   <parent>
     <groupId>dev.firn</groupId>
     <artifactId>firn</artifactId>
-    <version>0.2.0</version>
+    <version>${revision}</version>
   </parent>
 
   <artifactId>firn-cli</artifactId>
+  <name>Firn CLI</name>
   <description>The firn command, and the file Store behind firn dev</description>
 
   <dependencies>

@@ -4,11 +4,16 @@
   <parent>
     <groupId>dev.firn</groupId>
     <artifactId>firn</artifactId>
-    <version>0.2.0</version>
+    <version>${revision}</version>
   </parent>
 
   <artifactId>firn-crds</artifactId>
+  <name>Firn resource types</name>
   <description>Resource types, from which the chart's CRDs are generated</description>
+
+  <properties>
+    <firn.internal>false</firn.internal>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -24,12 +29,6 @@
       <groupId>io.fabric8</groupId>
       <artifactId>generator-annotations</artifactId>
       <version>${fabric8.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.fabric8</groupId>
-      <artifactId>crd-generator-api-v2</artifactId>
-      <version>${fabric8.version}</version>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -4,10 +4,11 @@
   <parent>
     <groupId>dev.firn</groupId>
     <artifactId>firn</artifactId>
-    <version>0.2.0</version>
+    <version>${revision}</version>
   </parent>
 
   <artifactId>firn-e2e</artifactId>
+  <name>Firn end-to-end tests</name>
   <description>Tests of the chart and the images on a real cluster, and of migrations on real databases</description>
 
   <properties>

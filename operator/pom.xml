@@ -4,10 +4,11 @@
   <parent>
     <groupId>dev.firn</groupId>
     <artifactId>firn</artifactId>
-    <version>0.2.0</version>
+    <version>${revision}</version>
   </parent>
 
   <artifactId>firn-operator</artifactId>
+  <name>Firn operator</name>
   <description>Reconcilers, the Kubernetes Store, the grant endpoint and the injection webhook</description>
 
   <dependencyManagement>

@@ -4,11 +4,12 @@
   <parent>
     <groupId>dev.firn</groupId>
     <artifactId>firn</artifactId>
-    <version>0.2.0</version>
+    <version>${revision}</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>firn-example-orders</artifactId>
+  <name>Firn example: orders</name>
   <description>An orders service that uses the ID as an idempotency key</description>
 
   <properties>

@@ -4,12 +4,17 @@
   <parent>
     <groupId>dev.firn</groupId>
     <artifactId>firn</artifactId>
-    <version>0.2.0</version>
+    <version>${revision}</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>firn-client</artifactId>
+  <name>Firn client</name>
   <description>The Java client. It needs only the JDK and firn-model.</description>
+
+  <properties>
+    <firn.internal>false</firn.internal>
+  </properties>
 
   <dependencies>
     <dependency>

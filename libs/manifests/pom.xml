@@ -4,12 +4,17 @@
   <parent>
     <groupId>dev.firn</groupId>
     <artifactId>firn</artifactId>
-    <version>0.2.0</version>
+    <version>${revision}</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>firn-manifests</artifactId>
+  <name>Firn manifest reader</name>
   <description>Reads manifests, for firn dev and firn-test</description>
+
+  <properties>
+    <firn.internal>false</firn.internal>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -4,12 +4,17 @@
   <parent>
     <groupId>dev.firn</groupId>
     <artifactId>firn</artifactId>
-    <version>0.2.0</version>
+    <version>${revision}</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>firn-model</artifactId>
+  <name>Firn model</name>
   <description>Settings, layouts, encodings and the messages of the grant protocol</description>
+
+  <properties>
+    <firn.internal>false</firn.internal>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -4,11 +4,12 @@
   <parent>
     <groupId>dev.firn</groupId>
     <artifactId>firn</artifactId>
-    <version>0.2.0</version>
+    <version>${revision}</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>firn-simulation</artifactId>
+  <name>Firn simulation</name>
   <description>Runs the granter and the issuer together under seeded faults, and checks that broken rules are caught</description>
 
   <dependencies>

@@ -4,11 +4,12 @@
   <parent>
     <groupId>dev.firn</groupId>
     <artifactId>firn</artifactId>
-    <version>0.2.0</version>
+    <version>${revision}</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>firn-sql</artifactId>
+  <name>Firn SQL store</name>
   <description>Reserves a pool's ranges in a row that it shares with Leaf</description>
 
   <dependencies>

@@ -4,7 +4,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>dev.firn</groupId>
   <artifactId>firn-images</artifactId>
-  <version>0.2.0</version>
+  <version>unversioned</version>
 
   <build>
     <plugins>

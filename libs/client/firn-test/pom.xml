@@ -4,14 +4,16 @@
   <parent>
     <groupId>dev.firn</groupId>
     <artifactId>firn</artifactId>
-    <version>0.2.0</version>
+    <version>${revision}</version>
     <relativePath>../../../pom.xml</relativePath>
   </parent>
 
   <artifactId>firn-test</artifactId>
+  <name>Firn test support</name>
   <description>Serves an application's own manifests inside its tests</description>
 
   <properties>
+    <firn.internal>false</firn.internal>
     <!-- The tests are mostly start-up. -->
     <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
   </properties>

@@ -4,14 +4,16 @@
   <parent>
     <groupId>dev.firn</groupId>
     <artifactId>firn</artifactId>
-    <version>0.2.0</version>
+    <version>${revision}</version>
     <relativePath>../../../pom.xml</relativePath>
   </parent>
 
   <artifactId>firn-hibernate</artifactId>
+  <name>Firn for Hibernate</name>
   <description>Gives entities their IDs from Firn, in Hibernate 6 or 7</description>
 
   <properties>
+    <firn.internal>false</firn.internal>
     <!-- The tests are mostly start-up. -->
     <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
   </properties>

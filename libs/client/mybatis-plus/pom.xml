@@ -4,14 +4,16 @@
   <parent>
     <groupId>dev.firn</groupId>
     <artifactId>firn</artifactId>
-    <version>0.2.0</version>
+    <version>${revision}</version>
     <relativePath>../../../pom.xml</relativePath>
   </parent>
 
   <artifactId>firn-mybatis-plus</artifactId>
+  <name>Firn for MyBatis-Plus</name>
   <description>Gives MyBatis-Plus entities their IDs from Firn</description>
 
   <properties>
+    <firn.internal>false</firn.internal>
     <!-- The tests are mostly start-up. -->
     <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
   </properties>

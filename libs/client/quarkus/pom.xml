@@ -4,12 +4,17 @@
   <parent>
     <groupId>dev.firn</groupId>
     <artifactId>firn</artifactId>
-    <version>0.2.0</version>
+    <version>${revision}</version>
     <relativePath>../../../pom.xml</relativePath>
   </parent>
 
   <artifactId>firn-quarkus</artifactId>
-  <description>An injectable Firn and its health check, for Quarkus. The tests are in framework-tests.</description>
+  <name>Firn for Quarkus</name>
+  <description>An injectable Firn and its health check, for Quarkus</description>
+
+  <properties>
+    <firn.internal>false</firn.internal>
+  </properties>
 
   <dependencyManagement>
     <dependencies>

@@ -4,12 +4,17 @@
   <parent>
     <groupId>dev.firn</groupId>
     <artifactId>firn</artifactId>
-    <version>0.2.0</version>
+    <version>${revision}</version>
     <relativePath>../../../pom.xml</relativePath>
   </parent>
 
   <artifactId>firn-spring-boot-starter</artifactId>
+  <name>Firn Spring Boot starter</name>
   <description>A Firn bean, its health, and longs as JSON strings, for Spring Boot 3 or 4</description>
+
+  <properties>
+    <firn.internal>false</firn.internal>
+  </properties>
 
   <dependencyManagement>
     <dependencies>

@@ -4,11 +4,12 @@
   <parent>
     <groupId>dev.firn</groupId>
     <artifactId>firn</artifactId>
-    <version>0.2.0</version>
+    <version>${revision}</version>
     <relativePath>../../../pom.xml</relativePath>
   </parent>
 
   <artifactId>firn-client-testing</artifactId>
+  <name>Firn client test fixtures</name>
   <description>Test fixtures: a real sidecar and real databases</description>
 
   <dependencies>

@@ -4,11 +4,12 @@
   <parent>
     <groupId>dev.firn</groupId>
     <artifactId>firn</artifactId>
-    <version>0.2.0</version>
+    <version>${revision}</version>
     <relativePath>../../../../pom.xml</relativePath>
   </parent>
 
   <artifactId>firn-quarkus-tests</artifactId>
+  <name>Firn tests on Quarkus</name>
   <description>A Quarkus application that uses firn-quarkus</description>
 
   <properties>

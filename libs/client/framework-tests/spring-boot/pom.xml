@@ -4,12 +4,13 @@
   <parent>
     <groupId>dev.firn</groupId>
     <artifactId>firn</artifactId>
-    <version>0.2.0</version>
+    <version>${revision}</version>
     <relativePath>../../../../pom.xml</relativePath>
   </parent>
 
   <artifactId>firn-spring-boot-tests</artifactId>
   <packaging>pom</packaging>
+  <name>Firn tests on Spring Boot</name>
   <description>Tests of the starter, which the folders 3 and 4 run as applications on those versions of Boot</description>
 
   <properties>

@@ -4,10 +4,11 @@
   <parent>
     <groupId>dev.firn</groupId>
     <artifactId>firn-spring-boot-tests</artifactId>
-    <version>0.2.0</version>
+    <version>${revision}</version>
   </parent>
 
   <artifactId>firn-spring-boot-3-tests</artifactId>
+  <name>Firn tests on Spring Boot 3</name>
   <description>Spring Boot 3, Hibernate 6 and Jackson 2</description>
 
   <build>

@@ -4,10 +4,11 @@
   <parent>
     <groupId>dev.firn</groupId>
     <artifactId>firn-spring-boot-tests</artifactId>
-    <version>0.2.0</version>
+    <version>${revision}</version>
   </parent>
 
   <artifactId>firn-spring-boot-4-tests</artifactId>
+  <name>Firn tests on Spring Boot 4</name>
   <description>Spring Boot 4 and Hibernate 7, with Jackson 3 or 2</description>
 
   <properties>

@@ -7,7 +7,7 @@ import java.lang.annotation.RetentionPolicy;
 /** A column of {@code kubectl get}. Unlike Fabric8's own annotation, it keeps the order in which they are written. */
 @Retention(RetentionPolicy.RUNTIME)
 @Repeatable(Column.All.class)
-@interface Column {
+public @interface Column {
     String READY = ".status.conditions[?(@.type==\"Ready\")]";
 
     String name();

@@ -11,9 +11,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes the kinds of field that several resources have. */
-final class Fields {
+public final class Fields {
     static final int MAX_DURATION_CHARS = 44;
-    static final String TIME_SYNTAX =
+    public static final String TIME_SYNTAX =
             "^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\\.[0-9]{1,3})?(Z|[-+][0-9]{2}:[0-9]{2})$";
     static final String SECRET_NAME = "A Secret in the resource's namespace. The chart's secretNames must list it.";
 

@@ -36,7 +36,7 @@ public abstract class FirnResource<SpecT, StatusT extends FirnStatus> extends Cu
     /** The annotation that holds a {@link RecoveryRequest}. */
     public static final String RECOVER = "firn.dev/recover";
 
-    static final String LABEL_SYNTAX = "^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$";
+    public static final String LABEL_SYNTAX = "^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$";
     static final String NAME_RULE = "self.metadata.name.matches('" + LABEL_SYNTAX + "')";
     static final String NAME_MESSAGE = "metadata.name must be 1 to 63 lower-case letters, digits and inner hyphens";
 

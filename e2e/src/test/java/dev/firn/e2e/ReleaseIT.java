@@ -6,8 +6,10 @@ import dev.firn.client.testing.Machine;
 import dev.firn.e2e.harness.Cluster;
 import dev.firn.e2e.harness.Command;
 import dev.firn.e2e.harness.Namespace;
+import dev.firn.e2e.harness.Release;
 import dev.firn.e2e.harness.Waits;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -38,6 +40,15 @@ class ReleaseIT {
     }
 
     @Test
+    void theChartAndTheCliArchiveHaveTheLicense() throws IOException {
+        String license = Files.readString(Command.ROOT.resolve("LICENSE")).strip();
+        Release release = cluster.release();
+        assertThat(release.cli().resolve("LICENSE")).content().isEqualToIgnoringWhitespace(license);
+        assertThat(Command.of("tar", "-xzOf", release.chart(), "firn/LICENSE").run())
+                .isEqualTo(license);
+    }
+
+    @Test
     void theDevImageServesMountedManifests() {
         cluster.backend().load(cluster.release().image("dev"));
         try (Namespace shop = Namespace.create("compose")) {
@@ -47,10 +58,10 @@ class ReleaseIT {
                     .replace("  containers:\n", """
                               containers:
                                 - name: firn
-                                  image: localhost/firn-dev:0.2.0
+                                  image: localhost/firn-dev:%s
                                   securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
                                   volumeMounts: [{name: manifests, mountPath: /manifests}]
-                            """)
+                            """.formatted(Release.VERSION))
                     .replace("  volumes:\n", "  volumes:\n    - {name: manifests, configMap: {name: manifests}}\n"));
             shop.awaitReady("dev");
             String url = "http://" + shop.pod("dev").getStatus().getPodIP() + ":7410/v1/ids/tickets";

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 
 /** A namespace under Pod Security {@code restricted}, used as a person with kubectl would. */
 public record Namespace(Cluster cluster, String name) implements AutoCloseable {
-    public static final String TOOLBOX = "localhost/firn-toolbox:0.2.0";
+    public static final String TOOLBOX = "localhost/firn-toolbox:" + Release.VERSION;
 
     public static Namespace create(String name) {
         return create(Cluster.shared(), name);

@@ -10,10 +10,13 @@ import java.util.stream.Stream;
  * @param dir where it is unpacked
  */
 public record Release(Path built, Path dir, String version) {
-    public static final String VERSION = "0.2.0";
+    /** The version of this checkout. */
+    public static final String VERSION = Command.of("sed", "-n", "s/^appVersion: //p", "helm/firn/Chart.yaml")
+            .run();
 
     /** This checkout's, unless the property {@code firn.release} names the folder of another. */
-    static final Path UNDER_TEST = Command.ROOT.resolve(System.getProperty("firn.release", "tools/release/target"));
+    public static final Path UNDER_TEST =
+            Command.ROOT.resolve(System.getProperty("firn.release", "tools/release/target"));
 
     public static Release unpack(Path built, Path dir) {
         String version = Stream.of(built.toFile().list())

@@ -1,7 +1,17 @@
-package dev.firn.crds;
+package dev.firn.codegen;
+
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.firn.crds.Column;
+import dev.firn.crds.Fields;
+import dev.firn.crds.FirnResource;
+import dev.firn.crds.IdGenerator;
+import dev.firn.crds.IdLedger;
+import dev.firn.crds.LayoutSpec;
+import dev.firn.crds.SegmentPool;
+import dev.firn.crds.SegmentPoolSpec;
 import dev.firn.model.Bindings;
 import dev.firn.model.settings.Layout;
 import dev.firn.model.settings.Preset;
@@ -14,6 +24,7 @@ import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinitionVersion;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.JSONSchemaProps;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.ValidationRuleBuilder;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -23,16 +34,31 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Generates a CRD from its Java type, and adds what Fabric8's annotations cannot say. */
-final class Definitions {
-    private Definitions() {}
+/**
+ * Generates a CRD from its Java type with Fabric8's generator, and adds what Fabric8's annotations cannot express. Fabric8's
+ * Maven plugin has no hook for such additions, so this class calls the library behind that plugin.
+ */
+final class CrdGenerator {
+    static final List<Class<? extends HasMetadata>> TYPES =
+            List.of(IdGenerator.class, SegmentPool.class, IdLedger.class);
 
-    static CustomResourceDefinition of(Class<? extends HasMetadata> type) {
+    private CrdGenerator() {}
+
+    static String yaml(CustomResourceDefinition definition) {
+        return "# Generated from the Java types in crds/. Do not edit.\n"
+                + new KubernetesSerialization().asYaml(definition).replaceFirst("^---\n", "");
+    }
+
+    static JSONSchemaProps schema(CustomResourceDefinition definition) {
+        return definition.getSpec().getVersions().get(0).getSchema().getOpenAPIV3Schema();
+    }
+
+    static CustomResourceDefinition generate(Class<? extends HasMetadata> type) {
         CustomResourceHandler handler = new CustomResourceHandler();
         handler.handle(CustomResourceInfo.fromClass(type), ResolvingContext.defaultResolvingContext(false));
         CustomResourceDefinition definition = (CustomResourceDefinition)
                 handler.finish().findFirst().orElseThrow().getKey();
-        // Deleting a CRD deletes its objects, and with the ledgers would go the record of what was issued.
+        // Helm and Argo CD must keep the CRDs. Deleting them deletes the ledgers, which record what was issued.
         definition
                 .getMetadata()
                 .setAnnotations(new TreeMap<>(Map.of(
@@ -50,24 +76,26 @@ final class Definitions {
                         .build())
                 .toList());
 
-        JSONSchemaProps root = version.getSchema().getOpenAPIV3Schema();
-        root.setDescription(type.getAnnotation(JsonClassDescription.class).value());
-        JSONSchemaProps spec = root.getProperties().get("spec");
+        JSONSchemaProps root = schema(definition);
+        root.setDescription(
+                requireNonNull(type.getAnnotation(JsonClassDescription.class)).value());
+        JSONSchemaProps spec = requireNonNull(root.getProperties().get("spec"));
         if (FirnResource.class.isAssignableFrom(type)) {
             spec.setDescription("Every field is optional.");
             spec.setDefault(JsonNodeFactory.instance.objectNode());
-            root.getProperties().get("status").setDescription("Derived from the ledger and the Leases.");
+            requireNonNull(root.getProperties().get("status"))
+                    .setDescription("Derived from the ledger and the Leases.");
         } else {
             spec.setDescription("The allocation state. It is not in status, which restores drop.");
             root.setRequired(List.of("spec"));
             root.getProperties().remove("status");
             version.setSubresources(null);
         }
-        constrain("spec", spec);
+        addConstraints("spec", spec);
         return definition;
     }
 
-    private static void constrain(String name, JSONSchemaProps schema) {
+    private static void addConstraints(String name, JSONSchemaProps schema) {
         if (name.equals("epoch")) {
             schema.setPattern(Fields.TIME_SYNTAX + "|" + LayoutSpec.MILLISECONDS_SYNTAX);
             schema.setXKubernetesValidations(List.of(new ValidationRuleBuilder()
@@ -91,12 +119,12 @@ final class Definitions {
         if (name.equals("aliases")) {
             schema.getItems().getSchema().setPattern(Bindings.NAME_SYNTAX);
         }
-        schema.getXKubernetesValidations().forEach(rule -> rule.setRule(expand(rule.getRule())));
-        schema.getProperties().forEach(Definitions::constrain);
+        schema.getXKubernetesValidations().forEach(rule -> rule.setRule(expandPlaceholders(rule.getRule())));
+        schema.getProperties().forEach(CrdGenerator::addConstraints);
     }
 
-    /** Writes out the tables that a rule refers to. CEL has no shift operator, and knows no presets. */
-    private static String expand(String rule) {
+    /** Replaces a CEL rule's placeholders with lookup tables, since CEL has no shift operator and knows no presets. */
+    private static String expandPlaceholders(String rule) {
         Map<String, Function<Layout, Integer>> widths = Map.of(
                 "timestampBits",
                 Layout::timestampBits,
@@ -115,7 +143,8 @@ final class Definitions {
                                 .map(preset -> "'%s': %d"
                                         .formatted(
                                                 preset,
-                                                widths.get(match.group(1)).apply(preset.layout())))
+                                                requireNonNull(widths.get(match.group(1)))
+                                                        .apply(preset.layout())))
                                 .collect(Collectors.joining(", ", "{", "}"))));
     }
 }

@@ -1,16 +1,16 @@
-package dev.firn.crds;
+package dev.firn.codegen;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firn.crds.IdGenerator;
+import dev.firn.crds.IdLedger;
+import dev.firn.crds.SegmentPool;
 import dev.firn.model.settings.ClusterShare;
 import dev.firn.model.settings.GeneratorSettings;
 import dev.firn.model.settings.PoolSettings;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.JSONSchemaProps;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -19,28 +19,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The chart's CRDs are what the Java types generate. */
-class DefinitionsTest {
-    private static final String REGENERATE =
-            "mvn test -pl crds -am -Dtest='dev/firn/crds/*'" + " -Dsurefire.failIfNoSpecifiedTests=false -Dcrds.write";
-
+class CrdGeneratorTest {
     private final KubernetesSerialization serialization = new KubernetesSerialization();
-
-    @ParameterizedTest
-    @ValueSource(classes = {IdGenerator.class, SegmentPool.class, IdLedger.class})
-    void theCommittedDefinitionHasNotDrifted(Class<? extends HasMetadata> type) throws IOException {
-        Path file = Path.of("../helm/firn/templates/crds", HasMetadata.getPlural(type) + ".yaml");
-        String generated = "# Generated from the Java types in crds/. Do not edit.\n"
-                + serialization.asYaml(Definitions.of(type)).replaceFirst("^---\n", "");
-        assertGenerated(file, generated);
-    }
-
-    static void assertGenerated(Path file, String generated) throws IOException {
-        if (Boolean.getBoolean("crds.write")) {
-            Files.writeString(file, generated);
-        }
-        assertThat(file).as("to regenerate, run: " + REGENERATE).hasContent(generated);
-    }
 
     @ParameterizedTest
     @ValueSource(classes = {IdGenerator.class, SegmentPool.class, IdLedger.class})
@@ -63,7 +43,7 @@ class DefinitionsTest {
     }
 
     private static JSONSchemaProps schema(Class<? extends HasMetadata> type) {
-        return Definitions.of(type).getSpec().getVersions().get(0).getSchema().getOpenAPIV3Schema();
+        return CrdGenerator.schema(CrdGenerator.generate(type));
     }
 
     private static Object defaults(Class<? extends HasMetadata> type) {
