@@ -97,7 +97,7 @@
         <configuration>
           <archive>
             <manifest>
-              <mainClass>dev.firn.cli.Firn</mainClass>
+              <mainClass>dev.firn.cli.FirnCommand</mainClass>
               <addClasspath>true</addClasspath>
               <classpathPrefix>lib/</classpathPrefix>
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>

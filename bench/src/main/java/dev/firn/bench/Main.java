@@ -7,20 +7,23 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Runs the groups that are named, or all. A missed target is a result, and does not change the exit status. */
+/**
+ * Runs the named groups of benchmarks, or all of them. A missed target is reported, and does not change the exit
+ * status.
+ */
 public final class Main {
     private Main() {}
 
-    private static Map<String, Group> groups() {
-        Map<String, Group> groups = new LinkedHashMap<>();
-        groups.put("client", new ClientGroup());
-        groups.put("server", new ServerGroup());
-        groups.put("switches", new SwitchesGroup());
+    private static Map<String, Benchmark> groups() {
+        Map<String, Benchmark> groups = new LinkedHashMap<>();
+        groups.put("client", new ClientBenchmark());
+        groups.put("server", new ServerBenchmark());
+        groups.put("switches", new RangeSwitchBenchmark());
         return groups;
     }
 
     public static void main(String[] args) throws Exception {
-        Map<String, Group> groups = groups();
+        Map<String, Benchmark> groups = groups();
         List<String> names = new ArrayList<>(List.of(args));
         Rounds rounds = names.remove("--quick") ? Rounds.QUICK : Rounds.FULL;
         if (!groups.keySet().containsAll(names)) {
@@ -36,13 +39,13 @@ public final class Main {
                 machine.getSystemLoadAverage(),
                 rounds);
 
-        List<Row> rows = new ArrayList<>();
-        for (Map.Entry<String, Group> group : groups.entrySet()) {
+        List<ReportRow> rows = new ArrayList<>();
+        for (Map.Entry<String, Benchmark> group : groups.entrySet()) {
             if (names.isEmpty() || names.contains(group.getKey())) {
                 System.err.println("Measuring " + group.getKey());
                 rows.addAll(group.getValue().measure(rounds));
             }
         }
-        System.out.print(Row.table(rows));
+        System.out.print(ReportRow.table(rows));
     }
 }

@@ -1,6 +1,6 @@
 package dev.firn.bench;
 
-/** How to ask for one ID, and how to find it in what comes back. */
+/** Builds the request for one ID and parses its reply, for each protocol that is measured. */
 enum Protocol {
     REDIS {
         @Override
@@ -51,9 +51,9 @@ enum Protocol {
 
     abstract String request(String name);
 
-    /** Where the reply that begins at {@code start} ends, or {@link #INCOMPLETE}. */
+    /** Returns the end of the reply that begins at {@code start}, or {@link #INCOMPLETE}. */
     abstract int replyEnd(String received, int start);
 
-    /** The ID in a whole reply, or {@link #REFUSED}. */
+    /** Returns the ID in a complete reply, or {@link #REFUSED}. */
     abstract long id(String received, int start, int end);
 }

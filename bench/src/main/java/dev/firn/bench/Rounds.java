@@ -7,19 +7,19 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.function.ToDoubleFunction;
 
-/** Contenders take turns, so that a change in the machine's speed falls on all of them alike. */
+/** Runs the contenders in turns, so that a change in the machine's speed affects all of them alike. */
 record Rounds(int warmUps, int measured, Duration turn) {
     static final Rounds FULL = new Rounds(4, 7, Duration.ofSeconds(1));
     static final Rounds QUICK = new Rounds(2, 3, Duration.ofMillis(250));
 
-    /** A turn that overruns by this much is stuck. */
+    /** A turn that overruns by this much is taken to be stuck, and fails the run. */
     private static final Duration GRACE = Duration.ofMinutes(1);
 
     interface Work<T> {
         T runFor(Duration span) throws Exception;
     }
 
-    /** Some work, and what it gave in each measured round. */
+    /** One workload, with its result from each measured round. */
     static final class Contender<T> {
         private final Work<T> work;
         private final List<T> results = new ArrayList<>();
@@ -44,7 +44,7 @@ record Rounds(int warmUps, int measured, Duration turn) {
         }
     }
 
-    /** Each round begins with another contender. */
+    /** Runs all the rounds. Each round begins with a different contender. */
     void interleave(Contender<?>... contenders) throws Exception {
         for (int round = 0; round < warmUps + measured; round++) {
             for (int place = 0; place < contenders.length; place++) {

@@ -4,7 +4,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** One figure for each round. */
+/** The values of one measurement, with one value for each round. */
 record Series(List<Double> values) {
     double median() {
         List<Double> sorted = values.stream().sorted().toList();
@@ -23,7 +23,7 @@ record Series(List<Double> values) {
         return values.stream().mapToDouble(Double::doubleValue).sum();
     }
 
-    /** Round by round. */
+    /** Divides each round's value by the other series' value from the same round. */
     Series over(Series other) {
         return new Series(IntStream.range(0, values.size())
                 .mapToObj(round -> values.get(round) / other.values.get(round))

@@ -11,7 +11,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 
-/** The sidecar under test. Its grants come from the real granting code, over a store in memory with a given delay. */
+/**
+ * Runs the sidecar that is measured. Its grants come from the real granter, over a store in memory with a given delay.
+ */
 public final class SidecarMain {
     static final String POOL = "pool";
     static final String GENERATOR = "generator";
@@ -34,7 +36,7 @@ public final class SidecarMain {
         String names = String.join(",", resources.keySet());
         try (EmbeddedSidecar sidecar =
                 new EmbeddedSidecar(Path.of("").toAbsolutePath(), names, resources, Duration.parse(args[0]))) {
-            // Its input ends with its parent.
+            // Standard input closes when the parent process ends, and the sidecar then stops too.
             System.in.transferTo(OutputStream.nullOutputStream());
         }
     }

@@ -2,7 +2,7 @@ package dev.firn.bench;
 
 import java.math.BigDecimal;
 
-/** A bound on a figure or a ratio. */
+/** The lower or upper bound that a figure or a ratio should meet. */
 record Target(double bound, boolean isFloor) {
     static Target atLeast(double bound) {
         return new Target(bound, true);

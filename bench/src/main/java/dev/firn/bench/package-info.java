@@ -1,4 +1,7 @@
-/** Benchmarks. Each {@link dev.firn.bench.Group} measures Firn beside a peer in the same run. */
+/**
+ * The benchmarks behind {@code bench/run}. Each measures Firn beside a peer in the same run. Start at
+ * {@link dev.firn.bench.Main}.
+ */
 @NullMarked
 package dev.firn.bench;
 

@@ -15,9 +15,9 @@ class ReportTest {
         Series firn = new Series(List.of(10.0, 30.0, 44.0));
         Series peer = new Series(List.of(20.0, 10.0, 40.0));
 
-        String table = Row.table(List.of(
-                Row.ratio("Draw", "M/s", firn, "X", peer, Target.atLeast(1.2)),
-                Row.figure("Fail", "errors", 0, Target.atMost(0))));
+        String table = ReportRow.table(List.of(
+                ReportRow.ratio("Draw", "M/s", firn, "X", peer, Target.atLeast(1.2)),
+                ReportRow.figure("Fail", "errors", 0, Target.atMost(0))));
 
         assertThat(table).isEqualTo("""
                 | Work | Firn     | Peer      | Ratio                | Target | Result |

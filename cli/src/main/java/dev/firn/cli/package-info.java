@@ -1,4 +1,7 @@
-/** The {@code firn} command. Each subcommand has a package. */
+/**
+ * The {@code firn} command. Its subcommands are in the packages below this one. Start at
+ * {@link dev.firn.cli.FirnCommand}.
+ */
 @NullMarked
 package dev.firn.cli;
 

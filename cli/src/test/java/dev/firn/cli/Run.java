@@ -16,7 +16,8 @@ public record Run(int exitCode, String out, String err) {
         StringWriter err = new StringWriter();
         System.setOut(new PrintStream(out, true, UTF_8));
         try {
-            int exitCode = Firn.commandLine().setErr(new PrintWriter(err, true)).execute(words);
+            int exitCode =
+                    FirnCommand.commandLine().setErr(new PrintWriter(err, true)).execute(words);
             return new Run(exitCode, out.toString(UTF_8), err.toString());
         } finally {
             System.setOut(original);

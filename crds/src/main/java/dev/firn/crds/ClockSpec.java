@@ -12,6 +12,7 @@ import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
 import org.jspecify.annotations.Nullable;
 
+/** An IdGenerator's {@code spec.clock}. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @ValidationRule(
         value = "!has(self.maxWait) || (duration(self.maxWait) <= duration('1s'))",
@@ -34,21 +35,21 @@ public record ClockSpec(
 
         @Default("100ms")
         @Pattern(Durations.SYNTAX)
-        @Size(max = Fields.MAX_DURATION_CHARS)
+        @Size(max = SpecFields.MAX_DURATION_CHARS)
         @JsonPropertyDescription("The largest step back that Wait sits out, up to 1s.")
         @Nullable
         String maxWait,
 
         @Default("1s")
         @Pattern(Durations.SYNTAX)
-        @Size(max = Fields.MAX_DURATION_CHARS)
+        @Size(max = SpecFields.MAX_DURATION_CHARS)
         @JsonPropertyDescription("How far a burst may borrow ticks from the future, up to 1m.")
         @Nullable
         String maxLead,
 
         @Default("5s")
         @Pattern(Durations.SYNTAX)
-        @Size(max = Fields.MAX_DURATION_CHARS)
+        @Size(max = SpecFields.MAX_DURATION_CHARS)
         @JsonPropertyDescription(
                 "How far the node's clock may be from the operator's before it is ignored, from 100ms to 1m.")
         @Nullable
@@ -72,9 +73,9 @@ public record ClockSpec(
         ClockSettings defaults = ClockSettings.DEFAULT;
         return new ClockSettings(
                 requireNonNullElse(onRollback, defaults.onRollback()),
-                Fields.durationMs("spec.clock.maxWait", maxWait, defaults.maxWaitMs()),
-                Fields.durationMs("spec.clock.maxLead", maxLead, defaults.maxLeadMs()),
-                Fields.durationMs("spec.clock.maxSkew", maxSkew, defaults.maxSkewMs()),
+                SpecFields.durationMs("spec.clock.maxWait", maxWait, defaults.maxWaitMs()),
+                SpecFields.durationMs("spec.clock.maxLead", maxLead, defaults.maxLeadMs()),
+                SpecFields.durationMs("spec.clock.maxSkew", maxSkew, defaults.maxSkewMs()),
                 requireNonNullElse(requireSync, defaults.requireSync()));
     }
 }

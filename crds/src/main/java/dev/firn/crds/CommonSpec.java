@@ -8,7 +8,7 @@ import dev.firn.model.settings.EncodingSettings;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The fields that both kinds' specs have. */
+/** The fields that the specs of IdGenerator and SegmentPool share. */
 public interface CommonSpec {
     String ALIASES =
             "Further names, such as order_id or User.Profile: up to 128 characters of any script. They are case-sensitive.";

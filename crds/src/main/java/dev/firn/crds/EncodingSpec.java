@@ -16,6 +16,7 @@ import io.fabric8.kubernetes.api.model.IntOrString;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
+/** The {@code spec.encoding} of an IdGenerator or a SegmentPool. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record EncodingSpec(
         @Default("Decimal")
@@ -52,22 +53,22 @@ public record EncodingSpec(
             @Nullable
             IntOrString min) {
         private EncodingSettings.Scramble settings(boolean idsBeginAtOne) {
-            KeyRef secret = Fields.required("spec.encoding.scramble.secretRef", secretRef);
+            KeyRef secret = SpecFields.required("spec.encoding.scramble.secretRef", secretRef);
             if (min == null && !idsBeginAtOne) {
                 throw new InvalidSpecException("spec.encoding.scramble.min", MIN_REMEDY);
             }
             return new EncodingSettings.Scramble(
-                    Fields.required("spec.encoding.scramble.secretRef.name", secret.name),
-                    Fields.required("spec.encoding.scramble.secretRef.key", secret.key),
-                    Fields.required("spec.encoding.scramble.fingerprint", fingerprint),
-                    Fields.number("spec.encoding.scramble.min", min).orElse(1));
+                    SpecFields.required("spec.encoding.scramble.secretRef.name", secret.name),
+                    SpecFields.required("spec.encoding.scramble.secretRef.key", secret.key),
+                    SpecFields.required("spec.encoding.scramble.fingerprint", fingerprint),
+                    SpecFields.number("spec.encoding.scramble.min", min).orElse(1));
         }
     }
 
     public record KeyRef(
             @Required
             @Pattern(InvalidSpecException.SECRET_NAME_SYNTAX)
-            @JsonPropertyDescription(Fields.SECRET_NAME)
+            @JsonPropertyDescription(SpecFields.SECRET_NAME)
             @Nullable
             String name,
 
@@ -87,7 +88,7 @@ public record EncodingSpec(
                                 .map(it -> new Scramble(
                                         new KeyRef(it.secretName(), it.secretKey()),
                                         it.fingerprint(),
-                                        Fields.decimal(it.min())))
+                                        SpecFields.decimal(it.min())))
                                 .orElse(null));
     }
 

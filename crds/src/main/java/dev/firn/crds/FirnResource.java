@@ -21,7 +21,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** What IdGenerator and SegmentPool share. */
+/** The base of the two resources that users declare, {@link IdGenerator} and {@link SegmentPool}. */
 public abstract class FirnResource<SpecT, StatusT extends FirnStatus> extends CustomResource<SpecT, StatusT>
         implements Namespaced {
     public static final String GROUP = "firn.dev";
@@ -30,7 +30,7 @@ public abstract class FirnResource<SpecT, StatusT extends FirnStatus> extends Cu
     /** The annotation that holds the UID of the resource's ledger. */
     public static final String STAMP = "firn.dev/ledger-uid";
 
-    /** The annotation that holds that ledger's widest {@link Mark}. */
+    /** The annotation that holds the widest {@link Mark} of the resource's ledger. */
     public static final String MARK = "firn.dev/ledger-mark";
 
     /** The annotation that holds a {@link RecoveryRequest}. */
@@ -53,10 +53,10 @@ public abstract class FirnResource<SpecT, StatusT extends FirnStatus> extends Cu
         return client.resources(type(kind)).inNamespace(resource.namespace()).withName(resource.name());
     }
 
-    /** The spec with its defaults. Throws {@link InvalidSpecException} if Firn cannot use it. */
+    /** Returns the spec with its defaults filled in. Throws {@link InvalidSpecException} if Firn cannot use it. */
     public abstract Settings settings(ClusterShare cluster);
 
-    /** As {@link #settings}, with which of them were left out. */
+    /** Works as {@link #settings}, and also records which fields the spec left out. */
     public Declaration.Valid validSpec(ClusterShare cluster) {
         return new Declaration.Valid(settings(cluster));
     }
@@ -65,6 +65,9 @@ public abstract class FirnResource<SpecT, StatusT extends FirnStatus> extends Cu
         return new ResourceKey(getMetadata().getNamespace(), getMetadata().getName());
     }
 
+    /**
+     * Converts this object to the granter's view of it. An invalid spec becomes part of the result, and throws nothing.
+     */
     public Declaration declaration(ClusterShare cluster) {
         Declaration.Spec checked;
         try {

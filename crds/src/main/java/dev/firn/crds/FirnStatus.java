@@ -3,7 +3,7 @@ package dev.firn.crds;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What the statuses of both kinds share. */
+/** The fields that the statuses of IdGenerator and SegmentPool share. */
 public interface FirnStatus {
     @Nullable
     List<StatusCondition> conditions();

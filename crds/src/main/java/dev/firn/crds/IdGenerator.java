@@ -11,18 +11,19 @@ import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Version;
 
+/** The custom resource for snowflake IDs. */
 @Group(FirnResource.GROUP)
 @Version(FirnResource.VERSION)
 @ShortNames("idgen")
 @Categories("firn")
 @JsonClassDescription("Snowflake IDs: a time, a workerId leased to one pod, and a sequence.")
 @ValidationRule(value = FirnResource.NAME_RULE, message = FirnResource.NAME_MESSAGE)
-@Column(name = "Ready", path = Column.READY + ".status")
-@Column(name = "Reason", path = Column.READY + ".reason")
-@Column(name = "Workers", path = ".status.workers")
-@Column(name = "Ends", path = ".status.layoutEndsAt")
-@Column(name = "Message", path = Column.READY + ".message", wide = true)
-@Column(name = "Age", path = ".metadata.creationTimestamp", type = "date")
+@KubectlColumn(name = "Ready", path = KubectlColumn.READY + ".status")
+@KubectlColumn(name = "Reason", path = KubectlColumn.READY + ".reason")
+@KubectlColumn(name = "Workers", path = ".status.workers")
+@KubectlColumn(name = "Ends", path = ".status.layoutEndsAt")
+@KubectlColumn(name = "Message", path = KubectlColumn.READY + ".message", wide = true)
+@KubectlColumn(name = "Age", path = ".metadata.creationTimestamp", type = "date")
 public final class IdGenerator extends FirnResource<IdGeneratorSpec, IdGeneratorStatus> {
     private static final long serialVersionUID = 1L;
 

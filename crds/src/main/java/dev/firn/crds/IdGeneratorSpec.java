@@ -54,7 +54,7 @@ public record IdGeneratorSpec(
 
         @Default("10m")
         @Pattern(Durations.SYNTAX)
-        @Size(max = Fields.MAX_DURATION_CHARS)
+        @Size(max = SpecFields.MAX_DURATION_CHARS)
         @JsonPropertyDescription(
                 "How far ahead a workerId is reserved, from 10s to 1h. A pod outlasts the operator by 80% of this.")
         @Nullable
@@ -80,7 +80,7 @@ public record IdGeneratorSpec(
         return new IdGeneratorSpec(
                 LayoutSpec.of(settings.layout()),
                 new WorkersSpec(settings.workers().min(), settings.workers().max()),
-                Fields.decimal(settings.above()),
+                SpecFields.decimal(settings.above()),
                 Durations.format(settings.leaseDurationMs()),
                 ClockSpec.of(settings.clock()),
                 EncodingSpec.of(settings.common().encoding()),
@@ -88,19 +88,22 @@ public record IdGeneratorSpec(
                 settings.common().allowedNamespaces());
     }
 
-    /** For a reader with no Kubernetes client. A spec that is left out has every default. */
+    /**
+     * Validates a spec without its resource class, which needs the Kubernetes client library. A null spec has every
+     * default.
+     */
     public static Declaration.Valid validate(@Nullable IdGeneratorSpec spec, ClusterShare cluster) {
         return new Declaration.Valid(requireNonNullElse(spec, EMPTY).settings(cluster));
     }
 
     GeneratorSettings settings(ClusterShare cluster) {
         Layout resolved = layout == null ? Layout.DEFAULT : layout.layout();
-        long aboveId = Fields.number("spec.above", above).orElse(0);
+        long aboveId = SpecFields.number("spec.above", above).orElse(0);
         return new GeneratorSettings(
                 resolved,
                 requireNonNullElse(workers, new WorkersSpec(null, null)).range(resolved),
                 aboveId,
-                Fields.durationMs("spec.leaseDuration", leaseDuration, GeneratorSettings.DEFAULT.leaseDurationMs()),
+                SpecFields.durationMs("spec.leaseDuration", leaseDuration, GeneratorSettings.DEFAULT.leaseDurationMs()),
                 clock == null ? ClockSettings.DEFAULT : clock.settings(),
                 common(cluster, aboveId == 0));
     }

@@ -10,16 +10,17 @@ import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
 
+/** The cluster-scoped custom resource that stores a {@link Ledger}. */
 @Group(FirnResource.GROUP)
 @Version(FirnResource.VERSION)
 @JsonClassDescription(
         "What one IdGenerator or SegmentPool has reserved. It outlives the resource. Only the operator writes it.")
-@Column(name = "Declared", path = ".spec.declared", type = "boolean")
-@Column(name = "Doubt", path = ".spec.doubt")
-@Column(name = "Counter", path = ".spec.pool.counter")
-@Column(name = "Horizon", path = ".spec.generator.horizon")
-@Column(name = "Heartbeat", path = ".spec.heartbeat", type = "date")
-@Column(name = "Age", path = ".metadata.creationTimestamp", type = "date")
+@KubectlColumn(name = "Declared", path = ".spec.declared", type = "boolean")
+@KubectlColumn(name = "Doubt", path = ".spec.doubt")
+@KubectlColumn(name = "Counter", path = ".spec.pool.counter")
+@KubectlColumn(name = "Horizon", path = ".spec.generator.horizon")
+@KubectlColumn(name = "Heartbeat", path = ".spec.heartbeat", type = "date")
+@KubectlColumn(name = "Age", path = ".metadata.creationTimestamp", type = "date")
 public final class IdLedger extends CustomResource<IdLedgerSpec, Void> {
     private static final long serialVersionUID = 1L;
 

@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link Ledger} as it is stored. Every later release must read this form. */
+/** The stored form of a {@link Ledger}. Every later release must read this form. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @ValidationRule(value = "has(self.generator) != has(self.pool)", message = "exactly one of generator and pool is set")
 @ValidationRule(value = "self.frozen || !oldSelf.frozen", message = "a frozen ledger stays frozen")
@@ -45,7 +45,7 @@ public record IdLedgerSpec(
         boolean frozen,
 
         @Required
-        @Pattern(Fields.TIME_SYNTAX)
+        @Pattern(SpecFields.TIME_SYNTAX)
         @JsonPropertyDescription("Renewed twice a minute. An old one shows an outage or a restore.")
         String heartbeat,
 
@@ -78,13 +78,15 @@ public record IdLedgerSpec(
             @Required @JsonPropertyDescription("The spec in force, with its defaults.")
             IdGeneratorSpec settings,
 
-            @Required @Pattern(Fields.TIME_SYNTAX) @JsonPropertyDescription("No Lease's ceiling has passed this.")
+            @Required @Pattern(SpecFields.TIME_SYNTAX) @JsonPropertyDescription("No Lease's ceiling has passed this.")
             String horizon,
 
-            @Required @Pattern(Fields.TIME_SYNTAX) @JsonPropertyDescription("No grant starts before this.")
+            @Required @Pattern(SpecFields.TIME_SYNTAX) @JsonPropertyDescription("No grant starts before this.")
             String fence,
 
-            @Required @Pattern(Spans.SYNTAX) @JsonPropertyDescription("The workerIds ever granted, as in 0-7,12.")
+            @Required
+            @Pattern(WorkerIdRanges.SYNTAX)
+            @JsonPropertyDescription("The workerIds ever granted, as in 0-7,12.")
             String usedWorkerIds) {}
 
     public record Pool(
@@ -99,7 +101,7 @@ public record IdLedgerSpec(
             @JsonPropertyDescription("The counter may not pass this. It rises by maxRate a second.")
             String limit,
 
-            @Required @Pattern(Fields.TIME_SYNTAX) @JsonPropertyDescription("The time that the limit is for.")
+            @Required @Pattern(SpecFields.TIME_SYNTAX) @JsonPropertyDescription("The time that the limit is for.")
             String limitAt) {}
 
     static IdLedgerSpec of(Ledger ledger) {
@@ -108,27 +110,30 @@ public record IdLedgerSpec(
                 ledger.recordedUid(),
                 ledger.declared(),
                 ledger.frozen(),
-                Fields.time(ledger.heartbeatMs()),
+                SpecFields.time(ledger.heartbeatMs()),
                 ledger.recoveryCause(),
                 ledger.conflict().orElse(null),
                 new Cluster(share.index(), share.count(), share.wasAlone()),
                 ledger.allocation() instanceof WorkerAllocation workers
                         ? new Generator(
                                 IdGeneratorSpec.of(workers.settings()),
-                                Fields.time(workers.horizonMs()),
-                                Fields.time(workers.fenceMs()),
-                                Spans.format(workers.usedWorkerIds()))
+                                SpecFields.time(workers.horizonMs()),
+                                SpecFields.time(workers.fenceMs()),
+                                WorkerIdRanges.format(workers.usedWorkerIds()))
                         : null,
                 ledger.allocation() instanceof RangeAllocation ranges
                         ? new Pool(
                                 SegmentPoolSpec.of(ranges.settings()),
                                 Long.toString(ranges.counter()),
                                 Long.toString(ranges.limit()),
-                                Fields.time(ranges.limitAtMs()))
+                                SpecFields.time(ranges.limitAtMs()))
                         : null);
     }
 
-    /** The fields that grants and recovery move, by JSON pointer. They tell apart two ledgers that share a version. */
+    /**
+     * Returns the fields that grants and recoveries change, by JSON pointer. They tell apart two ledgers with the same
+     * resourceVersion, which an etcd restore can cause.
+     */
     public Map<String, String> movingFields() {
         Map<String, String> fields = new TreeMap<>(Map.of("/spec/heartbeat", heartbeat, "/spec/doubt", doubt.name()));
         if (generator != null) {
@@ -157,7 +162,7 @@ public record IdLedgerSpec(
                 recordedUid,
                 declared,
                 frozen,
-                Fields.timeMs("spec.heartbeat", heartbeat),
+                SpecFields.timeMs("spec.heartbeat", heartbeat),
                 doubt,
                 Optional.ofNullable(conflict),
                 allocation(),
@@ -169,15 +174,15 @@ public record IdLedgerSpec(
         if (generator != null) {
             return new WorkerAllocation(
                     generator.settings.settings(share),
-                    Fields.timeMs("spec.generator.horizon", generator.horizon),
-                    Fields.timeMs("spec.generator.fence", generator.fence),
-                    Spans.parse(generator.usedWorkerIds));
+                    SpecFields.timeMs("spec.generator.horizon", generator.horizon),
+                    SpecFields.timeMs("spec.generator.fence", generator.fence),
+                    WorkerIdRanges.parse(generator.usedWorkerIds));
         }
         Pool ranges = requireNonNull(pool, "a ledger has a generator or a pool");
         return new RangeAllocation(
                 ranges.settings.settings(share),
                 Long.parseLong(ranges.counter),
                 Long.parseLong(ranges.limit),
-                Fields.timeMs("spec.pool.limitAt", ranges.limitAt));
+                SpecFields.timeMs("spec.pool.limitAt", ranges.limitAt));
     }
 }

@@ -18,6 +18,10 @@ import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import org.jspecify.annotations.Nullable;
 
+/**
+ * An IdGenerator's {@code spec.layout}. The CRD generator in {@code tools/codegen} expands the placeholders in its
+ * rules.
+ */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @ValidationRule(
         value = "${timestampBits of self} + ${workerBits of self} + ${sequenceBits of self} <= 63",
@@ -45,7 +49,7 @@ public record LayoutSpec(
         IntOrString epoch,
 
         @Pattern(Durations.SYNTAX)
-        @Size(max = Fields.MAX_DURATION_CHARS)
+        @Size(max = SpecFields.MAX_DURATION_CHARS)
         @JsonPropertyDescription("The unit of the timestamp, from 1ms to 1s.")
         @Nullable
         String tick,
@@ -65,7 +69,10 @@ public record LayoutSpec(
         @JsonPropertyDescription("The fields below the timestamp, from high bits to low.")
         Layout.@Nullable Order order) {
 
-    /** Fewer digits would be a time before 1973, and are far more likely seconds. */
+    /**
+     * An epoch in milliseconds has 12 or 13 digits. Fewer would be a time before 1973, and are far more likely to be
+     * seconds.
+     */
     public static final String MILLISECONDS_SYNTAX = "^[1-9][0-9]{11,12}$";
 
     public static final String EPOCH_FORMS =
@@ -77,7 +84,7 @@ public record LayoutSpec(
     static LayoutSpec of(Layout layout) {
         return new LayoutSpec(
                 Preset.Default,
-                new IntOrString(Fields.time(layout.epochMs())),
+                new IntOrString(SpecFields.time(layout.epochMs())),
                 Durations.format(layout.tickMs()),
                 layout.timestampBits(),
                 layout.workerBits(),
@@ -92,7 +99,7 @@ public record LayoutSpec(
         Layout base = requireNonNullElse(preset, Preset.Default).layout();
         return new Layout(
                 epoch == null ? base.epochMs() : epochMs(String.valueOf(epoch.getValue())),
-                Fields.durationMs("spec.layout.tick", tick, base.tickMs()),
+                SpecFields.durationMs("spec.layout.tick", tick, base.tickMs()),
                 requireNonNullElse(timestampBits, base.timestampBits()),
                 requireNonNullElse(workerBits, base.workerBits()),
                 requireNonNullElse(sequenceBits, base.sequenceBits()),
@@ -103,9 +110,9 @@ public record LayoutSpec(
         if (text.matches(MILLISECONDS_SYNTAX)) {
             return Long.parseLong(text);
         }
-        if (!text.matches(Fields.TIME_SYNTAX)) {
+        if (!text.matches(SpecFields.TIME_SYNTAX)) {
             throw new InvalidSpecException("spec.layout.epoch", "is \"" + text + "\": " + EPOCH_FORMS);
         }
-        return Fields.timeMs("spec.layout.epoch", text);
+        return SpecFields.timeMs("spec.layout.epoch", text);
     }
 }

@@ -15,8 +15,8 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * A {@link WorkerLease} as a Kubernetes Lease. The grant is in annotations; the standard fields are filled so that
- * {@code kubectl get leases} names the pod. Every later release must read this form.
+ * Converts between a {@link WorkerLease} and a Kubernetes Lease. The grant is stored in annotations. The standard
+ * fields are filled only so that {@code kubectl get leases} names the pod. Every later release must read this form.
  */
 public final class Leases {
     public static final String NAMESPACE_LABEL = "firn.dev/namespace";
@@ -29,7 +29,7 @@ public final class Leases {
     private static final String HOLDER = "firn.dev/holder";
     private static final Set<String> ANNOTATIONS = Set.of(LEASE_UID, FLOOR, CEILING, WRITTEN_AT, HOLDER);
 
-    /** Namespace, pod name, pod UID and token. */
+    /** The holder annotation has a namespace, a pod name, a pod UID and a token. */
     private static final int HOLDER_PARTS = 4;
 
     private Leases() {}
@@ -58,7 +58,8 @@ public final class Leases {
                 .withNewMetadata()
                 .withName(name(resource, lease.workerId()))
                 .addToLabels(selector(resource))
-                // A restore that patched an old grant over a live Lease would keep its UID, and so go unnoticed.
+                // Backups must skip Leases. A restore that patched an old grant over a live Lease would keep its UID,
+                // and so go unnoticed.
                 .addToLabels("velero.io/exclude-from-backup", "true")
                 .withAnnotations(annotations(lease))
                 .endMetadata()
@@ -73,7 +74,7 @@ public final class Leases {
                 .build();
     }
 
-    /** A Lease whose annotations were removed or mangled says nothing of its past, so it reads as {@link #unreadable}. */
+    /** Reads a Lease. If its annotations were removed or damaged, its past is unknown, so it reads as a blank Lease. */
     public static Stored<WorkerLease> stored(Lease lease) {
         int workerId = workerId(lease);
         WorkerLease value;
@@ -85,7 +86,7 @@ public final class Leases {
         return new Stored<>(lease.getMetadata().getUid(), lease.getMetadata().getResourceVersion(), value);
     }
 
-    /** The annotations that a Lease has for certain if it was read as this value. */
+    /** Returns the annotations that the Lease behind this value must have had. For a damaged Lease, none are known. */
     public static Map<String, String> knownAnnotations(WorkerLease read) {
         return read.equals(unreadable(read.workerId())) ? Map.of() : annotations(read);
     }
@@ -97,9 +98,9 @@ public final class Leases {
     private static Map<String, String> annotations(WorkerLease lease) {
         return new TreeMap<>(Map.of(
                 LEASE_UID, lease.recordedUid(),
-                FLOOR, Fields.time(lease.window().floorMs()),
-                CEILING, Fields.time(lease.window().ceilingMs()),
-                WRITTEN_AT, Fields.time(lease.writtenAtMs()),
+                FLOOR, SpecFields.time(lease.window().floorMs()),
+                CEILING, SpecFields.time(lease.window().ceilingMs()),
+                WRITTEN_AT, SpecFields.time(lease.writtenAtMs()),
                 HOLDER,
                         lease.holder()
                                 .map(it -> String.join(
@@ -122,9 +123,9 @@ public final class Leases {
                         : Optional.empty(),
                 new Window(
                         workerId,
-                        Fields.timeMs(FLOOR, own.getOrDefault(FLOOR, "")),
-                        Fields.timeMs(CEILING, own.getOrDefault(CEILING, ""))),
-                Fields.timeMs(WRITTEN_AT, own.getOrDefault(WRITTEN_AT, "")));
+                        SpecFields.timeMs(FLOOR, own.getOrDefault(FLOOR, "")),
+                        SpecFields.timeMs(CEILING, own.getOrDefault(CEILING, ""))),
+                SpecFields.timeMs(WRITTEN_AT, own.getOrDefault(WRITTEN_AT, "")));
         return annotations(lease).equals(own) ? lease : unreadable(workerId);
     }
 }

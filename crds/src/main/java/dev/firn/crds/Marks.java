@@ -8,8 +8,8 @@ import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import java.util.Optional;
 
 /**
- * A ledger's widest {@link Mark} as a ConfigMap, which stays when Firn's CRDs are deleted. Every later release must read
- * this form.
+ * Converts between a ledger's widest {@link Mark} and a ConfigMap, which survives the deletion of Firn's CRDs. Every
+ * later release must read this form.
  */
 public final class Marks {
     public static final String KEY = "mark";
@@ -37,7 +37,7 @@ public final class Marks {
                 .build();
     }
 
-    /** Its value is empty if the text is damaged. */
+    /** Reads the ConfigMap. The stored value is empty if its text is damaged. */
     public static Stored<Optional<Mark>> stored(ConfigMap object) {
         return new Stored<>(
                 object.getMetadata().getUid(),

@@ -7,7 +7,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Base64;
 import java.util.Optional;
 
-/** Reads Secrets with a client's own rights, and remembers nothing. */
+/** Reads Secrets from the API server with the client's own rights, and caches nothing. */
 public record SecretValues(KubernetesClient client) implements Secrets {
     @Override
     public String read(String namespace, String name, String key) {

@@ -12,18 +12,19 @@ import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Version;
 
+/** The custom resource for counter IDs. */
 @Group(FirnResource.GROUP)
 @Version(FirnResource.VERSION)
 @ShortNames("segpool")
 @Categories("firn")
 @JsonClassDescription("Counter IDs, handed to pods in ranges.")
 @ValidationRule(value = FirnResource.NAME_RULE, message = FirnResource.NAME_MESSAGE)
-@Column(name = "Ready", path = Column.READY + ".status")
-@Column(name = "Reason", path = Column.READY + ".reason")
-@Column(name = "Counter", path = ".status.counter")
-@Column(name = "Used", path = ".status.used")
-@Column(name = "Message", path = Column.READY + ".message", wide = true)
-@Column(name = "Age", path = ".metadata.creationTimestamp", type = "date")
+@KubectlColumn(name = "Ready", path = KubectlColumn.READY + ".status")
+@KubectlColumn(name = "Reason", path = KubectlColumn.READY + ".reason")
+@KubectlColumn(name = "Counter", path = ".status.counter")
+@KubectlColumn(name = "Used", path = ".status.used")
+@KubectlColumn(name = "Message", path = KubectlColumn.READY + ".message", wide = true)
+@KubectlColumn(name = "Age", path = ".metadata.creationTimestamp", type = "date")
 public final class SegmentPool extends FirnResource<SegmentPoolSpec, SegmentPoolStatus> {
     private static final long serialVersionUID = 1L;
 

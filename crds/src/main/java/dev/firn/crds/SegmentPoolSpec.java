@@ -64,7 +64,7 @@ public record SegmentPoolSpec(
 
         @Default("10m")
         @Pattern(Durations.SYNTAX)
-        @Size(max = Fields.MAX_DURATION_CHARS)
+        @Size(max = SpecFields.MAX_DURATION_CHARS)
         @JsonPropertyDescription("How much of its recent demand a pod keeps in hand, from 1s to 1h.")
         @Nullable
         String bufferDuration,
@@ -88,7 +88,10 @@ public record SegmentPoolSpec(
         @Size(max = CommonSettings.MAX_ALLOWED_NAMESPACES) @JsonPropertyDescription(ALLOWED_NAMESPACES) @Nullable
         List<String> allowedNamespaces)
         implements CommonSpec {
-    /** Larger integers are rounded by tools that read YAML or JSON into doubles, such as Helm and jq. */
+    /**
+     * The largest integer that may be written without quotes. Tools that read numbers as doubles, such as Helm and jq,
+     * round larger ones.
+     */
     public static final long MAX_UNQUOTED = 1L << 53;
 
     static final SegmentPoolSpec EMPTY =
@@ -96,10 +99,12 @@ public record SegmentPoolSpec(
 
     static SegmentPoolSpec of(PoolSettings settings) {
         return new SegmentPoolSpec(
-                settings.start().isPresent() ? Fields.decimal(settings.start().getAsLong()) : null,
-                Fields.decimal(settings.max()),
-                Fields.decimal(settings.maxRate()),
-                new StepSpec(Fields.decimal(settings.stepMin()), Fields.decimal(settings.stepMax())),
+                settings.start().isPresent()
+                        ? SpecFields.decimal(settings.start().getAsLong())
+                        : null,
+                SpecFields.decimal(settings.max()),
+                SpecFields.decimal(settings.maxRate()),
+                new StepSpec(SpecFields.decimal(settings.stepMin()), SpecFields.decimal(settings.stepMax())),
                 Durations.format(settings.bufferDurationMs()),
                 settings.randomGaps(),
                 settings.sql().map(StoreSpec::of).orElse(null),
@@ -108,29 +113,33 @@ public record SegmentPoolSpec(
                 settings.common().allowedNamespaces());
     }
 
-    /** For a reader with no Kubernetes client. A spec that is left out has every default. */
+    /**
+     * Validates a spec without its resource class, which needs the Kubernetes client library. A null spec has every
+     * default.
+     */
     public static Declaration.Valid validate(@Nullable SegmentPoolSpec spec, ClusterShare cluster) {
         SegmentPoolSpec written = requireNonNullElse(spec, EMPTY);
         return new Declaration.Valid(written.settings(cluster), written.max() == null, written.maxRate() == null);
     }
 
     PoolSettings settings(ClusterShare cluster) {
-        // A row's own max_id says where to go on, so the date must not.
-        OptionalLong first = start == null && store != null ? OptionalLong.of(1) : Fields.number("spec.start", start);
+        // A pool with a SQL row continues from the row's max_id, so it must not start from the date.
+        OptionalLong first =
+                start == null && store != null ? OptionalLong.of(1) : SpecFields.number("spec.start", start);
         PoolSettings defaults = PoolSettings.DEFAULT;
         StepSpec bounds = requireNonNullElse(step, new StepSpec(null, null));
-        OptionalLong stepMin = Fields.number("spec.step.min", bounds.min());
-        // A bound that is left out gives way to the one that is set.
-        long stepMax =
-                Fields.number("spec.step.max", bounds.max()).orElse(Math.max(defaults.stepMax(), stepMin.orElse(0)));
-        long last = Fields.number("spec.max", max).orElse(defaults.max());
+        OptionalLong stepMin = SpecFields.number("spec.step.min", bounds.min());
+        // If only one bound is set, the other's default is adjusted to fit it.
+        long stepMax = SpecFields.number("spec.step.max", bounds.max())
+                .orElse(Math.max(defaults.stepMax(), stepMin.orElse(0)));
+        long last = SpecFields.number("spec.max", max).orElse(defaults.max());
         return new PoolSettings(
                 first,
                 last,
-                Fields.number("spec.maxRate", maxRate).orElseGet(() -> defaultMaxRate(first, last)),
+                SpecFields.number("spec.maxRate", maxRate).orElseGet(() -> defaultMaxRate(first, last)),
                 stepMin.orElse(Math.min(defaults.stepMin(), stepMax)),
                 stepMax,
-                Fields.durationMs("spec.bufferDuration", bufferDuration, defaults.bufferDurationMs()),
+                SpecFields.durationMs("spec.bufferDuration", bufferDuration, defaults.bufferDurationMs()),
                 requireNonNullElse(randomGaps, 0),
                 Optional.ofNullable(store).map(StoreSpec::row),
                 common(cluster, first.orElse(1) == 1));
@@ -140,7 +149,7 @@ public record SegmentPoolSpec(
         if (start == null) {
             return PoolSettings.DEFAULT.maxRate();
         }
-        // A pool with a row skips nothing when it recovers, so its size need not limit its rate.
+        // A pool with a SQL row skips nothing when it recovers, so its size need not limit its rate.
         return store == null
                 ? PoolSettings.defaultMaxRate(first.orElseThrow(), last)
                 : PoolSettings.DEFAULT_MAX_RATE_WITH_START;

@@ -14,6 +14,7 @@ import io.fabric8.generator.annotation.ValidationRule;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
+/** A SegmentPool's {@code spec.store}. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record StoreSpec(
         @Required
@@ -72,7 +73,7 @@ public record StoreSpec(
     public record SecretRef(
             @Required
             @Pattern(InvalidSpecException.SECRET_NAME_SYNTAX)
-            @JsonPropertyDescription(Fields.SECRET_NAME)
+            @JsonPropertyDescription(SpecFields.SECRET_NAME)
             @Nullable
             String name) {}
 
@@ -89,16 +90,16 @@ public record StoreSpec(
     }
 
     SqlRow row() {
-        Sql row = Fields.required("spec.store.sql", sql);
+        Sql row = SpecFields.required("spec.store.sql", sql);
         return new SqlRow(
-                Fields.required("spec.store.sql.dialect", row.dialect),
-                Fields.required("spec.store.sql.host", row.host),
-                Fields.required("spec.store.sql.database", row.database),
+                SpecFields.required("spec.store.sql.dialect", row.dialect),
+                SpecFields.required("spec.store.sql.host", row.host),
+                SpecFields.required("spec.store.sql.database", row.database),
                 requireNonNullElse(row.table, DEFAULT_TABLE),
-                Fields.required("spec.store.sql.tag", row.tag),
-                Fields.required(
+                SpecFields.required("spec.store.sql.tag", row.tag),
+                SpecFields.required(
                         "spec.store.sql.secretRef.name",
-                        Fields.required("spec.store.sql.secretRef", row.secretRef).name),
+                        SpecFields.required("spec.store.sql.secretRef", row.secretRef).name),
                 requireNonNullElse(row.tls, SqlRow.Tls.Required),
                 Optional.ofNullable(row.caKey));
     }

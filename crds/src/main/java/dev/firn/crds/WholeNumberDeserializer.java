@@ -10,8 +10,9 @@ import java.io.IOException;
 import java.math.BigDecimal;
 
 /**
- * Reads a field that may be a number or text. Fabric8's own reader fails above 2^31, and one such object would stop the
- * watch of its whole kind. Like the schema, this takes a number only if no tool that reads doubles can have rounded it.
+ * Reads a field that may be a number or a string. Fabric8's own deserializer fails above 2^31, and one such object
+ * would stop the watch of its whole kind. Like the schema, this accepts a number only if it is too small to have been
+ * rounded as a double.
  */
 public final class WholeNumberDeserializer extends JsonDeserializer<IntOrString> {
     @Override

@@ -60,9 +60,9 @@ class LeasesTest {
     @Test
     void writesWorkerIdsAsSpans() {
         Set<Integer> workerIds = Set.of(0, 1, 2, 4, 7, 8, 1023);
-        assertThat(Spans.format(workerIds)).isEqualTo("0-2,4,7-8,1023");
-        assertThat(Spans.parse("0-2,4,7-8,1023")).isEqualTo(workerIds);
-        assertThat(Spans.parse(Spans.format(Set.of()))).isEmpty();
+        assertThat(WorkerIdRanges.format(workerIds)).isEqualTo("0-2,4,7-8,1023");
+        assertThat(WorkerIdRanges.parse("0-2,4,7-8,1023")).isEqualTo(workerIds);
+        assertThat(WorkerIdRanges.parse(WorkerIdRanges.format(Set.of()))).isEmpty();
     }
 
     private static Lease stored() {

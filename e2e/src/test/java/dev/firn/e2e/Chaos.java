@@ -8,8 +8,8 @@ import dev.firn.crds.Leases;
 import dev.firn.crds.SegmentPool;
 import dev.firn.e2e.harness.Backups;
 import dev.firn.e2e.harness.Cluster;
+import dev.firn.e2e.harness.CollectedAnswers;
 import dev.firn.e2e.harness.Collector;
-import dev.firn.e2e.harness.Harvest;
 import dev.firn.e2e.harness.LocalBackend;
 import dev.firn.e2e.harness.Namespace;
 import dev.firn.e2e.harness.Waits;
@@ -137,11 +137,11 @@ final class Chaos {
         });
     }
 
-    Harvest finish() {
+    CollectedAnswers finish() {
         app.scale(0);
         rivals.scale(0);
         System.out.println("Faults injected: " + injected);
-        return collector.harvest();
+        return collector.collect();
     }
 
     private void inject(String fault, Runnable action) {

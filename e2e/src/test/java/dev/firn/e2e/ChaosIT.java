@@ -3,7 +3,7 @@ package dev.firn.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.e2e.harness.Cluster;
-import dev.firn.e2e.harness.Harvest;
+import dev.firn.e2e.harness.CollectedAnswers;
 import dev.firn.e2e.harness.Namespace;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,9 +34,9 @@ class ChaosIT {
                 Collections.shuffle(faults, random);
             } while (Instant.now().isBefore(end));
 
-            Harvest harvest = chaos.finish();
-            harvest.assertUniqueAndRising();
-            assertThat(harvest.failures()).as("the faults were felt").isNotEmpty();
+            CollectedAnswers collected = chaos.finish();
+            collected.assertUniqueAndRising();
+            assertThat(collected.failures()).as("the faults were felt").isNotEmpty();
         }
     }
 }

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.e2e.harness.Cluster;
+import dev.firn.e2e.harness.CollectedAnswers;
 import dev.firn.e2e.harness.Collector;
 import dev.firn.e2e.harness.Command;
-import dev.firn.e2e.harness.Harvest;
 import dev.firn.e2e.harness.Namespace;
 import dev.firn.e2e.harness.Waits;
 import dev.firn.e2e.harness.Workload;
@@ -185,9 +185,9 @@ class ChartIT {
 
             app.scale(3);
             collector.awaitFreshIds(app, NAMES);
-            Harvest harvest = collector.harvest();
-            harvest.assertUniqueAndRising();
-            assertThat(harvest.failures()).isEmpty();
+            CollectedAnswers collected = collector.collect();
+            collected.assertUniqueAndRising();
+            assertThat(collected.failures()).isEmpty();
         }
     }
 

@@ -3,9 +3,9 @@ package dev.firn.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.e2e.harness.Cluster;
+import dev.firn.e2e.harness.CollectedAnswers;
 import dev.firn.e2e.harness.Collector;
 import dev.firn.e2e.harness.Command;
-import dev.firn.e2e.harness.Harvest;
 import dev.firn.e2e.harness.Namespace;
 import dev.firn.e2e.harness.Waits;
 import dev.firn.e2e.harness.Workload;
@@ -59,8 +59,8 @@ class ClustersIT {
                         westCollector.awaitFreshIds(westApp, NAMES);
                         eastCollector.awaitFreshIds(eastApp, NAMES);
                     }
-                    Harvest fromWest = westCollector.harvest();
-                    new Harvest(Stream.of(eastCollector.harvest(), fromWest)
+                    CollectedAnswers fromWest = westCollector.collect();
+                    new CollectedAnswers(Stream.of(eastCollector.collect(), fromWest)
                                     .flatMap(it -> it.answers().stream())
                                     .toList())
                             .assertUniqueAndRising();

@@ -68,7 +68,7 @@ class DeletionIT {
             app.scale(3);
             collector.awaitFreshIds(app, NAMES);
             assertThat(app.readyPods()).containsAll(survivors);
-            collector.harvest().assertUniqueAndRising();
+            collector.collect().assertUniqueAndRising();
         }
     }
 

@@ -1,8 +1,8 @@
 package dev.firn.e2e;
 
 import dev.firn.e2e.harness.Cluster;
+import dev.firn.e2e.harness.CollectedAnswers;
 import dev.firn.e2e.harness.Collector;
-import dev.firn.e2e.harness.Harvest;
 import dev.firn.e2e.harness.Namespace;
 import dev.firn.e2e.harness.Workload;
 import java.util.List;
@@ -29,11 +29,11 @@ public final class Demo {
                 .kubectl("-n", Cluster.OPERATOR_NAMESPACE, "get", "leases")
                 .run());
         checkout.scale(0);
-        Harvest harvest = collector.harvest();
+        CollectedAnswers collected = collector.collect();
 
         System.out.println("Tearing down.");
         shop.cluster().close();
-        System.out.println(harvest.summary());
-        System.exit(harvest.duplicates() == 0 ? 0 : 1);
+        System.out.println(collected.summary());
+        System.exit(collected.duplicates() == 0 ? 0 : 1);
     }
 }

@@ -2,8 +2,8 @@ package dev.firn.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firn.e2e.harness.CollectedAnswers;
 import dev.firn.e2e.harness.Collector;
-import dev.firn.e2e.harness.Harvest;
 import dev.firn.e2e.harness.LeaseHistory;
 import dev.firn.e2e.harness.Namespace;
 import dev.firn.e2e.harness.Workload;
@@ -46,11 +46,11 @@ class ExhaustionIT {
             collector.awaitFreshIds(app, NAMES);
             app.scale(0);
 
-            Harvest harvest = collector.harvest();
-            harvest.assertUniqueAndRising();
-            assertThat(harvest.failures()).isEmpty();
-            assertThat(harvest.pods()).isGreaterThanOrEqualTo(6 + 30);
-            harvest.answers("orders").forEach(leases::assertCovers);
+            CollectedAnswers collected = collector.collect();
+            collected.assertUniqueAndRising();
+            assertThat(collected.failures()).isEmpty();
+            assertThat(collected.pods()).isGreaterThanOrEqualTo(6 + 30);
+            collected.answers("orders").forEach(leases::assertCovers);
             assertThat(shop.cluster().leases(shop.key("orders"))).hasSize(4);
         }
     }

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.firn.e2e.harness.Answer;
+import dev.firn.e2e.harness.CollectedAnswers;
 import dev.firn.e2e.harness.Collector;
 import dev.firn.e2e.harness.Command;
-import dev.firn.e2e.harness.Harvest;
 import dev.firn.e2e.harness.Namespace;
 import dev.firn.e2e.harness.Waits;
 import dev.firn.e2e.harness.Workload;
@@ -51,7 +51,7 @@ class OperatorOutageIT {
             collector.awaitFreshIds(brief, List.of("brief"));
             assertThat(brief.readyPods()).containsExactly(briefPod);
             assertThat(restarts(shop, briefPod)).isZero();
-            collector.harvest().assertUniqueAndRising();
+            collector.collect().assertUniqueAndRising();
         }
     }
 
@@ -114,15 +114,16 @@ class OperatorOutageIT {
     private static void thePromisedShareOfTheLeaseWasServed(Namespace shop, Collector collector) {
         long lastExtendedMs =
                 shop.cluster().leases(shop.key("brief")).get(0).value().writtenAtMs();
-        Harvest harvest = collector.harvest();
-        List<Answer> answers = harvest.answers("brief")
+        CollectedAnswers collected = collector.collect();
+        List<Answer> answers = collected
+                .answers("brief")
                 .sorted(Comparator.comparing(answer -> answer.label().round()))
                 .toList();
         assertThat(answers.stream().dropWhile(answer -> answer.label().isSuccess()))
                 .as("there is no refusal before the last ID")
                 .noneMatch(answer -> answer.label().isSuccess());
         Instant lastId = Layout.DEFAULT
-                .decode(harvest.ids("brief").max().orElseThrow())
+                .decode(collected.ids("brief").max().orElseThrow())
                 .orElseThrow()
                 .time();
         assertThat(Duration.between(Instant.ofEpochMilli(lastExtendedMs), lastId))

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.firn.e2e.harness.Cluster;
 import dev.firn.e2e.harness.Command;
+import dev.firn.e2e.harness.FakeWebhook;
 import dev.firn.e2e.harness.LocalBackend;
 import dev.firn.e2e.harness.Namespace;
-import dev.firn.e2e.harness.StandInWebhook;
 import dev.firn.e2e.harness.Waits;
 import io.fabric8.kubernetes.api.model.ContainerPort;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
@@ -27,7 +27,7 @@ class PlatformsIT {
     @Test
     void aPodStartsThoughIstioPointsProbesAtAnAgentThatIsNotRunning() throws Exception {
         try (Namespace shop = Namespace.create("istio");
-                StandInWebhook istio = new StandInWebhook(
+                FakeWebhook istio = new FakeWebhook(
                         shop,
                         "istio-sidecar-injector",
                         spec -> spec.findValues("httpGet")

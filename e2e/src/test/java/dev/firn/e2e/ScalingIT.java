@@ -2,8 +2,8 @@ package dev.firn.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firn.e2e.harness.CollectedAnswers;
 import dev.firn.e2e.harness.Collector;
-import dev.firn.e2e.harness.Harvest;
 import dev.firn.e2e.harness.LeaseHistory;
 import dev.firn.e2e.harness.Namespace;
 import dev.firn.e2e.harness.Waits;
@@ -48,12 +48,12 @@ class ScalingIT {
                     .containsOnly(0);
             app.scale(0);
 
-            Harvest harvest = collector.harvest();
-            harvest.assertUniqueAndRising();
-            assertThat(harvest.failures()).isEmpty();
-            assertThat(harvest.pods()).isGreaterThanOrEqualTo(20 + 17 + 20);
-            NAMES.forEach(name -> assertThat(harvest.ids(name).count()).isGreaterThanOrEqualTo(IDS_OF_EACH));
-            harvest.answers("orders").forEach(leases::assertCovers);
+            CollectedAnswers collected = collector.collect();
+            collected.assertUniqueAndRising();
+            assertThat(collected.failures()).isEmpty();
+            assertThat(collected.pods()).isGreaterThanOrEqualTo(20 + 17 + 20);
+            NAMES.forEach(name -> assertThat(collected.ids(name).count()).isGreaterThanOrEqualTo(IDS_OF_EACH));
+            collected.answers("orders").forEach(leases::assertCovers);
             assertThat(shop.cluster().leases(shop.key("orders")))
                     .as("every workerId was released")
                     .allMatch(lease -> lease.value().holder().isEmpty());

@@ -1,8 +1,8 @@
 package dev.firn.cli.dev;
 
-import dev.firn.cli.UserException;
+import dev.firn.cli.common.UserException;
 import dev.firn.manifests.Catalog;
-import dev.firn.manifests.Manifests;
+import dev.firn.manifests.ManifestLoader;
 import dev.firn.model.Bindings;
 import dev.firn.model.Clock;
 import dev.firn.model.PercentEscapes;
@@ -26,7 +26,7 @@ import picocli.CommandLine.Option;
 public final class DevCommand implements Callable<Integer> {
     private static final Duration FIRST_GRANT_TIMEOUT = Duration.ofSeconds(5);
 
-    /** First grants take turns, and each waits for the disk several times. */
+    /** The first grants are made one after another, and each waits for several writes to disk. */
     private static final Duration TIMEOUT_PER_RESOURCE = Duration.ofMillis(500);
 
     private static final int MAX_EXAMPLES = 8;
@@ -81,14 +81,20 @@ public final class DevCommand implements Callable<Integer> {
         if (port < 1 || port > SidecarPorts.MAX_HTTP) {
             throw new UserException("--port is " + port + ": use 1 to " + SidecarPorts.MAX_HTTP);
         }
-        Catalog catalog = Manifests.load(files);
+        Catalog catalog = ManifestLoader.load(files);
         Bindings bindings = catalog.bindings();
-        Consent consent = Consent.of(recover, floors, bindings.byName());
-        Checkpoints checkpoints = new Checkpoints(dir);
-        // Never closed: the folder stays locked for as long as this process can issue.
+        RecoveryOptions recoveryOptions = RecoveryOptions.of(recover, floors, bindings.byName());
+        SealedCheckpoints checkpoints = new SealedCheckpoints(dir);
+        // The store is never closed, so that the folder stays locked for as long as this process can issue IDs.
         FileStore store = FileStore.open(dir);
         LocalOperator operator = LocalOperator.start(
-                store, checkpoints, catalog, sqlHosts, consent, Clock.SYSTEM, it -> System.err.println("firn: " + it));
+                store,
+                checkpoints,
+                catalog,
+                sqlHosts,
+                recoveryOptions,
+                Clock.SYSTEM,
+                it -> System.err.println("firn: " + it));
         Sidecar sidecar = startSidecar(bindings, checkpoints, operator);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             sidecar.close();
@@ -108,7 +114,7 @@ public final class DevCommand implements Callable<Integer> {
         return 0;
     }
 
-    private Sidecar startSidecar(Bindings bindings, Checkpoints checkpoints, LocalOperator operator) {
+    private Sidecar startSidecar(Bindings bindings, SealedCheckpoints checkpoints, LocalOperator operator) {
         try {
             return Sidecar.start(
                     new SidecarOptions(

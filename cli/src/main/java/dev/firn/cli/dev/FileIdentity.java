@@ -8,12 +8,12 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * What tells a file from a copy of it. No program can choose a ctime, so even a copy that is written over the original
- * differs. Renaming a folder above the file changes neither part. The device number is left out, since it can change
- * at a reboot.
+ * A file's inode and ctime, which tell it from a copy. No program can set a ctime, so even a copy that is written over
+ * the original differs. Renaming a parent folder changes neither. The device number is left out, since it can change at
+ * a reboot.
  */
 record FileIdentity(String inode, String ctime) {
-    /** Empty if there is no such file. */
+    /** Reads the identity, or returns empty if there is no such file. */
     static Optional<FileIdentity> of(Path file) throws IOException {
         try {
             Map<String, Object> attributes = Files.readAttributes(file, "unix:ino,ctime");
@@ -24,7 +24,7 @@ record FileIdentity(String inode, String ctime) {
         }
     }
 
-    /** The stored form, which later releases must go on producing. */
+    /** Returns the stored form. Later releases must produce the same text. */
     String format() {
         return inode + " " + ctime;
     }

@@ -3,7 +3,7 @@ package dev.firn.cli.dev;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.firn.cli.UserException;
+import dev.firn.cli.common.UserException;
 import dev.firn.crds.IdLedger;
 import dev.firn.crds.Leases;
 import dev.firn.granter.store.ConflictException;
@@ -32,23 +32,25 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A {@link Store} in a locked folder. A resource's ledger and Leases share one file, so they are replaced together, and
- * a write returns only once it is on disk. A ledger that {@link LedgerSeals} shows to be a copy is read under a new UID,
- * as a cluster would give one that was restored from a backup.
+ * a write returns only once it is on disk.
+ *
+ * <p>If {@link LedgerSeals} shows that a ledger file is a copy, the ledger is read under a new UID. The granter then
+ * treats it as it treats a ledger that was restored into a cluster from a backup.
  */
 final class FileStore implements Store, AutoCloseable {
     static final String SEALS = "seals";
 
     private static final int FORMAT = 1;
 
-    /** An annotation of the ledger, where any reader of format 1 passes over it. */
+    /** The ledger's annotation that refers to its seal. A reader of format 1 that knows no seals ignores it. */
     private static final String SEAL = "firn.dev/seal";
 
     private static final KubernetesSerialization JSON = new KubernetesSerialization();
 
-    /** A file holds the same objects as a cluster would. Every later release must read this form. */
+    /** The content of one file: the same objects that a cluster would hold. Every later release must read this form. */
     record Contents(int format, @Nullable IdLedger ledger, List<Lease> leases) {}
 
-    private record Loaded(Contents contents, Origin origin) {}
+    private record Loaded(Contents contents, LedgerOrigin origin) {}
 
     private final Path dir;
     private final FileChannel lock;
@@ -61,7 +63,7 @@ final class FileStore implements Store, AutoCloseable {
         this.lock = lock;
     }
 
-    /** Throws {@link UserException} if the folder is in use or cannot be written. */
+    /** Locks the folder. Throws {@link UserException} if it is in use or cannot be written. */
     static FileStore open(Path dir) {
         try {
             Files.createDirectories(dir.resolve("ledgers"));
@@ -71,7 +73,7 @@ final class FileStore implements Store, AutoCloseable {
                 lock.close();
                 throw new UserException(dir + " is in use by another firn dev: stop that one, or choose another --dir");
             }
-            Disk.sync(dir);
+            DurableFiles.sync(dir);
             return new FileStore(dir, lock);
         } catch (IOException failure) {
             throw new UserException(
@@ -79,7 +81,7 @@ final class FileStore implements Store, AutoCloseable {
         }
     }
 
-    /** Those that have a file, whether or not a manifest declares them. */
+    /** Returns the resources that have a ledger file, whether or not a manifest declares them. */
     synchronized List<ResourceKey> resources() {
         try (Stream<Path> files = Files.list(dir.resolve("ledgers"))) {
             return files.map(file -> String.valueOf(file.getFileName()).split("[.]", -1))
@@ -95,8 +97,8 @@ final class FileStore implements Store, AutoCloseable {
         }
     }
 
-    /** Of the file on disk, whatever is staged. */
-    synchronized Origin origin(ResourceKey resource) {
+    /** Returns the origin of the file on disk, ignoring staged writes. */
+    synchronized LedgerOrigin origin(ResourceKey resource) {
         return load(resource).origin;
     }
 
@@ -105,10 +107,13 @@ final class FileStore implements Store, AutoCloseable {
         staging = true;
     }
 
-    /** Puts each resource's staged writes on disk as one, in the order of staging, and seals those of these files that have no seal. */
+    /**
+     * Writes the staged changes in the order of staging, with one atomic write for each resource. It also seals the
+     * given resources' files that have no seal yet.
+     */
     synchronized void commit(List<ResourceKey> resources) {
         for (ResourceKey resource : resources) {
-            if (origin(resource) == Origin.Unsealed) {
+            if (origin(resource) == LedgerOrigin.Unsealed) {
                 staged.put(resource, read(resource));
             }
         }
@@ -195,23 +200,25 @@ final class FileStore implements Store, AutoCloseable {
         return pending == null ? load(resource).contents : pending;
     }
 
-    /** The seal is checked at every read, since a backup can be restored while this process runs. */
+    /**
+     * Reads the file and checks its seal. Every read checks, since a backup can be restored while this process runs.
+     */
     private Loaded load(ResourceKey resource) {
         Contents contents = parse(resource);
         IdLedger ledger = contents.ledger;
         LedgerSeals seals = seals(resource);
         try {
             if (ledger == null) {
-                return new Loaded(contents, seals.showALedger() ? Origin.Deleted : Origin.New);
+                return new Loaded(contents, seals.hasSealedALedger() ? LedgerOrigin.Deleted : LedgerOrigin.New);
             }
             String seal = ledger.getMetadata().getAnnotations().remove(SEAL);
             if (seal == null ? seals.areAllBefore(ledger.stored()) : seals.isIntact(seal)) {
-                return new Loaded(contents, seal == null ? Origin.Unsealed : Origin.Sealed);
+                return new Loaded(contents, seal == null ? LedgerOrigin.Unsealed : LedgerOrigin.Sealed);
             }
             String seed = copyUidSalt + ledger.getMetadata().getUid();
             ledger.getMetadata()
                     .setUid(UUID.nameUUIDFromBytes(seed.getBytes(UTF_8)).toString());
-            return new Loaded(contents, Origin.Copied);
+            return new Loaded(contents, LedgerOrigin.Copied);
         } catch (IOException failure) {
             throw new StoreException(
                     "cannot read " + seals.folder() + " (" + failure + "): let this user read and write it", failure);
@@ -249,14 +256,14 @@ final class FileStore implements Store, AutoCloseable {
         IdLedger ledger = contents.ledger;
         try {
             if (ledger == null) {
-                Disk.replace(file, JSON.asJson(contents));
+                DurableFiles.replace(file, JSON.asJson(contents));
             } else {
                 seals(resource).seal(ledger.stored(), reference -> {
                     ledger.setMetadata(ledger.getMetadata()
                             .edit()
                             .addToAnnotations(SEAL, reference)
                             .build());
-                    Disk.replace(file, JSON.asJson(contents));
+                    DurableFiles.replace(file, JSON.asJson(contents));
                 });
             }
         } catch (IOException failure) {

@@ -13,12 +13,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Tells the latest ledger file of one resource from a copy. Each write names a new empty file, its seal, with that
- * file's {@link FileIdentity}, and then deletes the earlier seals. So a restored ledger names a seal that is gone, or
- * that was restored too and has another identity. A seal is on disk before the ledger that names it, so no crash
- * parts the two.
+ * Tells one resource's latest ledger file from a copy. Each write creates a new empty file, the seal, records the
+ * seal's name and {@link FileIdentity} in the ledger, and then deletes the earlier seals. So a restored ledger refers
+ * to a seal that is gone, or to one that was restored too and has another identity. A seal reaches the disk before the
+ * ledger that refers to it, so a crash never leaves a ledger without its seal.
  *
- * @param folder holds this resource's seals, and a marker named after the UID and version that were sealed last
+ * @param folder holds this resource's seals, and a marker file named after the UID and version that were sealed last
  */
 record LedgerSeals(Path folder) {
     private static final Pattern MARKER = Pattern.compile("sealed_(.+)_([0-9]{1,18})");
@@ -30,11 +30,14 @@ record LedgerSeals(Path folder) {
         void write(String reference) throws IOException;
     }
 
-    /** Nothing may be granted from the write until this returns, since the earlier ledger is valid until then. */
+    /**
+     * Creates a seal, and has the ledger written. Nothing may be granted from the write until this returns, since the
+     * earlier ledger stays valid until then.
+     */
     void seal(Stored<?> ledger, Writer writer) throws IOException {
-        Disk.createFolder(folder);
+        DurableFiles.createFolder(folder);
         Path seal = folder.resolve(UUID.randomUUID().toString());
-        Disk.empty(seal);
+        DurableFiles.empty(seal);
         writer.write(
                 seal.getFileName() + " " + FileIdentity.of(seal).orElseThrow().format());
         Path marker = Files.write(folder.resolve("sealed_" + ledger.uid() + "_" + ledger.version()), new byte[0]);
@@ -43,10 +46,10 @@ record LedgerSeals(Path folder) {
                 Files.delete(file);
             }
         }
-        Disk.sync(folder);
+        DurableFiles.sync(folder);
     }
 
-    /** Whether the seal that a ledger file refers to is still the very file that was made for it. */
+    /** Whether the seal that a ledger file refers to is still the original file. */
     boolean isIntact(String reference) throws IOException {
         Matcher parts = REFERENCE.matcher(reference);
         return parts.matches()
@@ -55,7 +58,10 @@ record LedgerSeals(Path folder) {
                         .equals(Optional.of(parts.group(2)));
     }
 
-    /** Whether a ledger with no seal is later than all that were sealed, as when a firn without seals carried on. */
+    /**
+     * Whether every sealed version is older than this unsealed ledger, as when a release without seals went on using
+     * the folder.
+     */
     boolean areAllBefore(Stored<?> unsealed) throws IOException {
         return files().stream()
                 .map(file -> MARKER.matcher(String.valueOf(file.getFileName())))
@@ -64,8 +70,8 @@ record LedgerSeals(Path folder) {
                         && Long.parseLong(marker.group(2)) < Long.parseLong(unsealed.version()));
     }
 
-    /** Whether the resource has had a ledger file in this folder. */
-    boolean showALedger() throws IOException {
+    /** Whether the resource has had a sealed ledger in this folder. */
+    boolean hasSealedALedger() throws IOException {
         return files().stream()
                 .anyMatch(file ->
                         MARKER.matcher(String.valueOf(file.getFileName())).matches());

@@ -2,7 +2,7 @@ package dev.firn.cli.dev;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.firn.cli.UserException;
+import dev.firn.cli.common.UserException;
 import dev.firn.granter.GrantSources;
 import dev.firn.granter.Granter;
 import dev.firn.granter.ReceiptSigner;
@@ -16,9 +16,9 @@ import dev.firn.granter.store.Store;
 import dev.firn.granter.store.StoreException;
 import dev.firn.issuer.transport.GrantTransport;
 import dev.firn.manifests.Catalog;
-import dev.firn.manifests.FixedDeclarations;
-import dev.firn.manifests.LocalContext;
+import dev.firn.manifests.LocalClusterContext;
 import dev.firn.manifests.Manifest;
+import dev.firn.manifests.ManifestDeclarations;
 import dev.firn.model.Clock;
 import dev.firn.model.ResourceKey;
 import dev.firn.model.protocol.Reason;
@@ -33,9 +33,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 
-/** Grants to the sidecar in this process, by the same rules as in a cluster. */
+/**
+ * Takes the operator's place for {@code firn dev}. It answers the sidecar's requests with the same granter that runs in
+ * a cluster.
+ */
 final class LocalOperator implements GrantTransport {
-    /** The only holder is in this process, so the key need be no secret. */
+    /** The only holder is in this process, so the key that signs its receipts need not be secret. */
     private static final ReceiptSigner RECEIPTS = new ReceiptSigner(() -> "firn dev".getBytes(UTF_8));
 
     private final Granter granter;
@@ -47,17 +50,19 @@ final class LocalOperator implements GrantTransport {
     }
 
     /**
-     * Recovers the ledgers that are in doubt, and leaves only checkpoints that may be resumed.
+     * Checks the manifests, recovers the ledgers that may have lost history, and empties the checkpoints that are
+     * unsafe to resume.
      *
-     * @param notices told what each recovery did
-     * @throws UserException with the folder unchanged, if a manifest does not fit its ledger or a recovery needs consent
+     * @param notices receives a message for each recovery
+     * @throws UserException with the folder unchanged, if a manifest does not fit its ledger or a recovery needs the
+     *     user's consent
      */
     static LocalOperator start(
             FileStore store,
-            Checkpoints checkpoints,
+            SealedCheckpoints checkpoints,
             Catalog catalog,
             List<String> sqlHosts,
-            Consent consent,
+            RecoveryOptions recoveryOptions,
             Clock clock,
             Consumer<String> notices) {
         List<Manifest.Resource> manifests = catalog.resources();
@@ -74,20 +79,20 @@ final class LocalOperator implements GrantTransport {
                     .mapToLong(ledger -> ledger.value().heartbeatMs())
                     .max()
                     .orElse(0);
-            SteadyClock time = new SteadyClock(clock, latestMs);
-            FixedDeclarations declarations = new FixedDeclarations(manifests);
+            ForwardOnlyClock time = new ForwardOnlyClock(clock, latestMs);
+            ManifestDeclarations declarations = new ManifestDeclarations(manifests);
             LedgerManager ledgers = new LedgerManager(
                     store,
                     declarations,
-                    LocalContext.of(store, store.resources()),
+                    LocalClusterContext.of(store, store.resources()),
                     time,
                     HeartbeatPolicy.LOCAL,
                     new RewindDetector(Map.of()),
                     (resource, before, after) -> {});
             manifests.forEach(manifest -> check(manifest, ledgers.readSnapshot(manifest.key())));
 
-            new FolderOpening(store, checkpoints, declarations, ledgers, sources.rows(), time)
-                    .open(catalog, consent)
+            new StartupRecovery(store, checkpoints, declarations, ledgers, sources.rows(), time)
+                    .open(catalog, recoveryOptions)
                     .forEach(notices);
             return new LocalOperator(
                     new Granter(
@@ -104,13 +109,15 @@ final class LocalOperator implements GrantTransport {
             return CompletableFuture.completedFuture(
                     Reason.UnknownName.because("The sidecar has known every name from the start."));
         }
-        // There is no pod, so the token alone is the holder.
+        // There is no pod UID, so the token alone identifies the holder.
         return granter.handle(new Holder.Pod(held.resource().namespace(), "firn-dev", held.token()), held)
                 .thenApply(
                         reply -> reply instanceof Refusal refusal ? withLocalRemedy(refusal, held.resource()) : reply);
     }
 
-    /** A cluster's remedy for a ledger in doubt is firn recover, which cannot reach a folder. */
+    /**
+     * Rewords the refusal of a held ledger. The usual remedy is {@code firn recover}, which works only on a cluster.
+     */
     private Refusal withLocalRemedy(Refusal refusal, ResourceKey resource) {
         try {
             return store.ledger(resource)

@@ -1,4 +1,7 @@
-/** {@code firn dev}: the operator's rules and the sidecar in one process, over a folder. */
+/**
+ * {@code firn dev}, which runs the granter and the sidecar in one process, with their state in a folder. Start at
+ * {@link dev.firn.cli.dev.DevCommand}.
+ */
 @NullMarked
 package dev.firn.cli.dev;
 

@@ -1,9 +1,9 @@
 package dev.firn.cli.doctor;
 
-import dev.firn.cli.Output;
-import dev.firn.cli.cluster.Connection;
-import dev.firn.cli.cluster.Inventory;
-import dev.firn.cli.cluster.Scope;
+import dev.firn.cli.cluster.AllNamespacesOption;
+import dev.firn.cli.cluster.ClusterInventory;
+import dev.firn.cli.cluster.ClusterOptions;
+import dev.firn.cli.common.OutputOption;
 import dev.firn.crds.FirnResource;
 import dev.firn.crds.IdLedger;
 import dev.firn.crds.StatusCondition;
@@ -36,27 +36,27 @@ import picocli.CommandLine.Mixin;
                 "Check the webhook, certificates, clocks, resources and pods, in all namespaces unless -n is given. With several --context options, also compare the clusters. Exits 1 on a problem.")
 public final class DoctorCommand implements Callable<Integer> {
     @Mixin
-    private final Scope scope = new Scope();
+    private final AllNamespacesOption allNamespaces = new AllNamespacesOption();
 
     @Mixin
-    private final Connection connection = new Connection();
+    private final ClusterOptions cluster = new ClusterOptions();
 
     @Mixin
-    private final Output output = new Output();
+    private final OutputOption output = new OutputOption();
 
     @Override
     public Integer call() {
         Set<Finding> findings = new LinkedHashSet<>();
-        List<Clashes.Site> sites = new ArrayList<>();
-        List<String> contexts = connection.contexts().stream().distinct().toList();
+        List<CrossClusterCheck.ClusterSettings> clusters = new ArrayList<>();
+        List<String> contexts = cluster.contexts().stream().distinct().toList();
         for (String context : contexts.isEmpty() ? List.of("") : contexts) {
-            try (KubernetesClient client = connection.open(context.isEmpty() ? null : context)) {
-                examine(client, context, sites::add)
+            try (KubernetesClient client = cluster.open(context.isEmpty() ? null : context)) {
+                examine(client, context, clusters::add)
                         .map(it -> contexts.size() > 1 ? it.in(context) : it)
                         .forEach(findings::add);
             }
         }
-        Clashes.among(sites).forEach(findings::add);
+        CrossClusterCheck.find(clusters).forEach(findings::add);
         long problems = findings.stream()
                 .filter(it -> it.severity() == Finding.Severity.Problem)
                 .count();
@@ -71,13 +71,14 @@ public final class DoctorCommand implements Callable<Integer> {
         return problems == 0 ? 0 : 1;
     }
 
-    private Stream<Finding> examine(KubernetesClient client, String context, Consumer<Clashes.Site> sites) {
+    private Stream<Finding> examine(
+            KubernetesClient client, String context, Consumer<CrossClusterCheck.ClusterSettings> clusters) {
         Installation installation = Installation.read(client).orElse(null);
         if (installation == null) {
             return Stream.of(Finding.problem(
                     "webhook", "There is no MutatingWebhookConfiguration named firn.", "Install the chart."));
         }
-        Inventory inventory = scope.inventory(client, connection.givenNamespace());
+        ClusterInventory inventory = allNamespaces.inventory(client, cluster.givenNamespace());
         Map<ResourceKey, IdLedger> ledgers = inventory.ledgers();
         Map<ResourceKey, Settings> settings = new LinkedHashMap<>();
         ledgers.forEach((resource, ledger) -> {
@@ -85,12 +86,14 @@ public final class DoctorCommand implements Callable<Integer> {
                 settings.put(resource, ledger.stored().value().allocation().settings());
             }
         });
-        installation.share().ifPresent(share -> sites.accept(new Clashes.Site(context, share, settings)));
+        installation
+                .share()
+                .ifPresent(share -> clusters.accept(new CrossClusterCheck.ClusterSettings(context, share, settings)));
         return Stream.of(
-                installation.check(client, connection.givenNamespace().orElse("default")),
+                installation.check(client, cluster.givenNamespace().orElse("default")),
                 inventory.resources().stream().flatMap(DoctorCommand::checkResource),
                 checkHeartbeats(ledgers.values()).stream(),
-                new Pods(client, installation).check(inventory.list(Pod.class)))
+                new PodCheck(client, installation).check(inventory.list(Pod.class)))
                 .flatMap(it -> it)
                 .toList()
                 .stream();
@@ -98,7 +101,7 @@ public final class DoctorCommand implements Callable<Integer> {
 
     private static Stream<Finding> checkResource(FirnResource<?, ?> resource) {
         String subject = resource.getKind() + " " + resource.key();
-        String more = "Do as it says. For its history: kubectl -n %s describe %s %s"
+        String remedy = "Do as it says. For its history: kubectl -n %s describe %s %s"
                 .formatted(
                         resource.key().namespace(),
                         resource.getSingular(),
@@ -107,12 +110,12 @@ public final class DoctorCommand implements Callable<Integer> {
                 resource
                         .condition(StatusCondition.READY)
                         .filter(it -> !it.status().equals("True"))
-                        .map(it -> Finding.problem(subject, it.reason() + ": " + it.message(), more))
+                        .map(it -> Finding.problem(subject, it.reason() + ": " + it.message(), remedy))
                         .stream(),
                 resource
                         .condition(StatusCondition.RUNNING_OUT)
                         .filter(it -> it.status().equals("True"))
-                        .map(it -> Finding.warning(subject, it.reason() + ": " + it.message(), more))
+                        .map(it -> Finding.warning(subject, it.reason() + ": " + it.message(), remedy))
                         .stream());
     }
 

@@ -1,6 +1,6 @@
 package dev.firn.cli.doctor;
 
-/** One thing that is wrong, or that could not be checked. */
+/** Something that {@code firn doctor} found wrong or could not check, with its remedy. */
 record Finding(Severity severity, String subject, String cause, String remedy) {
     enum Severity {
         Problem,

@@ -12,9 +12,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Creates an annotated pod as a dry run, which takes the API server's own path to the webhook, and then its policies. */
+/**
+ * Checks sidecar injection by creating an annotated pod as a dry run. That tests the API server's own route to the
+ * webhook, and the namespace's admission policies.
+ */
 record InjectionCheck(KubernetesClient client, String namespace, int webhookPort) {
-    /** A LimitRange fills in a pod that states no resources, and a quota without one refuses that pod. */
+    /**
+     * The pod is tried without limits and then with them. A LimitRange fills in missing limits, but a quota with no
+     * LimitRange refuses such a pod.
+     */
     private static final List<Map<String, Quantity>> LIMITS_TO_TRY =
             List.of(Map.of(), Map.of("cpu", new Quantity("10m"), "memory", new Quantity("16Mi")));
 
@@ -38,13 +44,13 @@ record InjectionCheck(KubernetesClient client, String namespace, int webhookPort
                 "namespace " + namespace,
                 "A pod with the sidecar could not be tried, since one without it is refused too: " + refusal,
                 "Give -n a namespace where you may create pods.");
-        // The webhook comes before quotas and policies, so its own faults still show.
+        // The webhook runs before quotas and policies, so its own faults still show.
         return tryAnnotated(Map.of(), message -> untried);
     }
 
     private Optional<Finding> tryAnnotated(Map<String, Quantity> limits, Function<String, Finding> whenOthersRefuse) {
         try {
-            return Pods.sidecar(client.resource(pod(limits, Map.of(Bindings.ANNOTATION, "*")))
+            return PodCheck.sidecar(client.resource(pod(limits, Map.of(Bindings.ANNOTATION, "*")))
                                     .dryRun()
                                     .create())
                             .isPresent()
@@ -72,7 +78,7 @@ record InjectionCheck(KubernetesClient client, String namespace, int webhookPort
                                 .formatted(webhookPort));
     }
 
-    /** It passes Pod Security {@code restricted}. */
+    /** Returns a pod that passes Pod Security {@code restricted}. */
     private Pod pod(Map<String, Quantity> limits, Map<String, String> annotations) {
         return new PodBuilder()
                 .withNewMetadata()

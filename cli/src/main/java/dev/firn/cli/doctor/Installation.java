@@ -20,12 +20,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The operator and its webhook.
+ * The operator's Deployment and webhook as they are installed in a cluster, with the checks of both.
  *
- * @param caPem what the API server trusts, and every sidecar should
+ * @param caPem the CA that the API server trusts for the webhook, and that every sidecar should trust
  */
 public record Installation(String namespace, int webhookPort, String caPem, Optional<Deployment> operator) {
-    /** Empty if the chart is not installed. */
+    /** Reads the installation, or returns empty if the chart is not installed. */
     public static Optional<Installation> read(KubernetesClient client) {
         MutatingWebhookConfiguration webhook = client.admissionRegistration()
                 .v1()
@@ -62,16 +62,16 @@ public record Installation(String namespace, int webhookPort, String caPem, Opti
     Stream<Finding> check(KubernetesClient client, String podNamespace) {
         int wanted = operator.map(it -> it.getSpec().getReplicas()).orElse(0);
         int ready = operator.map(it -> it.getStatus().getReadyReplicas()).orElse(0);
-        String look = "Run: kubectl -n %s describe deployment/%s, and read its pods' logs."
+        String remedy = "Run: kubectl -n %s describe deployment/%s, and read its pods' logs."
                 .formatted(namespace, KubernetesNames.OPERATOR);
         if (ready == 0) {
             return Stream.of(Finding.problem(
                     "operator",
                     "No replica is ready. Annotated pods cannot start, and running ones stop when their grants end.",
-                    look));
+                    remedy));
         }
-        Optional<Finding> replicas = Optional.of(
-                        Finding.warning("operator", "Only %d of %d replicas are ready.".formatted(ready, wanted), look))
+        Optional<Finding> replicas = Optional.of(Finding.warning(
+                        "operator", "Only %d of %d replicas are ready.".formatted(ready, wanted), remedy))
                 .filter(it -> ready < wanted);
         return Stream.concat(
                 replicas.stream(),

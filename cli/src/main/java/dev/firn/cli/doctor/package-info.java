@@ -1,4 +1,7 @@
-/** Finds what is wrong with an installation. */
+/**
+ * {@code firn doctor}, which finds what is wrong with an installation. Start at
+ * {@link dev.firn.cli.doctor.DoctorCommand}.
+ */
 @NullMarked
 package dev.firn.cli.doctor;
 

@@ -7,14 +7,14 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import dev.firn.cli.Output;
-import dev.firn.cli.UserException;
+import dev.firn.cli.cluster.ClusterOptions;
+import dev.firn.cli.common.OutputOption;
+import dev.firn.cli.common.UserException;
 import dev.firn.crds.FirnResource;
 import dev.firn.crds.SegmentPool;
 import dev.firn.crds.SegmentPoolSpec;
 import dev.firn.crds.StoreSpec;
 import dev.firn.model.Bindings;
-import dev.firn.model.ResourceKey;
 import dev.firn.model.settings.ClusterShare;
 import dev.firn.model.settings.InvalidSpecException;
 import dev.firn.model.settings.Kind;
@@ -59,7 +59,7 @@ public final class ImportCommand implements Callable<Integer> {
     @Parameters(
             paramLabel = "SYSTEM",
             description = "One of: ${COMPLETION-CANDIDATES}. They differ in which ID comes next.")
-    private Source source = Source.leaf;
+    private SourceSystem source = SourceSystem.leaf;
 
     @Option(
             names = {"-f", "--filename"},
@@ -75,7 +75,7 @@ public final class ImportCommand implements Callable<Integer> {
     private boolean exact;
 
     @Mixin
-    private Tables tables = new Tables();
+    private JdbcTableReader tables = new JdbcTableReader();
 
     @Option(names = "--table", paramLabel = "TABLE", description = "Default: the system's usual one.")
     private @Nullable String table;
@@ -126,27 +126,26 @@ public final class ImportCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        if (namespace != null && !ResourceKey.isLabel(namespace)) {
-            throw new UserException(
-                    "--namespace is \"" + namespace + "\": use lower-case letters, digits and inner hyphens");
+        if (namespace != null) {
+            ClusterOptions.validateNamespace(namespace);
         }
         if (max != null && max < 1) {
             throw new UserException("--max is " + max + ": give the highest ID that the columns hold");
         }
-        if (Collections.frequency(files, Exports.STANDARD_INPUT) > 1) {
+        if (Collections.frequency(files, ExportFileReader.STANDARD_INPUT) > 1) {
             throw new UserException(
                     "--filename is - twice, and standard input holds one table: give the others as files");
         }
-        List<List<Row>> databases = new ArrayList<>();
-        Exports exports = new Exports(source, Optional.ofNullable(table), exact);
+        List<List<TableRow>> databases = new ArrayList<>();
+        ExportFileReader exports = new ExportFileReader(source, Optional.ofNullable(table), exact);
         files.forEach(file -> databases.add(exports.read(file)));
         databases.addAll(tables.read(table(), source));
         if (databases.isEmpty()) {
             throw new UserException("give the table with --filename or --jdbc");
         }
-        // Nothing is printed until every row has passed.
+        // Nothing is printed until every row has passed its checks.
         StringBuilder manifests = new StringBuilder();
-        for (Pools.Pool pool : new Pools(source, skips, renames, complete).of(databases)) {
+        for (PoolPlanner.Pool pool : new PoolPlanner(source, skips, renames, complete).of(databases)) {
             manifests.append(YAML.writeValueAsString(manifest(pool)));
         }
         System.out.write(manifests.toString().getBytes(UTF_8));
@@ -156,7 +155,7 @@ public final class ImportCommand implements Callable<Integer> {
         return 0;
     }
 
-    private ObjectNode manifest(Pools.Pool pool) throws JsonProcessingException {
+    private ObjectNode manifest(PoolPlanner.Pool pool) throws JsonProcessingException {
         ObjectNode manifest = YAML.createObjectNode()
                 .put("apiVersion", FirnResource.GROUP + "/" + FirnResource.VERSION)
                 .put("kind", Kind.SegmentPool.name());
@@ -206,7 +205,7 @@ public final class ImportCommand implements Callable<Integer> {
 
     private StoreSpec store(String database, String tag) {
         Matcher parts = SHARED_ROW.matcher(database);
-        if (source != Source.leaf || !parts.matches() || database.contains("@")) {
+        if (source != SourceSystem.leaf || !parts.matches() || database.contains("@")) {
             throw new UserException(
                     "--share-row is for leaf only, and takes DIALECT://HOST:PORT/DATABASE with no credentials");
         }
@@ -222,7 +221,7 @@ public final class ImportCommand implements Callable<Integer> {
     }
 
     private void warn(String message) {
-        command.commandLine().getErr().println("firn: " + Output.printable(message));
+        command.commandLine().getErr().println("firn: " + OutputOption.printable(message));
     }
 
     private String table() {

@@ -1,4 +1,7 @@
-/** Turns another system's table into manifests. */
+/**
+ * {@code firn import}, which turns the table of Leaf, Tinyid or CosId into SegmentPool manifests. Start at
+ * {@link dev.firn.cli.importer.ImportCommand}.
+ */
 @NullMarked
 package dev.firn.cli.importer;
 

@@ -1,7 +1,7 @@
 package dev.firn.cli.inspect;
 
-import dev.firn.cli.Output;
-import dev.firn.cli.UserException;
+import dev.firn.cli.common.OutputOption;
+import dev.firn.cli.common.UserException;
 import dev.firn.granter.store.Stored;
 import dev.firn.granter.store.WorkerLease;
 import dev.firn.model.encoding.IdCodec;
@@ -25,7 +25,7 @@ import picocli.CommandLine.Parameters;
         description = "Show when and where an ID was issued.",
         footer = {"", "  firn decode 132036765849512735 -n shop", "  firn decode 1256557484213448722 --preset Leaf"})
 public final class DecodeCommand implements Runnable {
-    /** The pod is known only while the workerId's Lease still shows it. */
+    /** The command's result. The pod is known only while the workerId's Lease still names it. */
     record Decoded(
             String id,
             @Nullable String time,
@@ -41,15 +41,15 @@ public final class DecodeCommand implements Runnable {
     private boolean raw;
 
     @Mixin
-    private final Subject subject = new Subject();
+    private final ResourceOptions resourceOptions = new ResourceOptions();
 
     @Mixin
-    private final Output output = new Output();
+    private final OutputOption output = new OutputOption();
 
     @Override
     public void run() {
-        Decoded decoded = subject.with(
-                known -> decode(known, raw ? PublicForm.PLAIN : known.form().get(), text.strip()));
+        Decoded decoded = resourceOptions.withSelected(selected ->
+                decode(selected, raw ? PublicForm.PLAIN : selected.form().get(), text.strip()));
         output.print(decoded, () -> {
             List<List<String>> rows = new ArrayList<>();
             BiConsumer<String, @Nullable Object> add = (label, value) ->
@@ -60,34 +60,34 @@ public final class DecodeCommand implements Runnable {
             add.accept("Worker:", decoded.worker);
             add.accept("Sequence:", decoded.sequence);
             add.accept("Pod:", decoded.pod);
-            return Output.table(rows);
+            return OutputOption.table(rows);
         });
     }
 
-    static Decoded decode(Subject.Known known, PublicForm form, String text) {
+    static Decoded decode(ResourceOptions.Selected selected, PublicForm form, String text) {
         long id = new IdCodec(form).decode(text).orElse(0);
-        if (id < 1 || id > known.settings().maxId()) {
+        if (id < 1 || id > selected.settings().maxId()) {
             throw new UserException(
                     "ID is \"%s\", but these are %s IDs%s of up to %d: check which resource it came from, or add --raw"
                             .formatted(
                                     text,
                                     form.format(),
                                     form.prefix().isEmpty() ? "" : " after " + form.prefix(),
-                                    known.settings().maxId()));
+                                    selected.settings().maxId()));
         }
-        if (!(known.settings() instanceof GeneratorSettings generator)) {
-            return new Decoded(Long.toString(id), null, (int) (id % known.clusterCount()), null, null, null);
+        if (!(selected.settings() instanceof GeneratorSettings generator)) {
+            return new Decoded(Long.toString(id), null, (int) (id % selected.clusterCount()), null, null, null);
         }
         Layout.Parts parts = generator.layout().decode(id).orElseThrow();
         long timeMs = parts.time().toEpochMilli();
-        Integer cluster = IntStream.range(0, known.clusterCount())
-                .filter(index -> new ClusterShare(index, known.clusterCount(), false)
+        Integer cluster = IntStream.range(0, selected.clusterCount())
+                .filter(index -> new ClusterShare(index, selected.clusterCount(), false)
                         .of(generator.workers())
                         .contains(parts.workerId()))
                 .boxed()
                 .findFirst()
                 .orElse(null);
-        String pod = known.leases().get().stream()
+        String pod = selected.leases().get().stream()
                 .filter(lease -> !WorkerLease.isBlank(lease))
                 .map(Stored::value)
                 .filter(lease -> lease.workerId() == parts.workerId()

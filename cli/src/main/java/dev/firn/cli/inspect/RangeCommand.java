@@ -1,8 +1,8 @@
 package dev.firn.cli.inspect;
 
-import dev.firn.cli.Output;
-import dev.firn.cli.Times;
-import dev.firn.cli.UserException;
+import dev.firn.cli.common.OutputOption;
+import dev.firn.cli.common.TimeArguments;
+import dev.firn.cli.common.UserException;
 import dev.firn.model.settings.GeneratorSettings;
 import dev.firn.model.settings.Layout;
 import java.time.Instant;
@@ -24,17 +24,17 @@ public final class RangeCommand implements Runnable {
     private String to = "";
 
     @Mixin
-    private final Subject subject = new Subject();
+    private final ResourceOptions resourceOptions = new ResourceOptions();
 
     @Mixin
-    private final Output output = new Output();
+    private final OutputOption output = new OutputOption();
 
     @Override
     public void run() {
-        long fromMs = Times.parseMs("--from", from);
-        long toMs = Times.parseMs("--to", to);
-        Bounds bounds = subject.with(known -> {
-            if (!(known.settings() instanceof GeneratorSettings generator)) {
+        long fromMs = TimeArguments.parseMs("--from", from);
+        long toMs = TimeArguments.parseMs("--to", to);
+        Bounds bounds = resourceOptions.withSelected(selected -> {
+            if (!(selected.settings() instanceof GeneratorSettings generator)) {
                 throw new UserException("a pool's IDs hold no time: choose an IdGenerator with --resource");
             }
             return bounds(generator.layout(), fromMs, toMs);
@@ -42,7 +42,7 @@ public final class RangeCommand implements Runnable {
         output.print(bounds, () -> "id BETWEEN " + bounds.min + " AND " + bounds.max);
     }
 
-    /** A span owns the ticks that start within it, so spans that meet share no ID and miss none. */
+    /** Returns the IDs of the ticks that start within the span, so that adjacent spans share no ID and miss none. */
     static Bounds bounds(Layout layout, long fromMs, long toMs) {
         long firstTick = layout.firstTickFrom(Math.max(layout.epochMs(), Math.min(fromMs, layout.endMs())));
         long endTick = layout.firstTickFrom(Math.max(layout.epochMs(), Math.min(toMs, layout.endMs())));

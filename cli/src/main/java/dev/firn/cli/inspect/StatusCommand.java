@@ -1,10 +1,10 @@
 package dev.firn.cli.inspect;
 
-import dev.firn.cli.Output;
-import dev.firn.cli.UserException;
-import dev.firn.cli.cluster.Connection;
-import dev.firn.cli.cluster.Inventory;
-import dev.firn.cli.cluster.Scope;
+import dev.firn.cli.cluster.AllNamespacesOption;
+import dev.firn.cli.cluster.ClusterInventory;
+import dev.firn.cli.cluster.ClusterOptions;
+import dev.firn.cli.common.OutputOption;
+import dev.firn.cli.common.UserException;
 import dev.firn.crds.FirnResource;
 import dev.firn.crds.IdLedger;
 import dev.firn.granter.store.Stored;
@@ -33,43 +33,43 @@ import picocli.CommandLine.Parameters;
 public final class StatusCommand implements Callable<Integer> {
     private static final long DAYS_PER_YEAR = 365;
 
-    private record Report(@Nullable Outage outage, List<Usage> resources) {}
+    private record Report(@Nullable OperatorOutage outage, List<ResourceUsage> resources) {}
 
     @Parameters(arity = "0..1", paramLabel = "NAME", description = "One resource, by its name or an alias.")
     private @Nullable String name;
 
     @Mixin
-    private final Scope scope = new Scope();
+    private final AllNamespacesOption allNamespaces = new AllNamespacesOption();
 
     @Mixin
-    private final Connection connection = new Connection();
+    private final ClusterOptions cluster = new ClusterOptions();
 
     @Mixin
-    private final Output output = new Output();
+    private final OutputOption output = new OutputOption();
 
     @Override
     public Integer call() {
-        try (KubernetesClient client = connection.open()) {
-            Inventory inventory = scope.inventory(client, Optional.of(connection.namespace(client)));
+        try (KubernetesClient client = cluster.open()) {
+            ClusterInventory inventory = allNamespaces.inventory(client, Optional.of(cluster.namespace(client)));
             Map<ResourceKey, IdLedger> ledgers = inventory.ledgers();
             Map<ResourceKey, List<Stored<WorkerLease>>> leases = inventory.leases();
             Instant now = Instant.now();
             List<FirnResource<?, ?>> resources =
-                    name == null ? inventory.resources() : Inventory.named(name, inventory.resources());
-            Optional<Outage> outage = OperatorDeployment.outage(client)
-                    .or(() -> Outage.ofHeartbeats(
+                    name == null ? inventory.resources() : ClusterInventory.named(name, inventory.resources());
+            Optional<OperatorOutage> outage = OperatorDeployment.outage(client)
+                    .or(() -> OperatorOutage.ofHeartbeats(
                             resources.stream()
                                     .flatMap(it -> Stream.ofNullable(ledgers.get(it.key())))
                                     .map(it -> it.stored().value())
                                     .toList(),
                             now.toEpochMilli()));
-            List<Usage> usages = resources.stream()
-                    .map(it -> Usage.of(
+            List<ResourceUsage> usages = resources.stream()
+                    .map(it -> ResourceUsage.of(
                             it,
                             Optional.ofNullable(ledgers.get(it.key())),
                             leases.getOrDefault(it.key(), List.of()),
                             now.toEpochMilli()))
-                    .map(usage -> outage.map(usage::during).orElse(usage))
+                    .map(usage -> outage.map(usage::duringOutage).orElse(usage))
                     .toList();
             String where = inventory.namespace().map(it -> "Namespace " + it).orElse("The cluster");
             if (usages.isEmpty() && name != null) {
@@ -84,10 +84,10 @@ public final class StatusCommand implements Callable<Integer> {
         }
     }
 
-    private static String describe(List<Usage> usages, Instant now) {
+    private static String describe(List<ResourceUsage> usages, Instant now) {
         List<List<String>> rows =
                 new ArrayList<>(List.of(List.of("NAMESPACE", "NAME", "KIND", "STATE", "WORKERS", "USED", "RUNS OUT")));
-        for (Usage usage : usages) {
+        for (ResourceUsage usage : usages) {
             rows.add(List.of(
                     usage.namespace(),
                     usage.name(),
@@ -97,24 +97,24 @@ public final class StatusCommand implements Callable<Integer> {
                     usage.usedPercent() == null ? "-" : String.format(Locale.ROOT, "%.1f%%", usage.usedPercent()),
                     usage.runsOutAt() == null ? "-" : until(Duration.between(now, Instant.parse(usage.runsOutAt())))));
         }
-        return Output.table(rows);
+        return OutputOption.table(rows);
     }
 
-    private static String problems(Optional<Outage> outage, List<Usage> usages) {
+    private static String problems(Optional<OperatorOutage> outage, List<ResourceUsage> usages) {
         return Stream.concat(
-                        outage.map(Outage::message).stream(),
-                        usages.stream().filter(it -> !it.ready()).map(Usage::message))
+                        outage.map(OperatorOutage::message).stream(),
+                        usages.stream().filter(it -> !it.ready()).map(ResourceUsage::message))
                 .distinct()
                 .map(message -> "\n\n" + message)
                 .collect(Collectors.joining());
     }
 
-    private static String holders(List<Usage> usages) {
+    private static String holders(List<ResourceUsage> usages) {
         List<List<String>> rows = new ArrayList<>(List.of(List.of("WORKER", "POD", "LEASED UNTIL")));
         usages.stream()
                 .flatMap(usage -> usage.holders().stream())
                 .forEach(it -> rows.add(List.of(Integer.toString(it.worker()), it.pod(), it.until())));
-        return rows.size() > 1 ? "\n\n" + Output.table(rows) : "";
+        return rows.size() > 1 ? "\n\n" + OutputOption.table(rows) : "";
     }
 
     static String until(Duration left) {

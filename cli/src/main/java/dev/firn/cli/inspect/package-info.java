@@ -1,4 +1,7 @@
-/** Commands that only read: status, decode and range. */
+/**
+ * The commands that only read: {@code firn status}, {@code decode} and {@code range}. Start at
+ * {@link dev.firn.cli.inspect.StatusCommand}.
+ */
 @NullMarked
 package dev.firn.cli.inspect;
 

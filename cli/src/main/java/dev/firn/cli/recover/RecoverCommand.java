@@ -2,9 +2,9 @@ package dev.firn.cli.recover;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.firn.cli.UserException;
-import dev.firn.cli.cluster.Connection;
-import dev.firn.cli.cluster.Inventory;
+import dev.firn.cli.cluster.ClusterInventory;
+import dev.firn.cli.cluster.ClusterOptions;
+import dev.firn.cli.common.UserException;
 import dev.firn.crds.FirnResource;
 import dev.firn.crds.IdLedger;
 import dev.firn.granter.store.Ledger;
@@ -29,7 +29,7 @@ import picocli.CommandLine.Option;
         description = "Put a held IdGenerator or SegmentPool back in service, above every ID that it can have issued.")
 public final class RecoverCommand implements Callable<Integer> {
     @Mixin
-    private final Targets targets = new Targets();
+    private final TargetOptions targets = new TargetOptions();
 
     @Option(names = "--dry-run", description = "Show the safe floor, and change nothing.")
     private boolean dryRun;
@@ -52,15 +52,15 @@ public final class RecoverCommand implements Callable<Integer> {
     private boolean yes;
 
     @Mixin
-    private final FloorWait floorWait = new FloorWait();
+    private final FloorWaitOption floorWait = new FloorWaitOption();
 
     @Mixin
-    private final Connection connection = new Connection();
+    private final ClusterOptions cluster = new ClusterOptions();
 
     @Override
     public Integer call() throws InterruptedException {
         Optional<String> name = targets.name("--floor", floor);
-        try (KubernetesClient client = connection.open()) {
+        try (KubernetesClient client = cluster.open()) {
             List<RecoveryPlan> plans = ledgers(client, name).stream()
                     .filter(ledger -> ledger.getSpec().doubt() != Ledger.RecoveryCause.None
                             && !ledger.stored().value().isAfterOutage())
@@ -71,18 +71,18 @@ public final class RecoverCommand implements Callable<Integer> {
             }
             plans.forEach(plan -> System.out.println(plan.describe()));
             if (!dryRun) {
-                recover(new Recoverer(client), plans);
+                recover(new OperatorRequests(client), plans);
             }
             return 0;
         }
     }
 
     private Collection<IdLedger> ledgers(KubernetesClient client, Optional<String> name) {
-        Inventory inventory = new Inventory(client, connection.givenNamespace());
+        ClusterInventory inventory = new ClusterInventory(client, cluster.givenNamespace());
         if (name.isEmpty()) {
             return inventory.ledgers().values();
         }
-        ResourceKey resource = connection.resource(client, name.get());
+        ResourceKey resource = cluster.resource(client, name.get());
         return List.of(inventory
                 .ledger(resource)
                 .orElseThrow(() -> new UserException(
@@ -107,7 +107,7 @@ public final class RecoverCommand implements Callable<Integer> {
                 Clock.SYSTEM.wallMs()));
     }
 
-    private void recover(Recoverer recoverer, List<RecoveryPlan> plans) throws InterruptedException {
+    private void recover(OperatorRequests operator, List<RecoveryPlan> plans) throws InterruptedException {
         for (RecoveryPlan plan : plans) {
             if (plan.spendsThePool() && !force) {
                 throw new UserException(
@@ -115,26 +115,26 @@ public final class RecoverCommand implements Callable<Integer> {
                                 .formatted(plan.resource()));
             }
         }
-        if (!yes && !force && plans.stream().anyMatch(RecoveryPlan::isCostly) && !agrees()) {
+        if (!yes && !force && plans.stream().anyMatch(RecoveryPlan::isCostly) && !userConfirms()) {
             throw new UserException("nothing was changed. Choose a --floor, or add --yes to accept the safe one.");
         }
-        plans.forEach(plan -> recoverer.request(
+        plans.forEach(plan -> operator.request(
                 plan.recovery().declared().kind(), plan.resource(), plan.request(Clock.SYSTEM.wallMs())));
         List<Ledger> recovered = new ArrayList<>();
         for (RecoveryPlan plan : plans) {
-            Ledger ledger = recoverer.awaitRecovery(plan.resource());
+            Ledger ledger = operator.awaitRecovery(plan.resource());
             recovered.add(ledger);
             System.out.println(plan.resource()
                     + (ledger.isUnconfirmed() ? " recovered, and now waits for firn start." : " recovered."));
         }
-        // Only a chosen floor says that running pods may hold IDs which are in use.
+        // Only a floor that the user chose implies that running pods may hold IDs which are in use.
         if (floor != null) {
             floorWait.await(recovered);
         }
     }
 
-    /** The end of the input means no. */
-    private static boolean agrees() {
+    /** Asks the user to confirm. The end of the input counts as no. */
+    private static boolean userConfirms() {
         System.out.print("Skipped IDs never come back. Skip them? [y/N] ");
         System.out.flush();
         Scanner input = new Scanner(System.in, UTF_8);

@@ -1,7 +1,7 @@
 package dev.firn.cli.recover;
 
-import dev.firn.cli.Times;
-import dev.firn.cli.UserException;
+import dev.firn.cli.common.TimeArguments;
+import dev.firn.cli.common.UserException;
 import dev.firn.granter.ledger.HeartbeatPolicy;
 import dev.firn.granter.ledger.LedgerRecovery;
 import dev.firn.granter.store.Declaration;
@@ -17,12 +17,14 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
- * What recovering one held resource would do.
+ * Describes what {@code firn recover} would do to one held resource.
  *
- * @param chosenFloor absent for the safe floor, which the operator works out when it acts
+ * @param chosenFloor the user's floor, or absent for the safe floor, which the operator works out when it acts
  */
 public record RecoveryPlan(ResourceKey resource, String ledgerUid, LedgerRecovery recovery, OptionalLong chosenFloor) {
-    /** Throws {@link UserException} if the floor cannot be used, or may repeat IDs and is not forced. */
+    /**
+     * Plans the recovery. Throws {@link UserException} if the floor is invalid, or may repeat IDs and is not forced.
+     */
     public static RecoveryPlan of(
             ResourceKey resource,
             Stored<Ledger> ledger,
@@ -46,14 +48,14 @@ public record RecoveryPlan(ResourceKey resource, String ledgerUid, LedgerRecover
         return new RecoveryPlan(resource, ledger.uid(), recovery, OptionalLong.of(floor));
     }
 
-    /** Whether the safe floor would leave the pool with nothing, which cannot be undone. */
+    /** Whether the safe floor would leave the pool with no IDs, which cannot be undone. */
     public boolean spendsThePool() {
         return chosenFloor.isEmpty()
                 && recovery.declared() instanceof PoolSettings pool
                 && recovery.safeFloor() >= pool.max();
     }
 
-    /** Whether the safe floor skips more than the operator would by itself. */
+    /** Whether the safe floor skips more IDs than the operator would skip without asking. */
     boolean isCostly() {
         return chosenFloor.isEmpty() && recovery.excessiveCost().isPresent();
     }
@@ -67,7 +69,7 @@ public record RecoveryPlan(ResourceKey resource, String ledgerUid, LedgerRecover
                 ? "its ledger was deleted or restored from a copy"
                 : "its history may have gone back";
         long safe = recovery.safeFloor();
-        String move = recovery.declared() instanceof PoolSettings pool
+        String effect = recovery.declared() instanceof PoolSettings pool
                 ? "The safe floor is %d. The counter moves from %d to %d, of a max of %d."
                         .formatted(
                                 safe,
@@ -78,7 +80,7 @@ public record RecoveryPlan(ResourceKey resource, String ledgerUid, LedgerRecover
                         .formatted(
                                 Instant.ofEpochMilli(safe),
                                 Instant.ofEpochMilli(Math.max(safe, chosenFloor.orElse(0))));
-        return "%s is held because %s. %s".formatted(resource, cause, move)
+        return "%s is held because %s. %s".formatted(resource, cause, effect)
                 + (isCostly() ? "\n" + costAndChoice() : "");
     }
 
@@ -101,7 +103,7 @@ public record RecoveryPlan(ResourceKey resource, String ledgerUid, LedgerRecover
 
     private static long parseFloor(String text, Kind kind) {
         if (kind == Kind.IdGenerator) {
-            return Math.max(0, Times.parseMs("--floor", text));
+            return Math.max(0, TimeArguments.parseMs("--floor", text));
         }
         try {
             return Long.parseLong(text);

@@ -1,8 +1,8 @@
 package dev.firn.cli.recover;
 
-import dev.firn.cli.UserException;
-import dev.firn.cli.cluster.Connection;
-import dev.firn.cli.cluster.Inventory;
+import dev.firn.cli.cluster.ClusterInventory;
+import dev.firn.cli.cluster.ClusterOptions;
+import dev.firn.cli.common.UserException;
 import dev.firn.crds.FirnResource;
 import dev.firn.crds.SegmentPool;
 import dev.firn.crds.StatusCondition;
@@ -27,7 +27,7 @@ import picocli.CommandLine.Option;
         description = "Confirm that a new SegmentPool may begin at its start, because no ID from there on is in use.")
 public final class StartCommand implements Callable<Integer> {
     @Mixin
-    private final Targets targets = new Targets();
+    private final TargetOptions targets = new TargetOptions();
 
     @Option(
             names = "--above",
@@ -36,29 +36,29 @@ public final class StartCommand implements Callable<Integer> {
     private @Nullable Long above;
 
     @Mixin
-    private final FloorWait floorWait = new FloorWait();
+    private final FloorWaitOption floorWait = new FloorWaitOption();
 
     @Mixin
-    private final Connection connection = new Connection();
+    private final ClusterOptions cluster = new ClusterOptions();
 
     @Override
     public Integer call() throws InterruptedException {
         Optional<String> name = targets.name("--above", above);
-        try (KubernetesClient client = connection.open()) {
-            Recoverer operator = new Recoverer(client);
+        try (KubernetesClient client = cluster.open()) {
+            OperatorRequests operator = new OperatorRequests(client);
             if (name.isEmpty()) {
                 startAll(operator);
             } else {
-                start(operator, connection.resource(client, name.get()));
+                start(operator, cluster.resource(client, name.get()));
             }
             return 0;
         }
     }
 
-    private void startAll(Recoverer operator) throws InterruptedException {
+    private void startAll(OperatorRequests operator) throws InterruptedException {
         boolean any = false;
         for (SegmentPool listed :
-                new Inventory(operator.client(), connection.givenNamespace()).list(SegmentPool.class)) {
+                new ClusterInventory(operator.client(), cluster.givenNamespace()).list(SegmentPool.class)) {
             FirnResource<?, ?> pool = operator.awaitStatus(Kind.SegmentPool, listed.key());
             if (pool.condition(StatusCondition.READY)
                     .filter(it -> it.reason().equals(Reason.StartUnconfirmed.name()))
@@ -72,9 +72,9 @@ public final class StartCommand implements Callable<Integer> {
         }
     }
 
-    private void start(Recoverer operator, ResourceKey resource) throws InterruptedException {
+    private void start(OperatorRequests operator, ResourceKey resource) throws InterruptedException {
         FirnResource<?, ?> pool = operator.awaitStatus(Kind.SegmentPool, resource);
-        Optional<Ledger> ledger = new Inventory(operator.client(), Optional.empty())
+        Optional<Ledger> ledger = new ClusterInventory(operator.client(), Optional.empty())
                 .ledger(resource)
                 .map(it -> it.stored().value())
                 .filter(it -> !it.isBlank());

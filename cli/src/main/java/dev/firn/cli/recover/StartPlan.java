@@ -1,6 +1,6 @@
 package dev.firn.cli.recover;
 
-import dev.firn.cli.UserException;
+import dev.firn.cli.common.UserException;
 import dev.firn.granter.ledger.FrozenSettings;
 import dev.firn.granter.store.Ledger;
 import dev.firn.model.ResourceKey;
@@ -8,13 +8,13 @@ import dev.firn.model.settings.PoolSettings;
 import dev.firn.model.settings.Settings;
 import java.util.OptionalLong;
 
-/** What {@code firn start} does for one resource. */
+/** Decides what {@code firn start} does for one resource. */
 sealed interface StartPlan {
     record Confirm(OptionalLong above) implements StartPlan {}
 
     record Nothing(String why) implements StartPlan {}
 
-    /** Throws {@link UserException} if a confirmation would not put it in service. */
+    /** Plans the start. Throws {@link UserException} if a confirmation would not put the resource in service. */
     static StartPlan of(ResourceKey resource, Settings spec, Ledger ledger, OptionalLong above) {
         if (!(spec instanceof PoolSettings pool && pool.countsFromStart())) {
             if (above.isPresent()) {

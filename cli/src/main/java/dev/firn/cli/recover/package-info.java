@@ -1,4 +1,7 @@
-/** {@code firn start} and {@code firn recover}. They only annotate a resource, so the operator stays the ledger's one writer. */
+/**
+ * {@code firn start} and {@code firn recover}. They only annotate a resource, and the operator then changes its ledger.
+ * Start at {@link dev.firn.cli.recover.RecoverCommand}.
+ */
 @NullMarked
 package dev.firn.cli.recover;
 

@@ -40,7 +40,7 @@ class LedgerSealsTest {
     @Test
     void aCrashDuringTheFirstWriteCastsNoDoubtOnAMissingOrUnsealedLedger() throws IOException {
         crashWhileWriting(version(5));
-        assertThat(seals().showALedger()).isFalse();
+        assertThat(seals().hasSealedALedger()).isFalse();
         assertThat(seals().areAllBefore(version(5))).isTrue();
     }
 

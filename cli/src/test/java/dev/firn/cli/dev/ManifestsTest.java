@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.manifests.Catalog;
 import dev.firn.manifests.ManifestException;
-import dev.firn.manifests.Manifests;
+import dev.firn.manifests.ManifestLoader;
 import dev.firn.model.ResourceKey;
 import dev.firn.model.settings.CommonSettings;
 import dev.firn.model.settings.Kind;
@@ -46,7 +46,7 @@ class ManifestsTest {
         Path file = write(
                 "{apiVersion: firn.dev/v1alpha1, kind: %s, metadata: {name: case}, spec: %s}".formatted(kind, spec));
         if (field == null) {
-            assertThat(Manifests.load(List.of(file)).resources())
+            assertThat(ManifestLoader.load(List.of(file)).resources())
                     .singleElement()
                     .matches(it -> it.settings().kind() == kind);
         } else {
@@ -117,7 +117,7 @@ class ManifestsTest {
     @Test
     void servesAliasesAndRefusesAClash() throws IOException {
         String aliased = POOL.replace("start:", "aliases: [ticket_id, tickets]\n  start:");
-        assertThat(Manifests.load(List.of(write(aliased))).bindings().format())
+        assertThat(ManifestLoader.load(List.of(write(aliased))).bindings().format())
                 .isEqualTo("tickets=default/tickets,ticket_id=default/tickets");
         assertRefused(
                 write(aliased + "---\n" + aliased.replace("tickets", "seats")),
@@ -128,7 +128,7 @@ class ManifestsTest {
     void readsSecretsInBothForms() throws IOException {
         String secret =
                 "---\n{apiVersion: v1, kind: Secret, metadata: {name: firn}, data: {a: b25l}, stringData: {b: two}}";
-        Catalog catalog = Manifests.load(List.of(write(POOL + secret)));
+        Catalog catalog = ManifestLoader.load(List.of(write(POOL + secret)));
         assertThat(Stream.of("a", "b").map(key -> catalog.read("default", "firn", key)))
                 .containsExactly("one", "two");
         assertThatThrownBy(() -> catalog.read("shop", "firn", "a")).hasMessageContaining("has no Secret firn");
@@ -140,24 +140,26 @@ class ManifestsTest {
     }
 
     private static void assertIsThePool(Path path) {
-        assertThat(Manifests.load(List.of(path)).resources()).singleElement().satisfies(manifest -> {
-            assertThat(manifest.key()).isEqualTo(new ResourceKey("default", "tickets"));
-            assertThat(manifest.settings())
-                    .isEqualTo(new PoolSettings(
-                            OptionalLong.of(1000),
-                            Long.MAX_VALUE,
-                            10_000,
-                            1_000,
-                            100_000_000,
-                            600_000,
-                            0,
-                            Optional.empty(),
-                            CommonSettings.DEFAULT));
-        });
+        assertThat(ManifestLoader.load(List.of(path)).resources())
+                .singleElement()
+                .satisfies(manifest -> {
+                    assertThat(manifest.key()).isEqualTo(new ResourceKey("default", "tickets"));
+                    assertThat(manifest.settings())
+                            .isEqualTo(new PoolSettings(
+                                    OptionalLong.of(1000),
+                                    Long.MAX_VALUE,
+                                    10_000,
+                                    1_000,
+                                    100_000_000,
+                                    600_000,
+                                    0,
+                                    Optional.empty(),
+                                    CommonSettings.DEFAULT));
+                });
     }
 
     private static void assertRefused(Path file, String message) {
-        assertThatThrownBy(() -> Manifests.load(List.of(file)))
+        assertThatThrownBy(() -> ManifestLoader.load(List.of(file)))
                 .isInstanceOf(ManifestException.class)
                 .hasMessageStartingWith(file + ": ")
                 .hasMessageContaining(message);

@@ -175,7 +175,7 @@ class ImportTest {
         Map<String, String> byName = new HashMap<>();
         for (int i = 0; ; i++) {
             String tag = Character.toString('一' + i / 1_000) + Character.toString('一' + i % 1_000);
-            String other = byName.put(Pools.name(tag), tag);
+            String other = byName.put(PoolPlanner.name(tag), tag);
             if (other != null) {
                 assertThat(run("cosid", "name,last_max_id\n%s,1\n%s,9\n".formatted(tag, other))
                                 .failure())
@@ -203,7 +203,7 @@ class ImportTest {
                 .distinct()
                 .limit(3_000)
                 .toList();
-        assertThat(tags.stream().map(Pools::name)).doesNotHaveDuplicates().allMatch(ResourceKey::isLabel);
+        assertThat(tags.stream().map(PoolPlanner::name)).doesNotHaveDuplicates().allMatch(ResourceKey::isLabel);
     }
 
     @Test

@@ -6,7 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.LongStream;
 
-/** What a sidecar answered to one request of a workload: IDs, or else a problem. */
+/** A sidecar's answer to one request of a {@link Workload}: either IDs or a problem. */
 public final class Answer {
     public record Label(String podUid, String pod, String name, long round, String status) {
         static Label parse(String fileName) {

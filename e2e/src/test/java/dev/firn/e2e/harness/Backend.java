@@ -2,14 +2,14 @@ package dev.firn.e2e.harness;
 
 import java.nio.file.Path;
 
-/** A throw-away Kubernetes cluster. */
+/** Starts and stops a throw-away Kubernetes cluster. */
 public interface Backend {
-    /** The one that {@code e2e/prepare} chose. It may keep files in the folder. */
+    /** Returns the back end that {@code e2e/prepare} chose. It may keep files in the folder. */
     static Backend chosen(Path dir) {
         return "k3s".equals(System.getenv("FIRN_CLUSTER")) ? new K3sBackend(dir) : new LocalBackend(dir);
     }
 
-    /** Returns its kubeconfig. */
+    /** Starts the cluster, and returns the path of its kubeconfig. */
     Path start();
 
     void load(Path imageArchive);

@@ -3,11 +3,11 @@ package dev.firn.e2e.harness;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 
-/** Objects as a backup tool such as Velero creates them again. */
+/** Imitates a backup tool such as Velero, which restores objects by creating them again. */
 public final class Backups {
     private Backups() {}
 
-    /** With no UID and no version. The API server itself drops the status of what it creates. */
+    /** Removes the object's UID and version. The API server itself drops the status of an object that it creates. */
     public static <T extends HasMetadata> T asRestored(T object) {
         object.setMetadata(new ObjectMetaBuilder()
                 .withName(object.getMetadata().getName())

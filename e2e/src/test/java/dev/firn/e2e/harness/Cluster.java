@@ -23,7 +23,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 
-/** A cluster with the real images and the chart installed. It ends with the JVM at the latest. */
+/** A test cluster with the real images and the chart installed. It is stopped when the JVM ends, if not before. */
 public final class Cluster implements AutoCloseable {
     public static final String OPERATOR_NAMESPACE = "firn-system";
 
@@ -42,7 +42,7 @@ public final class Cluster implements AutoCloseable {
 
     private Cluster() {}
 
-    /** The one that serves all the tests of this JVM. */
+    /** Returns the cluster that all the tests of this JVM share. */
     public static synchronized Cluster shared() {
         if (shared == null) {
             shared = another();
@@ -50,14 +50,14 @@ public final class Cluster implements AutoCloseable {
         return shared;
     }
 
-    /** With these values of the chart, on top of those that {@link #install} sets. */
+    /** Starts a separate cluster, with these chart values on top of those that {@link #install} sets. */
     public static Cluster another(String... settings) {
         Cluster cluster = withoutChart();
         cluster.install(settings);
         return cluster;
     }
 
-    /** With no value of the chart set, as a new user has it. */
+    /** Starts a separate cluster with no chart value set, as a new user would. */
     public static Cluster withChartDefaults() {
         Cluster cluster = withoutChart();
         cluster.installExactly(cluster.release);
@@ -75,13 +75,13 @@ public final class Cluster implements AutoCloseable {
         return release;
     }
 
-    /** Skips the test on a back end whose node cannot be reached into. */
+    /** Gives access to the cluster's node. It skips the test on a back end that has no such access. */
     public LocalBackend node() {
         assumeTrue(backend instanceof LocalBackend, "this takes local-cluster");
         return (LocalBackend) backend;
     }
 
-    /** Starts the second node, or starts it again. */
+    /** Starts or restarts the second node. */
     public void addNode() {
         node().addNode();
         loadImages();
@@ -143,7 +143,7 @@ public final class Cluster implements AutoCloseable {
     /** Installs or upgrades the chart with these values. Pools may use the tests' databases, and need no confirmation. */
     public void install(String... settings) {
         List<String> all = new ArrayList<>(List.of("sql.hosts={" + LocalBackend.EXPOSED_AT + "}"));
-        // The chart of an earlier release refuses a value that it does not know.
+        // An earlier release's chart refuses a value that it does not know.
         if (helm("show", "values", release.chart()).run().contains("confirmNewPools:")) {
             all.add("confirmNewPools=false");
         }
@@ -244,7 +244,7 @@ public final class Cluster implements AutoCloseable {
         awaitOperators(replicas);
     }
 
-    /** A Service starts to route a moment after its pods are ready. */
+    /** Waits until the webhook answers. A Service starts to route only a moment after its pods are ready. */
     public void awaitWebhook() {
         Waits.until(
                 "the webhook answers",
@@ -258,7 +258,10 @@ public final class Cluster implements AutoCloseable {
         return Command.of(program).withEnvironment(environment());
     }
 
-    /** Points kubectl, Helm and firn at this cluster, and keeps their files out of the user's home. */
+    /**
+     * Returns the variables that point kubectl, Helm and firn at this cluster, and keep their files out of the user's
+     * home.
+     */
     public Map<String, String> environment() {
         return Map.of(
                 "KUBECONFIG", kubeconfig.toString(),

@@ -11,20 +11,20 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** A pod that keeps every answer that workloads got. */
+/** A pod that stores every answer that the workloads got from their sidecars. */
 public record Collector(Namespace namespace, String name, String address) {
     public static Collector start(Namespace namespace) {
         return start(namespace, "collector", "");
     }
 
-    /** On that node, or with an empty name on any. */
+    /** Starts a collector on the given node, or on any node if the name is empty. */
     public static Collector start(Namespace namespace, String name, String node) {
         namespace.apply(Namespace.template("collector.yaml", Map.of("name", name, "node", node)));
         namespace.awaitReady(name);
         return new Collector(namespace, name, namespace.pod(name).getStatus().getPodIP());
     }
 
-    /** The answers so far, without their bodies. */
+    /** Returns the labels of the answers so far, without downloading their bodies. */
     public List<Answer.Label> labels() {
         return namespace
                 .exec(name, "ls /data/answers")
@@ -34,7 +34,7 @@ public record Collector(Namespace namespace, String name, String address) {
                 .toList();
     }
 
-    /** Waits until each ready pod has been given IDs under each name once more. */
+    /** Waits until each ready pod has drawn new IDs under each name. */
     public void awaitFreshIds(Workload workload, List<String> names) {
         Set<Answer.Label> earlier = Set.copyOf(labels());
         Waits.until(workload.name() + " draws " + names, () -> {
@@ -50,7 +50,7 @@ public record Collector(Namespace namespace, String name, String address) {
         });
     }
 
-    public Harvest harvest() {
+    public CollectedAnswers collect() {
         Path dir = Folders.create();
         try {
             Command pack = namespace.exec(name, "tar -c -C /data/answers .");
@@ -59,7 +59,7 @@ public record Collector(Namespace namespace, String name, String address) {
                     .withEnvironment(pack.environment())
                     .run();
             try (Stream<Path> files = Files.list(dir)) {
-                return new Harvest(files.map(Answer::read).toList());
+                return new CollectedAnswers(files.map(Answer::read).toList());
             }
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);

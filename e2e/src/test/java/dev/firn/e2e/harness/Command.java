@@ -10,13 +10,13 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
-/** A program run to its end, within a time limit. */
+/** A command line that a test runs in the project's folder, within a time limit. */
 public record Command(List<String> words, Map<String, String> environment, String input) {
     private static final Duration TIMEOUT = Duration.ofMinutes(5);
 
     public record Result(int exitCode, String out, String err) {}
 
-    /** Closing it ends the program, and all that it started. */
+    /** A program in the background. Closing it kills the program and its descendants. */
     public interface Running extends AutoCloseable {
         @Override
         void close();
@@ -41,7 +41,7 @@ public record Command(List<String> words, Map<String, String> environment, Strin
         return new Command(words, environment, text);
     }
 
-    /** Its output. Throws if it fails. */
+    /** Runs the command and returns its output. Throws if the command fails. */
     public String run() {
         Result result = attempt();
         if (result.exitCode != 0) {
@@ -67,7 +67,7 @@ public record Command(List<String> words, Map<String, String> environment, Strin
         }
     }
 
-    /** In the background, with its output discarded. */
+    /** Starts the command in the background, and discards its output. */
     public Running start() {
         try {
             Process process = builder()
@@ -85,7 +85,7 @@ public record Command(List<String> words, Map<String, String> environment, Strin
 
     public ProcessBuilder builder() {
         ProcessBuilder builder = new ProcessBuilder(words).directory(ROOT.toFile());
-        // Nothing may point a tool at the user's own cluster.
+        // No inherited variable may point a tool at the user's own cluster.
         builder.environment().keySet().removeIf(name -> name.startsWith("KUBE") || name.startsWith("HELM_"));
         builder.environment().putAll(environment);
         return builder;

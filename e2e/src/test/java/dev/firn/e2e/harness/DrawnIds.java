@@ -10,9 +10,9 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
 
-/** Draws IDs by HTTP in pods that are otherwise idle, and fails as soon as one is repeated under its name. */
+/** Draws IDs by HTTP in otherwise idle pods, and fails as soon as a name repeats an ID. */
 public final class DrawnIds {
-    /** The refusals that only a person can end. */
+    /** The reasons of the refusals that last until a person acts. */
     static final List<String> HOLDS = List.of("LedgerReplaced", "RecoveryTooCostly", "StartUnconfirmed");
 
     private final Map<String, List<Long>> idsByName = new TreeMap<>();
@@ -22,7 +22,7 @@ public final class DrawnIds {
         return firstId(name, drawUnlessHeld(namespace, pod, name, count));
     }
 
-    /** Waits for a batch or for a refusal that only a person can end, and returns that answer. */
+    /** Waits for a batch or for a refusal that lasts until a person acts, and returns that answer. */
     public String drawUnlessHeld(Namespace namespace, String pod, String name, int count) {
         AtomicReference<String> answer = new AtomicReference<>();
         Waits.until(pod + " draws from " + name + ", or hears that it is held", () -> {
@@ -32,7 +32,7 @@ public final class DrawnIds {
         return keep(name, answer.get());
     }
 
-    /** Takes in an answer that was got in another way, and returns its first ID. It fails on a refusal. */
+    /** Records an answer that the test got in another way, and returns its first ID. It fails on a refusal. */
     public long add(String name, String answer) {
         return firstId(name, keep(name, answer));
     }

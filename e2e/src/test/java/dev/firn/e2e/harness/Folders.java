@@ -6,7 +6,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Scratch folders. */
+/** Creates and deletes temporary folders, with unchecked exceptions. */
 final class Folders {
     private Folders() {}
 

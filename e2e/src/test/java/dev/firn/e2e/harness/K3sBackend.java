@@ -8,7 +8,7 @@ import org.testcontainers.k3s.K3sContainer;
 import org.testcontainers.utility.DockerImageName;
 import org.testcontainers.utility.MountableFile;
 
-/** K3s in Docker. */
+/** Runs K3s in Docker, through Testcontainers. */
 final class K3sBackend implements Backend {
     private final K3sContainer k3s = new K3sContainer(DockerImageName.parse("rancher/k3s:v1.34.3-k3s1"));
     private final Path dir;

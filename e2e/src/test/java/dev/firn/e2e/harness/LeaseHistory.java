@@ -17,7 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.LongStream;
 
-/** Every window that a default-layout generator's Leases gave to each pod. */
+/** Watches the Leases of a generator with the default layout, and records every window that they gave to each pod. */
 public final class LeaseHistory implements AutoCloseable {
     private final Map<String, List<Window>> byPodUid = new ConcurrentHashMap<>();
     private final Watch watch;
@@ -40,12 +40,12 @@ public final class LeaseHistory implements AutoCloseable {
 
                     @Override
                     public void onClose(WatcherException cause) {
-                        byPodUid.clear(); // With a gap in the history, no ID may pass.
+                        byPodUid.clear(); // The history has a gap, so every later check must fail.
                     }
                 });
     }
 
-    /** Each ID's worker and time, read from its bits, lie in a window that a Lease gave to its pod. */
+    /** Asserts that each ID's workerId and time lie in a window that a Lease gave to its pod. */
     public void assertCovers(Answer answer) {
         List<Window> windows = byPodUid.getOrDefault(answer.label().podUid(), List.of());
         long epochMs = Instant.parse("2026-01-01T00:00:00Z").toEpochMilli();

@@ -6,11 +6,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** {@code e2e/local-cluster}, whose node tests can reach into. */
+/**
+ * Runs {@code e2e/local-cluster}. Unlike K3s, it lets tests cut the network, restore etcd and run commands on the node.
+ */
 public final class LocalBackend implements Backend {
     private static final String FIRST_NODE_IP = "10.244.0.1";
 
-    /** Where pods find what {@link #expose} leads to. */
+    /** The address at which pods reach the port given to {@link #expose}. */
     public static final String EXPOSED_AT = FIRST_NODE_IP + ":15000";
 
     public static final String FIRST_NODE = "local-node";
@@ -50,22 +52,25 @@ public final class LocalBackend implements Backend {
         return apiPort;
     }
 
-    /** In the node's own namespaces, where only the cluster's processes and addresses exist. */
+    /** Returns a command that runs in the node's namespaces, where only the cluster's processes and addresses exist. */
     public Command onNode(String... words) {
         return script.with("exec").with(words);
     }
 
-    /** Drops pods' packets to a port. The hook is {@code input} for the node's own ports, and {@code forward} for pods'. */
+    /**
+     * Runs the action while pods' packets to a port are dropped. The hook is {@code input} for the node's own ports,
+     * and {@code forward} for pods' ports.
+     */
     public void whileCut(String hook, int port, Runnable action) {
         whileDropping(Map.of(hook, "iifname pods tcp dport " + port), action);
     }
 
-    /** Lets no pod connect to this port of another. Connections that are open go on working. */
+    /** Runs the action while no pod can connect to this port of another. Open connections keep working. */
     public void whileNoneCanConnect(int port, Runnable action) {
         whileDropping(Map.of("forward", "iifname pods tcp dport " + port + " tcp flags & (syn | ack) == syn"), action);
     }
 
-    /** Lets the API server, and so the kubelet beside it, reach only these ports of pods. */
+    /** Runs the action while the API server, and the kubelet on its node, can reach only these ports of pods. */
     public void whileTheApiServerReachesOnly(List<Integer> ports, Runnable action) {
         String list = ports.stream().map(String::valueOf).collect(Collectors.joining(", "));
         whileDropping(
@@ -73,12 +78,12 @@ public final class LocalBackend implements Backend {
                 action);
     }
 
-    /** Lets nothing pass between the two nodes. */
+    /** Runs the action while nothing passes between the two nodes. */
     public void whilePartitioned(Runnable action) {
         whileDropping(Map.of("prerouting", "iifname nodes", "postrouting", "oifname nodes"), action);
     }
 
-    /** Ends the second node at once, as a power cut would. */
+    /** Kills the second node, as a power cut would. */
     public void killNode() {
         script.with("kill-node").run();
     }
@@ -102,7 +107,10 @@ public final class LocalBackend implements Backend {
         }
     }
 
-    /** Leads pods to a port of this machine's loopback, through a socket file, since no interface leaves the node. */
+    /**
+     * Forwards {@link #EXPOSED_AT} to a port on this machine's loopback. It goes through a socket file, since no
+     * interface leaves the node.
+     */
     public Command.Running expose(int port, Path socket) {
         Command.Running outer = Command.of("socat", "UNIX-LISTEN:" + socket + ",fork", "TCP:127.0.0.1:" + port)
                 .start();
@@ -131,13 +139,13 @@ public final class LocalBackend implements Backend {
         script.with("snapshot", file.toString()).run();
     }
 
-    /** Puts etcd back and restarts Kubernetes. Returns once the controller manager and the scheduler lead again. */
+    /** Restores etcd and restarts Kubernetes. Returns once the controller manager and the scheduler lead again. */
     public void restore(Path file) {
         script.with("restore", file.toString()).run();
     }
 
     /**
-     * Puts etcd back beneath the running API server. Leaders that already led when the snapshot was saved keep their
+     * Restores etcd beneath the running API server. Leaders that already led when the snapshot was saved keep their
      * Leases' {@code acquireTime}.
      */
     public void swap(Path file) {

@@ -23,7 +23,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 
-/** A namespace under Pod Security {@code restricted}, used as a person with kubectl would. */
+/** A test namespace under Pod Security {@code restricted}. Tests work in it through kubectl, as a user would. */
 public record Namespace(Cluster cluster, String name) implements AutoCloseable {
     public static final String TOOLBOX = "localhost/firn-toolbox:" + Release.VERSION;
 
@@ -48,7 +48,7 @@ public record Namespace(Cluster cluster, String name) implements AutoCloseable {
         return pod.getMetadata().getDeletionTimestamp() == null && Readiness.isPodReady(pod);
     }
 
-    /** A file of {@code src/test/resources} with each {@code ${key}} filled in. */
+    /** Returns a file of {@code src/test/resources}, with each {@code ${key}} filled in. */
     static String template(String file, Map<String, Object> values) {
         try (InputStream in = Namespace.class.getResourceAsStream("/" + file)) {
             String text = new String(in.readAllBytes(), UTF_8).replace("${toolbox}", TOOLBOX);
@@ -62,7 +62,7 @@ public record Namespace(Cluster cluster, String name) implements AutoCloseable {
         }
     }
 
-    /** A Firn resource, with its spec in YAML's flow style. */
+    /** Returns the manifest of a Firn resource, whose spec is given in YAML's flow style. */
     public static String manifest(Kind kind, String name, String spec) {
         return "{apiVersion: firn.dev/v1alpha1, kind: %s, metadata: {name: %s}, spec: %s}\n"
                 .formatted(kind, name, spec);
@@ -81,7 +81,7 @@ public record Namespace(Cluster cluster, String name) implements AutoCloseable {
     }
 
     public Command applying(String yaml) {
-        // Without the marker, kubectl takes text that starts with a brace for JSON.
+        // Without the document marker, kubectl takes text that starts with a brace for JSON.
         return kubectl("apply", "-f", "-").withInput("---\n" + yaml);
     }
 
@@ -97,7 +97,7 @@ public record Namespace(Cluster cluster, String name) implements AutoCloseable {
         apply(manifest(Kind.SegmentPool, resource, spec));
     }
 
-    /** A pod that only waits. It is annotated unless {@code ids} is null. */
+    /** Returns the manifest of an idle pod. The pod is annotated unless {@code ids} is null. */
     public static String podManifest(String pod, String ids) {
         String annotations = ids == null ? "{}" : "{firn.dev/ids: " + new TextNode(ids) + "}";
         return template("pod.yaml", Map.of("name", pod, "annotations", annotations));
@@ -120,12 +120,12 @@ public record Namespace(Cluster cluster, String name) implements AutoCloseable {
         return cluster.client().pods().inNamespace(name).withName(pod).require();
     }
 
-    /** A shell script, in the pod's application container. */
+    /** Returns a command that runs a shell script in the pod's application container. */
     public Command exec(String pod, String script) {
         return kubectl("exec", "-i", pod, "-c", "app", "--", "sh", "-c", script);
     }
 
-    /** The body of the sidecar's answer. */
+    /** Sends a GET to the pod's sidecar, and returns the body of the answer. */
     public String get(String pod, String path) {
         return exec(pod, "curl -sS --unix-socket \"$FIRN_SOCKET\" 'http://firn" + path + "'")
                 .run();
@@ -139,7 +139,7 @@ public record Namespace(Cluster cluster, String name) implements AutoCloseable {
         return Long.parseLong(get(pod, "/v1/ids/" + resource));
     }
 
-    /** The last ID that the pool's ledger has reserved. */
+    /** Returns the last ID that the pool's ledger has reserved. */
     public long counter(String pool) {
         return Long.parseLong(cluster.kubectl("get", "idledger", key(pool).ledgerName())
                 .with("-o", "jsonpath={.spec.pool.counter}")
@@ -177,14 +177,14 @@ public record Namespace(Cluster cluster, String name) implements AutoCloseable {
         return message.get();
     }
 
-    /** Waits until {@code kubectl describe} shows all these. */
+    /** Waits until {@code kubectl describe} shows all the given parts. */
     public void awaitDescription(String object, String... parts) {
         Waits.until(
                 object + " is described",
                 () -> assertThat(kubectl("describe", object).run()).contains(parts));
     }
 
-    /** Deletes its resources with their ledgers, Leases and marks, as if the cluster were new. */
+    /** Deletes the namespace's resources with their ledgers, Leases and marks, as if the cluster were new. */
     public void forgetResources() {
         KubernetesClient client = cluster.client();
         Stream.of(Kind.values())

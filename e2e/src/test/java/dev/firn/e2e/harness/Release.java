@@ -4,17 +4,17 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /**
- * What {@code tools/release/build} made. Tests use it as users would: unpacked, and outside the checkout.
+ * The output of {@code tools/release/build}. Tests use it as users would: unpacked, and outside the checkout.
  *
  * @param built the folder that {@code tools/release/build} wrote
- * @param dir where it is unpacked
+ * @param dir the folder in which it is unpacked
  */
 public record Release(Path built, Path dir, String version) {
     /** The version of this checkout. */
     public static final String VERSION = Command.of("sed", "-n", "s/^appVersion: //p", "helm/firn/Chart.yaml")
             .run();
 
-    /** This checkout's, unless the property {@code firn.release} names the folder of another. */
+    /** The folder of this checkout's release, unless the property {@code firn.release} names another. */
     public static final Path UNDER_TEST =
             Command.ROOT.resolve(System.getProperty("firn.release", "tools/release/target"));
 

@@ -4,14 +4,17 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 
-/** Asks a pod's sidecar for one ID each second, from inside the pod, so that it goes on while Kubernetes is down. */
+/**
+ * Asks a pod's sidecar for an ID once a second. The loop runs inside the pod, so that it continues while Kubernetes is
+ * down.
+ */
 public record RetryingCaller(Namespace namespace, String pod) {
     private static final int MAX_TRIES = 600;
 
-    /** An ID or a refusal that only a person can end, and the second in which it came. */
+    /** The first ID, or the first refusal that lasts until a person acts, and the second in which it came. */
     public record Outcome(String answer, Instant at) {}
 
-    /** Returns at once. */
+    /** Starts a loop for each name, and returns without waiting. */
     public void start(List<String> names) {
         namespace
                 .exec(pod, """

@@ -6,7 +6,7 @@ import java.time.Duration;
 import org.awaitility.core.ThrowingRunnable;
 
 public final class Waits {
-    /** Far above what anything takes, since speed is not what these tests measure. */
+    /** The timeout is generous, since these tests do not measure speed. */
     private static final Duration TIMEOUT = Duration.ofMinutes(4);
 
     private Waits() {}
@@ -16,14 +16,14 @@ public final class Waits {
         await(what)
                 .atMost(TIMEOUT)
                 .pollDelay(Duration.ZERO)
-                // Most polls start a kubectl, whose CPU the cluster then lacks.
+                // Polling slows down, since most polls start a kubectl that takes CPU from the cluster.
                 .pollInterval((polls, previous) -> Duration.ofMillis(Math.min(2_000, 400L * polls)))
                 .pollInSameThread()
                 .ignoreExceptionsInstanceOf(RuntimeException.class)
                 .untilAsserted(assertions);
     }
 
-    /** Lets time pass, where that is itself the fault. */
+    /** Sleeps. Use it only where the passing of time is itself the fault under test. */
     public static void pass(Duration duration) {
         try {
             Thread.sleep(Math.max(0, duration.toMillis()));

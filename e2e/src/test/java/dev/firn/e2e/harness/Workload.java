@@ -31,7 +31,7 @@ public record Workload(Namespace namespace, String name) {
         return new Workload(namespace, name);
     }
 
-    /** Also those that are stopping. */
+    /** Returns the Deployment's pods, including those that are stopping. */
     public List<Pod> pods() {
         return namespace
                 .cluster()
@@ -57,7 +57,7 @@ public record Workload(Namespace namespace, String name) {
                 .toList();
     }
 
-    /** Waits for exactly this many pods, of which so many are ready. */
+    /** Waits until there are exactly {@code total} pods, of which {@code ready} are ready. */
     public void awaitPods(int total, int ready) {
         Waits.until("%s has %d of %d pods ready".formatted(name, ready, total), () -> {
             List<Pod> pods = pods();

@@ -1,12 +1,10 @@
 package dev.firn.e2e.outages;
 
-import static dev.firn.e2e.outages.OutageFixture.GENERATOR;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.e2e.harness.RetryingCaller;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -29,19 +27,14 @@ class EtcdRestoreIT {
     static void restoreEtcd(@TempDir Path dir) {
         fixture = new OutageFixture();
         fixture.shop.kubectl("delete", "pod", OutageFixture.HOLDER).run();
-        Path snapshot = dir.resolve("snapshot.db");
-        fixture.cluster.node().snapshot(snapshot);
-        Instant takenAt = Instant.now();
+        OutageFixture.EtcdSnapshot snapshot = fixture.takeSnapshot(dir);
 
         fixture.shop.startPod("lost", String.join(", ", OutageFixture.NAMES));
         fixture.drawFromAll("lost", 10_000);
         fixture.shop.kubectl("delete", "pod", "lost").run();
-        fixture.cluster.stopOperator();
-        lostCounters = fixture.counters();
 
-        fixture.awaitWithNewcomerAsking(takenAt.plus(SNAPSHOT_AGE));
-        // The snapshot brings the operator's replicas back.
-        fixture.cluster.node().restore(snapshot);
+        lostCounters = fixture.stopOperatorUntilSnapshotAge(snapshot, SNAPSHOT_AGE);
+        fixture.cluster.node().restore(snapshot.file());
     }
 
     @AfterAll
@@ -63,10 +56,6 @@ class EtcdRestoreIT {
 
     @Test
     void aGeneratorGoesOnAboveItsLostGrantsByItself() {
-        long highestLost = fixture.drawn.highest(GENERATOR);
-        assertThat(fixture.drawn.add(
-                        GENERATOR, fixture.newcomer.await(GENERATOR).answer()))
-                .isGreaterThan(highestLost);
-        assertThat(fixture.awaitRecovered(GENERATOR).message()).contains("new grants start at");
+        fixture.assertGeneratorRecoversAboveItsDrawnIds();
     }
 }

@@ -7,7 +7,6 @@ import dev.firn.e2e.harness.Cluster;
 import dev.firn.e2e.harness.Waits;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -31,20 +30,15 @@ class EtcdSwapIT {
     static void swapEtcd(@TempDir Path dir) {
         fixture = new OutageFixture();
         String leadersSince = fixture.leadersSince();
-        Path snapshot = dir.resolve("snapshot.db");
-        fixture.cluster.node().snapshot(snapshot);
-        Instant takenAt = Instant.now();
+        OutageFixture.EtcdSnapshot snapshot = fixture.takeSnapshot(dir);
 
         fixture.drawFromAll(OutageFixture.HOLDER, 10_000);
         // The generator must lose a grant too. Meanwhile the sidecar refills, so that it will only check in.
         long ceilingMs = ceilingMs();
         Waits.until("the lease is extended", () -> assertThat(ceilingMs()).isGreaterThan(ceilingMs));
-        fixture.cluster.stopOperator();
-        lostCounters = fixture.counters();
 
-        fixture.awaitWithNewcomerAsking(takenAt.plus(SNAPSHOT_AGE));
-        // The snapshot brings the operator's replicas back.
-        fixture.cluster.node().swap(snapshot);
+        lostCounters = fixture.stopOperatorUntilSnapshotAge(snapshot, SNAPSHOT_AGE);
+        fixture.cluster.node().swap(snapshot.file());
         // Kubernetes' own controller remembers a later EndpointSlice than the restored one, and would never update it.
         fixture.cluster
                 .kubectl("-n", Cluster.OPERATOR_NAMESPACE, "delete", "endpointslices", "--all")
@@ -69,11 +63,7 @@ class EtcdSwapIT {
 
     @Test
     void aGeneratorGoesOnAboveItsLostGrantsByItself() {
-        long highestLost = fixture.drawn.highest(GENERATOR);
-        assertThat(fixture.drawn.add(
-                        GENERATOR, fixture.newcomer.await(GENERATOR).answer()))
-                .isGreaterThan(highestLost);
-        assertThat(fixture.awaitRecovered(GENERATOR).message()).contains("new grants start at");
+        fixture.assertGeneratorRecoversAboveItsDrawnIds();
         fixture.drawn.draw(fixture.shop, OutageFixture.HOLDER, GENERATOR, 10_000);
     }
 

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.e2e.harness.Answer;
 import dev.firn.e2e.harness.Cluster;
+import dev.firn.e2e.harness.CollectedAnswers;
 import dev.firn.e2e.harness.Collector;
 import dev.firn.e2e.harness.Command;
-import dev.firn.e2e.harness.Harvest;
 import dev.firn.e2e.harness.LocalBackend;
 import dev.firn.e2e.harness.Namespace;
 import dev.firn.e2e.harness.Waits;
@@ -49,11 +49,11 @@ class NodesIT {
             drain();
             loseTheNode();
 
-            Harvest collected = collector.harvest();
+            CollectedAnswers collected = collector.collect();
             assertThat(collected.failures())
                     .noneMatch(answer -> answer.label().pod().startsWith(steady.name()));
             answers.addAll(collected.answers());
-            new Harvest(answers).assertUniqueAndRising();
+            new CollectedAnswers(answers).assertUniqueAndRising();
         }
     }
 
@@ -73,13 +73,13 @@ class NodesIT {
         cutOff.awaitPods(1, 1);
         remote.awaitFreshIds(cutOff, all);
         cutOff.scale(0);
-        Harvest harvest = remote.harvest();
+        CollectedAnswers collected = remote.collect();
         // So young a pod has not yet grown its buffer of the pool, which may run out too.
-        assertThat(harvest.failures())
+        assertThat(collected.failures())
                 .map(answer -> answer.label().name())
                 .contains("single")
                 .doesNotContain("orders");
-        answers.addAll(harvest.answers());
+        answers.addAll(collected.answers());
         shop.kubectl("delete", "pod/remote").run();
     }
 

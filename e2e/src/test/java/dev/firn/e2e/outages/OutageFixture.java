@@ -7,6 +7,7 @@ import dev.firn.e2e.harness.DrawnIds;
 import dev.firn.e2e.harness.Namespace;
 import dev.firn.e2e.harness.RetryingCaller;
 import dev.firn.e2e.harness.Waits;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -29,6 +30,8 @@ final class OutageFixture implements AutoCloseable {
     /** The operator's event about a resource that it put back in service. */
     record Recovered(Instant at, String message) {}
 
+    record EtcdSnapshot(Path file, Instant takenAt) {}
+
     final Cluster cluster = Cluster.withChartDefaults();
     final Namespace shop = Namespace.create(cluster, "shop");
     final DrawnIds drawn = new DrawnIds();
@@ -43,6 +46,30 @@ final class OutageFixture implements AutoCloseable {
         shop.startPod(NEWCOMER, "*");
         shop.startPod(HOLDER, String.join(", ", NAMES));
         drawFromAll(HOLDER, 1);
+    }
+
+    EtcdSnapshot takeSnapshot(Path dir) {
+        Path file = dir.resolve("snapshot.db");
+        cluster.node().snapshot(file);
+        return new EtcdSnapshot(file, Instant.now());
+    }
+
+    /**
+     * Stops the operator and waits until the snapshot has this age. Restoring the snapshot brings the operator back.
+     *
+     * @return the pools' counters, which that restore will lose
+     */
+    Map<String, Long> stopOperatorUntilSnapshotAge(EtcdSnapshot snapshot, Duration age) {
+        cluster.stopOperator();
+        Map<String, Long> counters = counters();
+        awaitWithNewcomerAsking(snapshot.takenAt().plus(age));
+        return counters;
+    }
+
+    void assertGeneratorRecoversAboveItsDrawnIds() {
+        long highestLost = drawn.highest(GENERATOR);
+        assertThat(drawn.add(GENERATOR, newcomer.await(GENERATOR).answer())).isGreaterThan(highestLost);
+        assertThat(awaitRecovered(GENERATOR).message()).contains("new grants start at");
     }
 
     void drawFromAll(String pod, int count) {

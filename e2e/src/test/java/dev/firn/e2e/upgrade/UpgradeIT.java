@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.e2e.harness.Cluster;
+import dev.firn.e2e.harness.CollectedAnswers;
 import dev.firn.e2e.harness.Collector;
-import dev.firn.e2e.harness.Harvest;
 import dev.firn.e2e.harness.Namespace;
 import dev.firn.e2e.harness.Release;
 import dev.firn.e2e.harness.Waits;
@@ -65,12 +65,12 @@ class UpgradeIT {
                 assertThat(shop.draw("idle", "idle")).isEqualTo(3);
                 app.scale(0);
 
-                Harvest harvest = collector.harvest();
-                harvest.assertUniqueAndRising();
-                assertThat(harvest.failures()).isEmpty();
-                assertThat(harvest.pods()).isEqualTo(PODS);
+                CollectedAnswers collected = collector.collect();
+                collected.assertUniqueAndRising();
+                assertThat(collected.failures()).isEmpty();
+                assertThat(collected.pods()).isEqualTo(PODS);
                 assertNoRecovery(ledgers);
-                POOLS.forEach(pool -> assertMovedOnlyByGrants(pool, ledgers.of(shop.key(pool)), harvest));
+                POOLS.forEach(pool -> assertMovedOnlyByGrants(pool, ledgers.of(shop.key(pool)), collected));
                 assertThat(ledgers.of(shop.key("bounded")))
                         .extracting(it ->
                                 ((RangeAllocation) it.allocation()).settings().maxRate())
@@ -154,7 +154,7 @@ class UpgradeIT {
     }
 
     /** One write serves each pod one step at most. What was granted and not drawn is what the pods had in stock. */
-    private static void assertMovedOnlyByGrants(String pool, List<Ledger> versions, Harvest harvest) {
+    private static void assertMovedOnlyByGrants(String pool, List<Ledger> versions, CollectedAnswers collected) {
         long[] counters = versions.stream()
                 .mapToLong(it -> it.allocation().highWaterMark())
                 .toArray();
@@ -162,8 +162,8 @@ class UpgradeIT {
                 .mapToLong(i -> counters[i] - counters[i - 1])
                 .max()
                 .orElseThrow();
-        long granted = counters[counters.length - 1] - harvest.ids(pool).min().orElseThrow() + 1;
-        long undrawn = granted - harvest.ids(pool).count();
+        long granted = counters[counters.length - 1] - collected.ids(pool).min().orElseThrow() + 1;
+        long undrawn = granted - collected.ids(pool).count();
         System.out.printf(
                 "%s: %d IDs granted, %d of them not drawn; the largest of %d writes moved the counter by %d.%n",
                 pool, granted, undrawn, counters.length, largestMove);

@@ -6,9 +6,12 @@ import dev.firn.model.settings.Settings;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** One counter for all names, behind {@link Firn#inMemory}. */
+/** Issues the IDs of {@link Firn#inMemory} from one counter that all names share. */
 final class CountingIssuer implements LocalIssuer {
-    /** Past what a double holds exactly, so that a test notices code that rounds or narrows IDs. */
+    /**
+     * The counter starts beyond the integers that a double holds exactly, so that a test notices code that rounds or
+     * narrows IDs.
+     */
     private final AtomicLong last = new AtomicLong(1L << 53);
 
     @Override

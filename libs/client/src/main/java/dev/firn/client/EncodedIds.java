@@ -1,10 +1,13 @@
 package dev.firn.client;
 
-/** Adds the forms that depend on the resource. It is a base class and no wrapper, so that {@link #nextLong} takes no extra call. */
+/**
+ * Adds {@link #nextString} and {@link #nextInt}, which depend on the resource's settings. It is a base class rather
+ * than a wrapper, so that {@link #nextLong} costs no extra call.
+ */
 abstract class EncodedIds implements Ids {
-    private final Encoder encoder;
+    private final IdEncoder encoder;
 
-    EncodedIds(Encoder encoder) {
+    EncodedIds(IdEncoder encoder) {
         this.encoder = encoder;
     }
 

@@ -9,77 +9,85 @@ package dev.firn.client;
  */
 public interface Firn extends AutoCloseable {
     /**
-     * The client that this process shares, for the sidecar at {@code FIRN_SOCKET}, or else at {@code FIRN_URL}. Closing
-     * it has no effect. The sidecar need not be up yet.
+     * Returns the client that this process shares, for the sidecar at {@code FIRN_SOCKET}, or else at {@code FIRN_URL}.
+     * Closing it has no effect. The sidecar need not be up yet.
      *
-     * @throws FirnConfigurationException if neither variable is set, or the one it reads is malformed
+     * @throws FirnConfigurationException if neither variable is set, or the one in use is malformed
      */
     static Firn connect() {
         return SharedFirn.instance();
     }
 
-    /** For a client with settings, buffers and a life of its own. */
+    /** Returns a builder for a separate client, which has its own settings and buffers and must be closed. */
     static FirnBuilder builder() {
         return new FirnBuilder(System.getenv());
     }
 
     /**
-     * For unit tests: it needs no sidecar, knows every name, and its IDs are unique only within this instance. To test
-     * against your manifests, use {@code TestFirn} of the artifact {@code firn-test}.
+     * Returns a client for unit tests. It needs no sidecar and accepts every name, and its IDs are unique only within
+     * this instance. To test against your manifests, use {@code TestFirn} of the artifact {@code firn-test}.
      */
     static Firn inMemory() {
         return new CountingIssuer().client();
     }
 
     /**
-     * IDs that rise across threads: a call gets a higher ID than every call that returned before it began. A scrambled
-     * resource yields only strings, which have no order: see {@link #rawIds}.
+     * Returns IDs that rise across threads: a call gets a higher ID than every call that returned before it began. A
+     * scrambled resource yields only strings, which have no order; see {@link #rawIds}.
      *
-     * @param name as in the pod's {@code firn.dev/ids} annotation; the first draw shows whether the sidecar knows it
+     * @param name a name from the pod's {@code firn.dev/ids} annotation; an unknown name fails at the first draw
      */
     Ids ids(String name);
 
-    /** IDs that rise only within each thread, so that threads do not contend. They never collide with {@link #ids}. */
+    /**
+     * Returns IDs that rise only within each thread, so that threads do not contend. They never collide with those of
+     * {@link #ids}.
+     */
     Ids idsPerThread(String name);
 
     /**
-     * As {@link #ids}, but a scrambled resource is drawn from too, and yields its IDs unscrambled. Those collide with the
-     * scrambled ones that HTTP and the Redis protocol serve, so a column must hold only one of the two forms.
+     * Works as {@link #ids}, but also accepts a scrambled resource, and returns its IDs unscrambled. Those can equal
+     * the scrambled IDs that HTTP and the Redis protocol serve, so a column must hold only one of the two forms.
      */
     Ids rawIds(String name);
 
-    /** As {@link #rawIds}, in the order of {@link #idsPerThread}. */
+    /** Works as {@link #rawIds}, but the IDs rise only within each thread, as with {@link #idsPerThread}. */
     Ids rawIdsPerThread(String name);
 
     /**
-     * The public form of a raw ID, by its resource's {@code encoding}. Only a scrambled resource takes a round trip for each.
+     * Converts a raw ID to its public form, by the resource's {@code encoding}. Only a scrambled resource needs a
+     * request to the sidecar for each ID.
      *
      * @throws FirnException if the sidecar refuses, or does not answer
      */
     String encode(String name, long rawId);
 
     /**
-     * The raw ID of a public one. Only a scrambled resource takes a round trip for each.
+     * Converts a public ID to its raw one. Only a scrambled resource needs a request to the sidecar for each ID.
      *
-     * @throws FirnRefusedException with the reason {@code BadRequest} if no ID of that name looks like this
+     * @throws FirnRefusedException with the reason {@code BadRequest} if the text is not an ID of that name
      */
     long decode(String name, String publicId);
 
     /**
-     * The time, workerId and sequence in a generator's raw ID, with no round trip for each.
+     * Splits a generator's raw ID into its time, workerId and sequence. Only the first call for a name asks the
+     * sidecar.
      *
      * @throws FirnRefusedException with the reason {@code BadRequest} for a pool, or an ID that does not fit the layout
      */
     IdParts parts(String name, long rawId);
 
     /**
-     * Asks the sidecar how it is, once.
+     * Asks the sidecar for its status, with no retry.
      *
-     * @throws FirnException if it does not say within 2 seconds
+     * @throws FirnException if the sidecar does not answer within 2 seconds
      */
     SidecarStatus status();
 
-    /** Ends the client's threads and connections. Waiting and later draws throw {@link IllegalStateException}. */
+    /**
+     * Stops the client's threads and closes its connections. Waiting and later draws throw
+     * {@link IllegalStateException}.
+     */
     @Override
     void close();
 }

@@ -1,6 +1,6 @@
 package dev.firn.client;
 
-/** The client was not told where the sidecar is, or one of its settings is wrong. */
+/** Thrown when the client has no address for the sidecar, or one of its settings is invalid. */
 public final class FirnConfigurationException extends FirnException {
     private static final long serialVersionUID = 1;
 

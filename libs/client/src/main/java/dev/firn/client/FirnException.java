@@ -2,7 +2,7 @@ package dev.firn.client;
 
 import org.jspecify.annotations.Nullable;
 
-/** A failure to get an ID. The reason and the detail are the sidecar's own, if it answered. */
+/** A failure to get an ID. If the sidecar answered, the reason and the detail come from its reply. */
 public abstract sealed class FirnException extends RuntimeException
         permits FirnConfigurationException, FirnRefusedException, FirnUnavailableException {
     private static final long serialVersionUID = 1;
@@ -11,17 +11,17 @@ public abstract sealed class FirnException extends RuntimeException
     private final String detail;
 
     FirnException(Problem problem, @Nullable Throwable cause) {
-        super(Text.oneLine(problem.toString()), cause);
+        super(LogText.oneLine(problem.toString()), cause);
         this.reason = problem.reason();
         this.detail = problem.detail();
     }
 
-    /** One CamelCase word, such as {@code UnknownName}. */
+    /** Returns the cause as one CamelCase word, such as {@code UnknownName}. */
     public String reason() {
         return reason;
     }
 
-    /** What happened and what to do. */
+    /** Returns a message that says what happened and what to do. */
     public String detail() {
         return detail;
     }

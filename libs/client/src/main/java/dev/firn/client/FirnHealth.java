@@ -4,14 +4,15 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * What a framework's health check reports.
+ * The sidecar's health, in the form that the Spring and Quarkus health checks report.
  *
- * @param up while the sidecar has IDs for every name, as it does through a short outage of the operator
+ * @param up whether the sidecar has IDs for every name, which stays true through a short outage of the operator
  * @param names each name's state, in words
- * @param summary the {@code clock}'s health, or the {@code error} if the sidecar did not answer
+ * @param summary the clock's health under {@code clock}, or the failure under {@code error} if the sidecar did not
+ *     answer
  */
 public record FirnHealth(boolean up, Map<String, String> names, Map<String, String> summary) {
-    /** Asks the sidecar once, for up to 2 seconds. */
+    /** Asks the sidecar once, and waits up to 2 seconds for its answer. */
     public static FirnHealth of(Firn firn) {
         try {
             return of(firn.status());

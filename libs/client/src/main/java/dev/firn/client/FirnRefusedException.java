@@ -1,6 +1,8 @@
 package dev.firn.client;
 
-/** The sidecar refused, and will until someone acts: the name is unknown, say, or the pool is spent. */
+/**
+ * Thrown when a retry will not help until someone acts, for example because the name is unknown or the pool is spent.
+ */
 public final class FirnRefusedException extends FirnException {
     private static final long serialVersionUID = 1;
 

@@ -3,7 +3,7 @@ package dev.firn.client;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** No answer came in time. A later call may succeed. */
+/** Thrown when no ID came in time. A later call may succeed. */
 public final class FirnUnavailableException extends FirnException {
     private static final long serialVersionUID = 1;
 
@@ -11,19 +11,19 @@ public final class FirnUnavailableException extends FirnException {
         super(problem, cause);
     }
 
-    /** Gives the reason of the last failure, if there was one. */
+    /** Returns the exception for a timeout. It carries the reason of the last failed request, if there was one. */
     static FirnUnavailableException timedOut(
-            String name, Duration timeout, @Nullable FirnUnavailableException setback) {
-        Problem problem = setback != null
-                ? setback.problem()
+            String name, Duration timeout, @Nullable FirnUnavailableException lastFailure) {
+        Problem problem = lastFailure != null
+                ? lastFailure.problem()
                 : new Problem(
                         "Timeout",
                         "The sidecar gave no ID of %s within %d ms. See its log and the pod's events, or raise the timeout."
                                 .formatted(name, timeout.toMillis()));
-        return new FirnUnavailableException(problem, setback);
+        return new FirnUnavailableException(problem, lastFailure);
     }
 
-    /** Also sets the thread's interrupt flag again. */
+    /** Returns the exception for an interrupted wait, and restores the thread's interrupt flag. */
     static FirnUnavailableException interrupted(String name, InterruptedException cause) {
         Thread.currentThread().interrupt();
         return new FirnUnavailableException(

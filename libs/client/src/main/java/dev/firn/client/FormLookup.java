@@ -6,64 +6,67 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Learns one name's {@link IdForm}, once. Until then a call waits and retries as a draw does, and one thread asks at a time. */
+/**
+ * Fetches one name's {@link IdForm} from the sidecar, and caches it. Until the form is known, a call retries up to the
+ * client's timeout, and only one thread asks at a time.
+ */
 final class FormLookup {
     private final String name;
     private final Duration timeout;
-    private final Time time;
-    private final Function<Duration, IdForm> askWithin;
-    private final ReentrantLock asking = new ReentrantLock();
+    private final MonotonicClock clock;
+    private final Function<Duration, IdForm> fetchWithin;
+    private final ReentrantLock fetchLock = new ReentrantLock();
     private volatile @Nullable IdForm known;
-    private volatile @Nullable FirnUnavailableException setback;
+    private volatile @Nullable FirnUnavailableException lastFailure;
     private volatile boolean closed;
 
-    FormLookup(String name, Duration timeout, Time time, Function<Duration, IdForm> askWithin) {
+    FormLookup(String name, Duration timeout, MonotonicClock clock, Function<Duration, IdForm> fetchWithin) {
         this.name = name;
         this.timeout = timeout;
-        this.time = time;
-        this.askWithin = askWithin;
+        this.clock = clock;
+        this.fetchWithin = fetchWithin;
     }
 
     IdForm get() {
         IdForm form = known;
         try {
-            return form != null ? form : await(time.nowNs() + timeout.toNanos());
+            return form != null ? form : await(clock.nowNs() + timeout.toNanos());
         } catch (InterruptedException interrupted) {
             throw FirnUnavailableException.interrupted(name, interrupted);
         }
     }
 
-    /** A caller who is waiting leaves once the request under way has ended. */
+    /** Stops further requests. A waiting caller fails once the request under way has ended. */
     void close() {
         closed = true;
     }
 
     private IdForm await(long deadlineNs) throws InterruptedException {
-        for (long pauseMs = 0; deadlineNs - time.nowNs() > 0; pauseMs = Refill.pauseAfter(pauseMs)) {
-            IdForm form = askOnce(deadlineNs);
+        for (long pauseMs = 0; deadlineNs - clock.nowNs() > 0; pauseMs = RefillTask.nextPauseMs(pauseMs)) {
+            IdForm form = fetchOnce(deadlineNs);
             if (form != null) {
                 return form;
             }
-            time.sleep(pauseMs);
+            clock.sleep(pauseMs);
         }
-        throw FirnUnavailableException.timedOut(name, timeout, setback);
+        throw FirnUnavailableException.timedOut(name, timeout, lastFailure);
     }
 
-    private @Nullable IdForm askOnce(long deadlineNs) throws InterruptedException {
-        if (!asking.tryLock(deadlineNs - time.nowNs(), TimeUnit.NANOSECONDS)) {
+    private @Nullable IdForm fetchOnce(long deadlineNs) throws InterruptedException {
+        if (!fetchLock.tryLock(deadlineNs - clock.nowNs(), TimeUnit.NANOSECONDS)) {
             return known;
         }
         try {
             if (closed) {
-                throw Names.closedError();
+                throw NameRegistry.closedError();
             }
             if (known == null) {
-                known = askWithin.apply(Duration.ofNanos(deadlineNs - time.nowNs()));
+                known = fetchWithin.apply(Duration.ofNanos(deadlineNs - clock.nowNs()));
             }
         } catch (FirnUnavailableException failure) {
-            setback = failure;
+            lastFailure = failure;
         } finally {
-            asking.unlock();
+            fetchLock.unlock();
         }
         return known;
     }

@@ -14,15 +14,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * One HTTP/1.1 reply. The JDK's own HTTP client cannot use a Unix socket.
+ * One HTTP/1.1 reply. It is parsed here because the JDK's HTTP client cannot use a Unix socket.
  *
- * @param retryAfterS 0 if none was given
+ * @param retryAfterS the {@code Retry-After} header, or 0 if there is none
  */
 record HttpReply(int status, int retryAfterS, String body) {
     static final int MAX_LINE_BYTES = 8_192;
     static final int MAX_HEADERS = 64;
 
-    /** Twice the largest batch, were each of its IDs a run of its own. */
+    /** Twice the size of the largest reply, which is a full batch in which each ID is a separate run. */
     static final int MAX_BODY_BYTES = 16 << 20;
 
     private static final Pattern STATUS_LINE = Pattern.compile("HTTP/1\\.[01] ([0-9]{3})( .*)?");
@@ -62,7 +62,7 @@ record HttpReply(int status, int retryAfterS, String body) {
             if (colon < 1) {
                 throw new ProtocolException("a header has no name");
             }
-            // Joined as HTTP says, which leaves a repeated length malformed.
+            // HTTP joins repeated headers with commas. That makes a repeated Content-Length invalid.
             headers.merge(
                     line.substring(0, colon).toLowerCase(Locale.ROOT),
                     line.substring(colon + 1).strip(),
@@ -86,7 +86,7 @@ record HttpReply(int status, int retryAfterS, String body) {
                 throw new ProtocolException("a chunk is longer than it says");
             }
         }
-        headers(in); // Trailers, and the blank line that ends the reply.
+        headers(in); // Skips the trailers, and the blank line that ends the reply.
         return body.toByteArray();
     }
 
@@ -104,7 +104,7 @@ record HttpReply(int status, int retryAfterS, String body) {
         }
         byte[] bytes = in.readNBytes(size);
         if (bytes.length < size) {
-            throw cutShort();
+            throw truncated();
         }
         return bytes;
     }
@@ -113,7 +113,7 @@ record HttpReply(int status, int retryAfterS, String body) {
         StringBuilder line = new StringBuilder(48);
         for (int next = in.read(); next != '\n'; next = in.read()) {
             if (next < 0) {
-                throw cutShort();
+                throw truncated();
             }
             if (line.length() == MAX_LINE_BYTES) {
                 throw new ProtocolException("a line is over " + MAX_LINE_BYTES + " bytes");
@@ -126,7 +126,7 @@ record HttpReply(int status, int retryAfterS, String body) {
         return line.substring(0, line.length() - 1);
     }
 
-    private static EOFException cutShort() {
+    private static EOFException truncated() {
         return new EOFException("the connection closed");
     }
 }

@@ -8,16 +8,18 @@ import java.util.OptionalLong;
 import java.util.regex.Pattern;
 
 /**
- * What one name's IDs look like. A resource's encoding and layout are frozen at its first grant, so this never goes stale.
+ * The encoding and layout of one name's IDs. Both are frozen at the resource's first grant, so a client can cache this
+ * for good.
  *
- * @param form from a sidecar, it has no scrambling key, and so converts between text and the scrambled number
- * @param layout empty for a pool
- * @param max the highest ID, where it is known
+ * @param form the format and prefix; one from a sidecar has no scrambling key, so it converts between text and the
+ *     scrambled number
+ * @param layout the generator's layout, or empty for a pool
+ * @param max the highest ID, if it is known
  */
 record IdForm(String name, PublicForm form, boolean scrambled, Optional<Layout> layout, OptionalLong max) {
     private static final Pattern PUBLIC_ID = Pattern.compile("[-_0-9A-Za-z]{1,128}");
 
-    /** Each conversion has its own codec, since one with a key is not thread-safe. */
+    /** Returns the public form. Each call creates a codec, since a codec with a key is not thread-safe. */
     String encode(long rawId) {
         IdCodec codec = new IdCodec(form);
         if (!codec.covers(rawId) || isBeyondLayout(rawId)) {
@@ -31,7 +33,7 @@ record IdForm(String name, PublicForm form, boolean scrambled, Optional<Layout> 
                 PUBLIC_ID.matcher(publicId).matches() ? new IdCodec(form).decode(publicId) : OptionalLong.empty();
         if (rawId.isEmpty() || isBeyondLayout(rawId.getAsLong())) {
             throw badRequest("\"%s\" is not an ID of %s. Give one as it is served: %s, after the prefix \"%s\"."
-                    .formatted(Text.oneLine(publicId), name, form.format(), form.prefix()));
+                    .formatted(LogText.oneLine(publicId), name, form.format(), form.prefix()));
         }
         return rawId.getAsLong();
     }

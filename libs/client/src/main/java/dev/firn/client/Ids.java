@@ -4,8 +4,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * The IDs of one name. Each method waits and fails as {@link #nextLong} does. One that is written as a lambda stands for
- * a resource with no encoding.
+ * Draws the IDs of one name. Every method waits and fails as {@link #nextLong} does. An {@code Ids} that is written as
+ * a lambda behaves as a resource with no encoding.
  */
 @FunctionalInterface
 public interface Ids {
@@ -13,35 +13,44 @@ public interface Ids {
     int MAX_BATCH = 100_000;
 
     /**
-     * A positive ID that its resource never yields again. It is a number: the format and prefix of {@code spec.encoding} are not applied.
+     * Returns a positive ID that its resource never yields again. The format and prefix of {@code spec.encoding} are
+     * not applied.
      *
-     * @throws FirnRefusedException if waiting would not help, as when a scrambled resource is drawn from without {@link Firn#rawIds}
-     * @throws FirnUnavailableException if none came within the timeout, or the thread was interrupted while it waited
+     * @throws FirnRefusedException if waiting would not help, as when a scrambled resource is drawn from without
+     *     {@link Firn#rawIds}
+     * @throws FirnUnavailableException if no ID came within the timeout, or the thread was interrupted while it waited
      */
     long nextLong();
 
-    /** A new ID in its public form, as HTTP serves it: with the format, prefix and scrambling of {@code spec.encoding}. */
+    /**
+     * Returns a new ID in its public form, as HTTP serves it: with the format, prefix and scrambling of
+     * {@code spec.encoding}.
+     */
     default String nextString() {
-        return Encoder.PLAIN.nextString(this);
+        return IdEncoder.PLAIN.nextString(this);
     }
 
     /**
-     * As {@link #nextLong}, for a pool whose {@code max} fits an {@code int}.
+     * Returns a new ID as an {@code int}, for a pool whose {@code max} fits one.
      *
-     * @throws FirnRefusedException with the reason {@code TooWideForInt} if the ID does not fit, or the resource is known to go higher
+     * @throws FirnRefusedException with the reason {@code TooWideForInt} if the ID does not fit, or the resource is
+     *     known to go higher
      */
     default int nextInt() {
-        return Encoder.PLAIN.nextInt(this);
+        return IdEncoder.PLAIN.nextInt(this);
     }
 
-    /** From 0 to {@link #MAX_BATCH} rising IDs. The timeout holds for each. If one fails, those before it are skipped. */
+    /**
+     * Returns {@code count} rising IDs, up to {@link #MAX_BATCH}. The timeout applies to each ID. If one draw fails,
+     * the IDs before it are skipped.
+     */
     default long[] nextLongs(int count) {
         long[] ids = new long[batchSize(count)];
         Arrays.setAll(ids, index -> nextLong());
         return ids;
     }
 
-    /** As {@link #nextLongs}, in the form of {@link #nextString}. */
+    /** Works as {@link #nextLongs}, but returns the public forms, as {@link #nextString} does. */
     default List<String> nextStrings(int count) {
         String[] ids = new String[batchSize(count)];
         Arrays.setAll(ids, index -> nextString());

@@ -8,10 +8,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A JSON value, read here because the client has no dependencies.
+ * A parsed JSON value. The client has its own small parser, so that it brings no third-party library into an
+ * application.
  *
- * @param text a string's contents, or another scalar as written, so that no digit is rounded away
- * @param members an object's by name, or an array's by index
+ * @param text a string's contents, or another scalar as it was written, so that no digit is rounded away
+ * @param members an object's members by name, or an array's by index
  */
 record Json(String text, Map<String, Json> members) {
     private static final int MAX_DEPTH = 16;
@@ -57,7 +58,7 @@ record Json(String text, Map<String, Json> members) {
         return new Json("", members);
     }
 
-    /** Empty at the end. */
+    /** Returns the next token, or an empty string at the end of the document. */
     private static String next(Matcher tokens) throws ProtocolException {
         require(tokens.find());
         return tokens.group(1);

@@ -9,14 +9,17 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 
-/** A client of a {@link LocalIssuer}, which converts and refuses as a sidecar's client does. */
+/**
+ * A {@link Firn} that draws from a {@link LocalIssuer}. It converts IDs and throws the same exceptions as
+ * {@link SidecarFirn}.
+ */
 final class LocalFirn implements Firn {
-    /** The sidecar's client waits through a refusal that asks for a retry within this time. */
-    private static final long MAX_PASSING_MS = 1_000;
+    /** A refusal that asks for a retry within this time counts as temporary, as it does for {@link SidecarFirn}. */
+    private static final long MAX_TEMPORARY_REFUSAL_MS = 1_000;
 
     private final LocalIssuer issuer;
-    private final Names<Ids> ids = new Names<>(name -> open(name, Scrambled.REFUSE));
-    private final Names<Ids> rawIds = new Names<>(name -> open(name, Scrambled.DRAW_RAW));
+    private final NameRegistry<Ids> ids = new NameRegistry<>(name -> open(name, ScramblePolicy.REFUSE));
+    private final NameRegistry<Ids> rawIds = new NameRegistry<>(name -> open(name, ScramblePolicy.DRAW_RAW));
     private volatile boolean closed;
 
     LocalFirn(LocalIssuer issuer) {
@@ -68,13 +71,13 @@ final class LocalFirn implements Firn {
         closed = true;
     }
 
-    private Ids open(String name, Scrambled scrambled) {
+    private Ids open(String name, ScramblePolicy policy) {
         Ids raw = () -> ask(() -> issuer.nextRawId(name));
-        return new EncodedIds(new Encoder(() -> form(name), raw)) {
+        return new EncodedIds(new IdEncoder(() -> form(name), raw)) {
             @Override
             public long nextLong() {
-                if (scrambled == Scrambled.REFUSE && form(name).scrambled()) {
-                    throw Scrambled.refusal(name);
+                if (policy == ScramblePolicy.REFUSE && form(name).scrambled()) {
+                    throw ScramblePolicy.refusal(name);
                 }
                 return raw.nextLong();
             }
@@ -94,14 +97,14 @@ final class LocalFirn implements Firn {
 
     private <T> T ask(Supplier<T> call) {
         if (closed) {
-            throw Names.closedError();
+            throw NameRegistry.closedError();
         }
         try {
             return call.get();
         } catch (RefusedException refused) {
             Refusal refusal = refused.refusal();
             Problem problem = new Problem(refusal.reason(), refusal.detail());
-            throw refusal.retryAfterMs() <= MAX_PASSING_MS
+            throw refusal.retryAfterMs() <= MAX_TEMPORARY_REFUSAL_MS
                     ? new FirnUnavailableException(problem, null)
                     : new FirnRefusedException(problem);
         }

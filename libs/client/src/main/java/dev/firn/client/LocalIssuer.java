@@ -4,21 +4,21 @@ import dev.firn.model.encoding.PublicForm;
 import dev.firn.model.settings.Settings;
 
 /**
- * Takes the sidecar's place inside a test's JVM. It is public only for {@code firn-test}, and may change in any release.
- * Any thread may call it. A method refuses by throwing {@link dev.firn.model.protocol.RefusedException}.
+ * Takes the sidecar's place inside a test's JVM. It is public only for {@code firn-test}, and may change in any
+ * release. It must be thread-safe. A method refuses by throwing {@link dev.firn.model.protocol.RefusedException}.
  */
 public interface LocalIssuer {
-    /** Above all that it gave before under this name. */
+    /** Returns an ID above all that this issuer gave before under this name. */
     long nextRawId(String name);
 
     Settings settings(String name);
 
-    /** With the scrambling key, if there is one. */
+    /** Returns the name's encoding, with the scrambling key if there is one. */
     PublicForm form(String name);
 
     SidecarStatus status();
 
-    /** It has no buffer, so a pool's IDs come without gaps. */
+    /** Returns a client of this issuer. The client prefetches nothing, so a pool's IDs come without gaps. */
     default Firn client() {
         return new LocalFirn(this);
     }

@@ -1,7 +1,7 @@
 package dev.firn.client;
 
 /**
- * Why there is no ID.
+ * The reason why no ID could be given.
  *
  * @param reason one CamelCase word, for programs
  * @param detail what happened and what to do, for people

@@ -1,6 +1,9 @@
 package dev.firn.client;
 
-/** The IDs {@code first + i * stride}: at least one, all positive. */
+/**
+ * The IDs {@code first + i * stride}, for {@code i} from 0 to {@code count - 1}. There is at least one, and all are
+ * positive.
+ */
 record Run(long first, int count, long stride) {
     Run {
         if (first < 1 || count < 1 || stride < 1 || count - 1 > (Long.MAX_VALUE - first) / stride) {

@@ -5,7 +5,10 @@ import static java.util.Objects.requireNonNull;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** The client behind {@link Firn#connect}. It is shared so that calling that for every ID costs nothing. */
+/**
+ * The client that {@link Firn#connect} returns. There is one for each process, so that calling {@code connect} for
+ * every ID is cheap.
+ */
 final class SharedFirn implements Firn {
     private static final AtomicReference<@Nullable Firn> INSTANCE = new AtomicReference<>();
 
@@ -17,7 +20,7 @@ final class SharedFirn implements Firn {
 
     static Firn instance() {
         if (INSTANCE.get() == null) {
-            // A client holds nothing until it is used, so the loser of a race is simply dropped.
+            // A client holds no resources until it is used, so the one that loses a race needs no closing.
             INSTANCE.compareAndSet(null, new SharedFirn(Firn.builder().connect()));
         }
         return requireNonNull(INSTANCE.get());
@@ -65,6 +68,6 @@ final class SharedFirn implements Firn {
 
     @Override
     public void close() {
-        // Other code in this process may be using it.
+        // The shared client stays open, since other code in this process may be using it.
     }
 }

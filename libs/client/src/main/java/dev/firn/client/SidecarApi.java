@@ -10,38 +10,38 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** The sidecar's HTTP API, over connections that are made on demand. It keeps one between requests. */
+/** Calls the sidecar's HTTP API. It connects on demand, and keeps one idle connection between requests. */
 final class SidecarApi implements AutoCloseable {
     private interface Reader<T> {
         T read(HttpReply reply) throws ProtocolException;
     }
 
-    private final Address address;
+    private final SidecarAddress address;
     private final Duration requestTimeout;
-    private final AtomicReference<@Nullable Connection> idle = new AtomicReference<>();
+    private final AtomicReference<@Nullable SidecarConnection> idle = new AtomicReference<>();
     private volatile boolean closed;
 
-    SidecarApi(Address address, Duration requestTimeout) {
+    SidecarApi(SidecarAddress address, Duration requestTimeout) {
         this.address = address;
         this.requestTimeout = requestTimeout;
     }
 
-    /** A pool may give fewer IDs than {@code count}. */
-    List<Run> runs(String name, int count, Scrambled scrambled) {
+    /** Fetches raw IDs as runs. A pool may give fewer than {@code count}. */
+    List<Run> runs(String name, int count, ScramblePolicy policy) {
         return get(
                 path(name) + "/runs?count=" + count,
-                scrambled == Scrambled.DRAW_RAW ? "Firn-Raw-Ids: true\r\n" : "",
-                reply -> Documents.runs(Json.parse(reply.body()), count));
+                policy == ScramblePolicy.DRAW_RAW ? "Firn-Raw-Ids: true\r\n" : "",
+                reply -> ReplyParser.runs(Json.parse(reply.body()), count));
     }
 
-    /** A pool may give fewer IDs than {@code count}. */
-    Documents.Pairs pairs(IdForm form, int count) {
-        return get(path(form.name()) + "/pairs?count=" + count, reply -> Documents.pairs(reply.body(), count, form));
+    /** Fetches scrambled IDs with their raw ones. A pool may give fewer than {@code count}. */
+    ReplyParser.Pairs pairs(IdForm form, int count) {
+        return get(path(form.name()) + "/pairs?count=" + count, reply -> ReplyParser.pairs(reply.body(), count, form));
     }
 
     IdForm form(String name) {
         try {
-            return get(path(name) + "/form", reply -> Documents.form(name, Json.parse(reply.body())));
+            return get(path(name) + "/form", reply -> ReplyParser.form(name, Json.parse(reply.body())));
         } catch (FirnRefusedException refused) {
             throw refused.reason().equals("BadRequest")
                     ? new FirnRefusedException(new Problem(
@@ -57,18 +57,18 @@ final class SidecarApi implements AutoCloseable {
     }
 
     long decode(String name, String publicId) {
-        return get(path(name) + "/decode/" + escape(publicId), reply -> Documents.rawId(Json.parse(reply.body())));
+        return get(path(name) + "/decode/" + escape(publicId), reply -> ReplyParser.rawId(Json.parse(reply.body())));
     }
 
     SidecarStatus status() {
-        return get("/v1/status", reply -> Documents.status(Json.parse(reply.body())));
+        return get("/v1/status", reply -> ReplyParser.status(Json.parse(reply.body())));
     }
 
-    /** Any thread may call it. A request under way closes its connection when it ends. */
+    /** Closes the idle connection, from any thread. A request under way closes its own connection when it ends. */
     @Override
     public void close() {
         closed = true;
-        Connection connection = idle.getAndSet(null);
+        SidecarConnection connection = idle.getAndSet(null);
         if (connection != null) {
             connection.close();
         }
@@ -78,7 +78,7 @@ final class SidecarApi implements AutoCloseable {
         return "/v1/ids/" + escape(name);
     }
 
-    /** Makes any text one segment of a path, where a plus sign does not mean a space. */
+    /** Escapes text as one segment of a URL's path, where a plus sign does not mean a space. */
     private static String escape(String text) {
         return URLEncoder.encode(text, UTF_8).replace("+", "%20");
     }
@@ -93,24 +93,27 @@ final class SidecarApi implements AutoCloseable {
             if (reply.status() == 200) {
                 return reader.read(reply);
             }
-            // The sidecar asks for a longer wait when it takes a person to end the trouble.
-            Problem problem = Documents.problem(Json.parse(reply.body()));
+            // The sidecar asks for a wait of over a second only when a person has to act.
+            Problem problem = ReplyParser.problem(Json.parse(reply.body()));
             throw reply.status() >= 500 && reply.retryAfterS() <= 1
                     ? new FirnUnavailableException(problem, null)
                     : new FirnRefusedException(problem);
-        } catch (ProtocolException garbled) {
-            throw unavailable("BadReply", "gave a reply that cannot be used", "Check that this is Firn", garbled);
+        } catch (ProtocolException malformed) {
+            throw unavailable("BadReply", "gave a reply that cannot be used", "Check that this is Firn", malformed);
         } catch (IOException failure) {
             throw unavailable("Unreachable", "does not answer", "Check that it is running", failure);
         }
     }
 
-    /** A connection is kept only after a whole reply, so the rest of one is never taken for the next. */
+    /**
+     * Sends one request. The connection is reused only after a whole reply, so the rest of one reply is never read as
+     * the next.
+     */
     private HttpReply exchange(String target, String headerLines) throws IOException {
         long deadlineNs = System.nanoTime() + requestTimeout.toNanos();
-        Connection connection = idle.getAndSet(null);
+        SidecarConnection connection = idle.getAndSet(null);
         if (connection == null) {
-            connection = Connection.open(address, deadlineNs);
+            connection = SidecarConnection.open(address, deadlineNs);
         }
         boolean reusable = false;
         try {
@@ -127,7 +130,7 @@ final class SidecarApi implements AutoCloseable {
         }
     }
 
-    private void keep(Connection connection) {
+    private void keep(SidecarConnection connection) {
         if (!idle.compareAndSet(null, connection)) {
             connection.close();
         }

@@ -6,51 +6,54 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 
-/** Joins each name's buffer to the sidecar, by a connection of its own so that no name waits behind another. */
+/**
+ * The {@link Firn} that draws from a sidecar. Each name has its own {@link IdBuffer} and its own connection, so that no
+ * name waits behind another.
+ */
 final class SidecarFirn implements Firn {
     private static final Duration STATUS_TIMEOUT = Duration.ofSeconds(2);
 
-    private record Feed(Ids shared, Ids perThread, Buffer buffer, Source source) {}
+    private record BufferedIds(Ids shared, Ids perThread, IdBuffer buffer, BatchFetcher fetcher) {}
 
-    private final Address address;
+    private final SidecarAddress address;
     private final Duration timeout;
-    private final Names<Feed> feeds = new Names<>(name -> open(name, Scrambled.REFUSE));
+    private final NameRegistry<BufferedIds> plainIds = new NameRegistry<>(name -> open(name, ScramblePolicy.REFUSE));
 
-    /** Apart from the others, so that no buffer holds raw IDs for a caller who did not ask for them. */
-    private final Names<Feed> rawFeeds = new Names<>(name -> open(name, Scrambled.DRAW_RAW));
+    /** Raw IDs have separate buffers, so that a caller who did not ask for them never gets one. */
+    private final NameRegistry<BufferedIds> rawIds = new NameRegistry<>(name -> open(name, ScramblePolicy.DRAW_RAW));
 
-    /** Scrambled numbers, for {@link Ids#nextString}. */
-    private final Names<Feed> scrambledFeeds = new Names<>(this::openScrambled);
+    /** These buffers hold scrambled numbers, for {@link Ids#nextString}. */
+    private final NameRegistry<BufferedIds> scrambledIds = new NameRegistry<>(this::openScrambled);
 
-    private final Names<Converter> converters;
+    private final NameRegistry<IdConverter> converters;
 
-    /** At most one thread is busy for each buffer, and an idle one ends after a minute. */
-    private final ExecutorService refillers = Executors.newCachedThreadPool(SidecarFirn::refillerThread);
+    /** Runs the refills. At most one thread is busy for each buffer, and an idle thread ends after a minute. */
+    private final ExecutorService refillExecutor = Executors.newCachedThreadPool(SidecarFirn::newRefillThread);
 
-    SidecarFirn(Address address, Duration timeout) {
+    SidecarFirn(SidecarAddress address, Duration timeout) {
         this.address = address;
         this.timeout = timeout;
-        this.converters = new Names<>(name -> new Converter(name, address, timeout));
+        this.converters = new NameRegistry<>(name -> new IdConverter(name, address, timeout));
     }
 
     @Override
     public Ids ids(String name) {
-        return feeds.get(name).shared;
+        return plainIds.get(name).shared;
     }
 
     @Override
     public Ids idsPerThread(String name) {
-        return feeds.get(name).perThread;
+        return plainIds.get(name).perThread;
     }
 
     @Override
     public Ids rawIds(String name) {
-        return rawFeeds.get(name).shared;
+        return rawIds.get(name).shared;
     }
 
     @Override
     public Ids rawIdsPerThread(String name) {
-        return rawFeeds.get(name).perThread;
+        return rawIds.get(name).perThread;
     }
 
     @Override
@@ -77,40 +80,46 @@ final class SidecarFirn implements Firn {
 
     @Override
     public void close() {
-        List<Feed> open = Stream.of(feeds, rawFeeds, scrambledFeeds)
+        List<BufferedIds> open = Stream.of(plainIds, rawIds, scrambledIds)
                 .flatMap(names -> names.close().stream())
                 .toList();
-        open.forEach(feed -> feed.buffer.close());
-        refillers.shutdownNow();
-        open.forEach(feed -> feed.source.close());
-        converters.close().forEach(Converter::close);
+        open.forEach(ids -> ids.buffer.close());
+        refillExecutor.shutdownNow();
+        open.forEach(ids -> ids.fetcher.close());
+        converters.close().forEach(IdConverter::close);
     }
 
-    private Feed open(String name, Scrambled scrambled) {
-        Source source = new SidecarSource(name, scrambled, address, Time.SYSTEM);
-        Encoder encoder = new Encoder(
-                converters.get(name)::form,
-                () -> scrambledFeeds.get(name).shared.nextLong());
-        Buffer buffer = buffer(name, source);
-        return new Feed(buffer.newLane(encoder), new ThreadLanes(buffer, encoder), buffer, source);
+    private BufferedIds open(String name, ScramblePolicy policy) {
+        BatchFetcher fetcher = new SidecarBatchFetcher(name, policy, address, MonotonicClock.SYSTEM);
+        IdEncoder encoder = new IdEncoder(
+                converters.get(name)::form, () -> scrambledIds.get(name).shared.nextLong());
+        IdBuffer buffer = buffer(name, fetcher);
+        return new BufferedIds(buffer.newSequence(encoder), new PerThreadIds(buffer, encoder), buffer, fetcher);
     }
 
-    /** Scrambled IDs have no order to keep, and each takes the buffer's lock, so one lane serves all threads. */
-    private Feed openScrambled(String name) {
-        SidecarSource source = new SidecarSource(name, Scrambled.DRAW_RAW, address, Time.SYSTEM);
-        Converter converter = converters.get(name);
-        Buffer buffer = buffer(name, count -> source.fetchScrambled(count, converter.form()));
-        Lane lane = buffer.newLane();
-        return new Feed(lane, lane, buffer, source);
+    /**
+     * Opens a buffer of scrambled numbers. One sequence serves all threads, since these IDs have no order and each draw
+     * takes the buffer's lock anyway.
+     */
+    private BufferedIds openScrambled(String name) {
+        SidecarBatchFetcher fetcher =
+                new SidecarBatchFetcher(name, ScramblePolicy.DRAW_RAW, address, MonotonicClock.SYSTEM);
+        IdConverter converter = converters.get(name);
+        IdBuffer buffer = buffer(name, count -> fetcher.fetchScrambled(count, converter.form()));
+        IdSequence sequence = buffer.newSequence();
+        return new BufferedIds(sequence, sequence, buffer, fetcher);
     }
 
-    private Buffer buffer(String name, Source source) {
-        return new Buffer(
-                name, timeout, Time.SYSTEM, wanting -> refillers.execute(new Refill(wanting, source, Time.SYSTEM)));
+    private IdBuffer buffer(String name, BatchFetcher fetcher) {
+        return new IdBuffer(
+                name,
+                timeout,
+                MonotonicClock.SYSTEM,
+                buffer -> refillExecutor.execute(new RefillTask(buffer, fetcher, MonotonicClock.SYSTEM)));
     }
 
-    private static Thread refillerThread(Runnable work) {
-        // Without the thread-locals of whichever caller happened to start it.
+    private static Thread newRefillThread(Runnable work) {
+        // The thread must not inherit the thread-locals of whichever caller happens to start it.
         Thread thread = new Thread(null, work, "firn-refill", 0, false);
         thread.setDaemon(true);
         return thread;

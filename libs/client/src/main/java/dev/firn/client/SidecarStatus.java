@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * What the sidecar says of itself.
+ * The sidecar's report on each of its names and on its clock.
  *
  * @param clockHealth {@code Synchronized}, {@code Unsynchronized} or {@code Unknown}
  */
@@ -14,9 +14,9 @@ public record SidecarStatus(Map<String, Name> names, String clockHealth) {
     /**
      * The state of one name.
      *
-     * @param ready whether the sidecar has IDs for it now
+     * @param ready whether the sidecar has IDs for the name now
      * @param kind {@code IdGenerator} or {@code SegmentPool}; empty before the first grant
-     * @param problem why its last request for a grant failed, which may be so while it still has IDs
+     * @param problem why the last request for a grant failed; the name may still be ready
      */
     public record Name(boolean ready, Optional<String> kind, Optional<Problem> problem) {}
 

@@ -52,8 +52,8 @@ class BrokenSidecarTest {
 
     @Test
     void connectionIsDroppedWhenItsRequestTimesOut() throws IOException {
-        try (SidecarApi api = new SidecarApi(Address.ofUrl("url", url), Duration.ofMillis(500))) {
-            assertThatThrownBy(() -> api.runs("orders", 1, Scrambled.REFUSE))
+        try (SidecarApi api = new SidecarApi(SidecarAddress.ofUrl("url", url), Duration.ofMillis(500))) {
+            assertThatThrownBy(() -> api.runs("orders", 1, ScramblePolicy.REFUSE))
                     .hasRootCauseInstanceOf(SocketTimeoutException.class);
 
             try (Socket peer = server.accept()) {
@@ -72,9 +72,9 @@ class BrokenSidecarTest {
                     """)
     void replyDecidesWhetherToRetry(int status, int retryAfterS, String body, String type, String message)
             throws IOException {
-        try (SidecarApi api = new SidecarApi(Address.ofUrl("url", url), Duration.ofSeconds(30))) {
+        try (SidecarApi api = new SidecarApi(SidecarAddress.ofUrl("url", url), Duration.ofSeconds(30))) {
             CompletableFuture<List<Run>> call =
-                    CompletableFuture.supplyAsync(() -> api.runs("orders", 1, Scrambled.REFUSE));
+                    CompletableFuture.supplyAsync(() -> api.runs("orders", 1, ScramblePolicy.REFUSE));
             try (Socket peer = server.accept()) {
                 peer.getOutputStream()
                         .write("HTTP/1.1 %d X\r\nretry-after: %d\r\ncontent-length: %d\r\n\r\n%s"

@@ -17,13 +17,14 @@ class FormLookupTest {
 
     private final List<Long> leftMs = new ArrayList<>();
     private int failures;
-    private final FormLookup lookup = new FormLookup("orders", Duration.ofMillis(500), new FakeTime(), left -> {
-        leftMs.add(left.toMillis());
-        if (failures-- > 0) {
-            throw new FirnUnavailableException(new Problem("Unreachable", "Down."), null);
-        }
-        return FORM;
-    });
+    private final FormLookup lookup =
+            new FormLookup("orders", Duration.ofMillis(500), new FakeMonotonicClock(), left -> {
+                leftMs.add(left.toMillis());
+                if (failures-- > 0) {
+                    throw new FirnUnavailableException(new Problem("Unreachable", "Down."), null);
+                }
+                return FORM;
+            });
 
     @Test
     void retriesUntilTheTimeoutAndKeepsTheFirstAnswer() {

@@ -44,11 +44,11 @@ class ParsingTest {
     @ValueSource(strings = {"", "\n", "7\n", "0 t_5\n", "2 t_5\n2 t_6\n", "1 t_5\n2 t_6\n3 t_7\n", "1 5\n", "1 t_0\n"})
     void pairsThatCouldRepeatAnIdAreRefused(String body) throws ProtocolException {
         IdForm form =
-                Documents.form("seats", Json.parse("{\"format\":\"Decimal\",\"prefix\":\"t_\",\"scrambled\":true}"));
+                ReplyParser.form("seats", Json.parse("{\"format\":\"Decimal\",\"prefix\":\"t_\",\"scrambled\":true}"));
 
-        assertThat(Documents.pairs("3 t_9\n4 t_2\n", 2, form))
-                .isEqualTo(new Documents.Pairs(List.of(new Run(9, 1, 1), new Run(2, 1, 1)), 3, 4));
-        assertThatThrownBy(() -> Documents.pairs(body, 2, form)).isInstanceOf(ProtocolException.class);
+        assertThat(ReplyParser.pairs("3 t_9\n4 t_2\n", 2, form))
+                .isEqualTo(new ReplyParser.Pairs(List.of(new Run(9, 1, 1), new Run(2, 1, 1)), 3, 4));
+        assertThatThrownBy(() -> ReplyParser.pairs(body, 2, form)).isInstanceOf(ProtocolException.class);
     }
 
     @Test
@@ -83,7 +83,7 @@ class ParsingTest {
     void unsoundRunsAreRefused(String runs) {
         String body = "{'runs':[" + runs + "]}";
 
-        assertThatThrownBy(() -> Documents.runs(Json.parse(body.replace('\'', '"')), 5))
+        assertThatThrownBy(() -> ReplyParser.runs(Json.parse(body.replace('\'', '"')), 5))
                 .isInstanceOf(ProtocolException.class);
     }
 
@@ -178,7 +178,7 @@ class ParsingTest {
     }
 
     private static List<Run> runs(InputStream in) throws IOException {
-        return Documents.runs(Json.parse(HttpReply.read(in).body()), 5);
+        return ReplyParser.runs(Json.parse(HttpReply.read(in).body()), 5);
     }
 
     private static InputStream stream(String text) {

@@ -132,8 +132,8 @@ class ProcessIT {
         Load(List<Ids> sources, AtomicBoolean running) {
             AtomicInteger threads = new AtomicInteger();
             Supplier<LongStream> draws = () -> {
-                Ids source = sources.get(threads.getAndIncrement() % sources.size());
-                return LongStream.generate(() -> draw(source)).takeWhile(id -> running.get());
+                Ids fetcher = sources.get(threads.getAndIncrement() % sources.size());
+                return LongStream.generate(() -> draw(fetcher)).takeWhile(id -> running.get());
             };
             ids = CompletableFuture.supplyAsync(
                     () -> Draws.concurrently(2 * sources.size(), draws), call -> new Thread(call).start());
@@ -144,11 +144,11 @@ class ProcessIT {
             await().atMost(Duration.ofMinutes(2)).until(() -> drawn.get() > goal + 100 || ids.isDone());
         }
 
-        private long draw(Ids source) {
+        private long draw(Ids fetcher) {
             if (drawn.incrementAndGet() % 100 == 0) {
                 LockSupport.parkNanos(1_000_000);
             }
-            return source.nextLong();
+            return fetcher.nextLong();
         }
     }
 }

@@ -137,19 +137,19 @@ class PublicIdsTest {
                 "pool", Specs.encoded(EmbeddedSidecar.scrambling(), POOL),
                 "snowflakes", Specs.encoded(EmbeddedSidecar.scrambling(), GeneratorSettings.DEFAULT)));
         Map.of("pool", 10_000, "snowflakes", 500).forEach((name, lifeMs) -> {
-            FakeTime time = new FakeTime();
+            FakeMonotonicClock time = new FakeMonotonicClock();
             IdForm form = http.form(name);
-            SidecarSource source = new SidecarSource(name, Scrambled.DRAW_RAW, address(), time);
+            SidecarBatchFetcher fetcher = new SidecarBatchFetcher(name, ScramblePolicy.DRAW_RAW, address(), time);
             List<Run> fetched = new ArrayList<>();
             List<Integer> orders = new ArrayList<>();
-            Source scrambled = count -> {
-                Batch batch = source.fetchScrambled(count, form);
+            BatchFetcher scrambled = count -> {
+                Batch batch = fetcher.fetchScrambled(count, form);
                 orders.add(count);
                 fetched.addAll(batch.runs());
                 return batch;
             };
-            Ids ids = new Buffer(name, Duration.ofSeconds(30), time, it -> new Refill(it, scrambled, time).run())
-                    .newLane();
+            Ids ids = new IdBuffer(name, Duration.ofSeconds(30), time, it -> new RefillTask(it, scrambled, time).run())
+                    .newSequence();
             ids.nextLongs(2_000);
             assertThat(orders).hasSizeLessThan(50);
 
@@ -160,7 +160,7 @@ class PublicIdsTest {
 
             assertThat(stale).isGreaterThan(2_001);
             assertThat(ids.nextLong()).isEqualTo(fetched.get(stale).first());
-            source.close();
+            fetcher.close();
         });
     }
 
@@ -169,16 +169,17 @@ class PublicIdsTest {
         Map<String, Settings> resources = Map.of("ids", Specs.encoded(EmbeddedSidecar.scrambling(), POOL));
         start(resources);
         IdForm form = http.form("ids");
-        SidecarSource source = new SidecarSource("ids", Scrambled.DRAW_RAW, address(), Time.SYSTEM);
-        source.fetchScrambled(100, form);
+        SidecarBatchFetcher fetcher =
+                new SidecarBatchFetcher("ids", ScramblePolicy.DRAW_RAW, address(), MonotonicClock.SYSTEM);
+        fetcher.fetchScrambled(100, form);
         sidecar.close();
         sidecar = new EmbeddedSidecar(dir, "ids", resources, Duration.ZERO);
 
-        assertThatThrownBy(() -> source.fetchScrambled(100, form)).hasMessageStartingWith("Unreachable");
-        assertThatThrownBy(() -> source.fetchScrambled(100, form)).hasMessageStartingWith("WentBack");
-        assertThat(source.fetchScrambled(1, form).runs())
+        assertThatThrownBy(() -> fetcher.fetchScrambled(100, form)).hasMessageStartingWith("Unreachable");
+        assertThatThrownBy(() -> fetcher.fetchScrambled(100, form)).hasMessageStartingWith("WentBack");
+        assertThat(fetcher.fetchScrambled(1, form).runs())
                 .containsExactly(new Run(Long.parseLong(firn.encode("ids", 101)), 1, 1));
-        source.close();
+        fetcher.close();
     }
 
     @Test
@@ -200,7 +201,7 @@ class PublicIdsTest {
         start(Map.of("ids", POOL));
 
         for (String name : List.of("订单", "a@b{c}", "a/runs?count=2#", "1+1 %41", "..", "\uD83D\uDE00")) {
-            assertThatThrownBy(() -> http.runs(name, 1, Scrambled.REFUSE))
+            assertThatThrownBy(() -> http.runs(name, 1, ScramblePolicy.REFUSE))
                     .hasMessageContaining("UnknownName: This pod has no name \"" + name + "\"");
             assertThatThrownBy(() -> http.form(name)).hasMessageContaining("\"" + name + "\"");
         }
@@ -219,8 +220,8 @@ class PublicIdsTest {
                 .until(() -> http.status().isReady());
     }
 
-    private Address address() {
-        return Address.ofSocket("socket", sidecar.socket().toString());
+    private SidecarAddress address() {
+        return SidecarAddress.ofSocket("socket", sidecar.socket().toString());
     }
 
     private static String mistype(String id, Random random) {

@@ -3,7 +3,6 @@ package dev.firn.client;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.firn.model.Bindings;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -15,10 +14,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SettingsTest {
     @Test
     void socketComesBeforeUrlAndBlankIsUnset() {
-        assertThat(Address.from(Map.of("FIRN_SOCKET", "/a/firn.sock", "FIRN_URL", "http://localhost:1")))
+        assertThat(SidecarAddress.from(Map.of("FIRN_SOCKET", "/a/firn.sock", "FIRN_URL", "http://localhost:1")))
                 .hasToString("/a/firn.sock");
-        assertThat(Address.from(Map.of("FIRN_SOCKET", "", "FIRN_URL", "http://[::1]:7410/")))
-                .isEqualTo(new Address.Tcp("[::1]", 7410));
+        assertThat(SidecarAddress.from(Map.of("FIRN_SOCKET", "", "FIRN_URL", "http://[::1]:7410/")))
+                .isEqualTo(new SidecarAddress.Tcp("[::1]", 7410));
     }
 
     @Test
@@ -65,15 +64,9 @@ class SettingsTest {
     }
 
     @Test
-    void namesAreThoseOfTheOperator() {
-        assertThat(Names.SYNTAX).isEqualTo(Bindings.NAME_SYNTAX);
-        assertThat(Names.MAX_NAMES).isEqualTo(Bindings.MAX_NAMES);
-    }
-
-    @Test
     void namesAreBounded() {
         Firn firn = Firn.inMemory();
-        IntStream.range(0, Names.MAX_NAMES).forEach(index -> firn.ids("name" + index));
+        IntStream.range(0, NameRegistry.MAX_NAMES).forEach(index -> firn.ids("name" + index));
 
         assertThatThrownBy(() -> firn.ids("more")).hasMessageContaining("1024");
         assertThat(firn.ids("name0").nextLong()).isPositive();

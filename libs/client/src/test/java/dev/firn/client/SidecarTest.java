@@ -76,8 +76,8 @@ class SidecarTest {
     void replyOfManyRunsIsReadWhole() throws IOException {
         start(Specs.generator(new Layout(Layout.DEFAULT.epochMs(), 1, 41, 10, 2, Layout.Order.WorkerSequence)));
 
-        try (SidecarApi api = new SidecarApi(Address.ofUrl("url", sidecar.url()), Duration.ofSeconds(30))) {
-            List<Run> runs = api.runs("ids", 2_000, Scrambled.REFUSE);
+        try (SidecarApi api = new SidecarApi(SidecarAddress.ofUrl("url", sidecar.url()), Duration.ofSeconds(30))) {
+            List<Run> runs = api.runs("ids", 2_000, ScramblePolicy.REFUSE);
 
             assertThat(runs).hasSizeGreaterThanOrEqualTo(500);
             assertThat(runs.stream().mapToInt(Run::count).sum()).isEqualTo(2_000);
@@ -98,9 +98,10 @@ class SidecarTest {
     @Test
     void poolWithRandomGapsYieldsRisingIdsFromShortRuns() throws IOException {
         start(EmbeddedSidecar.pool(1_000, 1_000_000, 9));
-        try (SidecarApi api = new SidecarApi(Address.ofUrl("url", sidecar.url()), Duration.ofSeconds(30))) {
+        try (SidecarApi api = new SidecarApi(SidecarAddress.ofUrl("url", sidecar.url()), Duration.ofSeconds(30))) {
             // Runs of 16, of which one in ten joins the one before: 5,625 are expected.
-            assertThat(api.runs("ids", Batch.MAX_IDS, Scrambled.REFUSE).size()).isBetween(5_000, 6_300);
+            assertThat(api.runs("ids", Batch.MAX_IDS, ScramblePolicy.REFUSE).size())
+                    .isBetween(5_000, 6_300);
         }
 
         long[] ids = Draws.concurrently(2, () -> Draws.of(firn.ids("ids"), 10_000));
@@ -129,10 +130,12 @@ class SidecarTest {
     @Test
     void twoSlowCallersTakingTurnsAreEachEvenModuloFour() throws Exception {
         start(GeneratorSettings.DEFAULT);
-        FakeTime time = new FakeTime();
-        Source source = new SidecarSource("ids", Scrambled.REFUSE, Address.ofUrl("url", sidecar.url()), time);
-        Ids ids = new Buffer("ids", Duration.ofSeconds(30), time, buffer -> new Refill(buffer, source, time).run())
-                .newLane();
+        FakeMonotonicClock time = new FakeMonotonicClock();
+        BatchFetcher fetcher =
+                new SidecarBatchFetcher("ids", ScramblePolicy.REFUSE, SidecarAddress.ofUrl("url", sidecar.url()), time);
+        Ids ids = new IdBuffer(
+                        "ids", Duration.ofSeconds(30), time, buffer -> new RefillTask(buffer, fetcher, time).run())
+                .newSequence();
         int[] byCallerAndRemainder = new int[8];
 
         for (int turn = 0; turn < 1_000; turn++) {
@@ -140,7 +143,7 @@ class SidecarTest {
             time.pass(Duration.ofMillis(100));
             Thread.sleep(1);
         }
-        source.close();
+        fetcher.close();
 
         // 125 each are expected, and these bounds are six standard deviations out.
         assertThat(IntStream.of(byCallerAndRemainder))
@@ -151,12 +154,13 @@ class SidecarTest {
     @MethodSource("resources")
     void snowflakesKeepHalfASecondAndPoolIdsTen(Settings settings) throws IOException {
         start(settings);
-        FakeTime time = new FakeTime();
-        Source source = new SidecarSource("ids", Scrambled.REFUSE, Address.ofUrl("url", sidecar.url()), time);
+        FakeMonotonicClock time = new FakeMonotonicClock();
+        BatchFetcher fetcher =
+                new SidecarBatchFetcher("ids", ScramblePolicy.REFUSE, SidecarAddress.ofUrl("url", sidecar.url()), time);
 
-        assertThat(Duration.ofNanos(source.fetch(1).freshness().untilNs() - time.nowNs()))
+        assertThat(Duration.ofNanos(fetcher.fetch(1).expiry().expiresAtNs() - time.nowNs()))
                 .hasMillis(settings instanceof GeneratorSettings ? 500 : 10_000);
-        source.close();
+        fetcher.close();
     }
 
     @ParameterizedTest
@@ -212,20 +216,20 @@ class SidecarTest {
     @Test
     void sidecarThatLostAllStateIsNotBelieved() throws IOException {
         start(FAST_POOL);
-        SidecarSource source = new SidecarSource(
+        SidecarBatchFetcher fetcher = new SidecarBatchFetcher(
                 "ids",
-                Scrambled.REFUSE,
-                Address.ofSocket("socket", sidecar.socket().toString()),
-                Time.SYSTEM);
-        source.fetch(100);
+                ScramblePolicy.REFUSE,
+                SidecarAddress.ofSocket("socket", sidecar.socket().toString()),
+                MonotonicClock.SYSTEM);
+        fetcher.fetch(100);
         sidecar.close();
         sidecar = new EmbeddedSidecar(dir, "ids", Map.of("ids", FAST_POOL), Duration.ZERO);
 
-        assertThatThrownBy(() -> source.fetch(99)).hasMessageStartingWith("Unreachable");
-        assertThatThrownBy(() -> source.fetch(99)).hasMessageStartingWith("WentBack");
-        assertThatThrownBy(() -> source.fetch(1)).hasMessageStartingWith("WentBack");
-        assertThat(source.fetch(1).runs()).containsExactly(new Run(101, 1, 1));
-        source.close();
+        assertThatThrownBy(() -> fetcher.fetch(99)).hasMessageStartingWith("Unreachable");
+        assertThatThrownBy(() -> fetcher.fetch(99)).hasMessageStartingWith("WentBack");
+        assertThatThrownBy(() -> fetcher.fetch(1)).hasMessageStartingWith("WentBack");
+        assertThat(fetcher.fetch(1).runs()).containsExactly(new Run(101, 1, 1));
+        fetcher.close();
     }
 
     @Test

@@ -6,21 +6,21 @@ import dev.firn.model.settings.Settings;
 import java.nio.file.Path;
 import java.util.Map;
 
-/** One object of a file that {@code firn dev} has a use for. */
+/** An object in a manifest file that Firn uses: an IdGenerator, a SegmentPool or a Secret. */
 public sealed interface Manifest {
     record Resource(Path file, ResourceKey key, Declaration.Valid spec) implements Manifest {
         public Settings settings() {
             return spec.settings();
         }
 
-        /** Where to look, for the start of a message. */
+        /** Returns the file, kind and name, with which error messages begin. */
         public String location() {
             return file + ": " + settings().kind() + " " + key.name();
         }
     }
 
     record Secret(String namespace, String name, Map<String, String> values) implements Manifest {
-        /** Never the values, so that no log can hold them. */
+        /** Leaves out the values, so that they cannot reach a log. */
         @Override
         public String toString() {
             return "Secret " + namespace + "/" + name;

@@ -1,6 +1,6 @@
 package dev.firn.manifests;
 
-/** A manifest that Firn cannot use. The message names the file, the field and the remedy. */
+/** Thrown for a manifest that Firn cannot use. The message names the file, the field and the remedy. */
 public final class ManifestException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

@@ -1,4 +1,7 @@
-/** Firn's resources as files declare them, for serving IDs with no cluster. */
+/**
+ * Reads Firn's resources from files, so that {@code firn dev} and {@code firn-test} can serve IDs with no cluster.
+ * Start at {@link dev.firn.manifests.ManifestLoader}.
+ */
 @NullMarked
 package dev.firn.manifests;
 

@@ -27,9 +27,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
-/** Reserves blocks by Leaf's rule: {@code max_id} is the first ID that nobody has reserved. */
+/**
+ * Reserves a pool's ranges in a database row, by the same rule as Leaf: {@code max_id} is the first ID that nobody has
+ * reserved.
+ */
 public final class JdbcRows implements SqlRows {
-    /** Each host has threads and a queue of its own, so a slow one delays no other. */
+    /** Each host has its own threads and queue, so that a slow host delays no other. */
     private static final int THREADS_PER_HOST = 4;
 
     private static final int MAX_QUEUED_PER_HOST = 1_024;
@@ -49,9 +52,9 @@ public final class JdbcRows implements SqlRows {
     private final Secrets secrets;
 
     /**
-     * Connects to nothing but these hosts.
+     * Creates an instance that connects only to these hosts.
      *
-     * @param allowRemedy how to allow another
+     * @param allowRemedy the sentence that tells a user how to allow another host
      */
     public JdbcRows(Collection<String> hosts, String allowRemedy, Secrets secrets) {
         this.byHost = hosts.stream().distinct().collect(Collectors.toMap(host -> host, host -> threads()));
@@ -71,7 +74,7 @@ public final class JdbcRows implements SqlRows {
         return call(
                 resource,
                 row,
-                connection -> take(connection, row, counter, size),
+                connection -> reserveRange(connection, row, counter, size),
                 cause ->
                         "%s could not reserve IDs in %s at %s (%s). Check the database, and spec.store.sql with its tls."
                                 .formatted(resource, row.table(), row.host(), cause));
@@ -97,12 +100,12 @@ public final class JdbcRows implements SqlRows {
     private <T> CompletableFuture<T> call(
             ResourceKey resource, SqlRow row, Transaction<T> transaction, UnaryOperator<String> detailOfCause) {
         Executor executor = executor(resource, row);
-        Connections.Options options = options(resource, row);
+        JdbcConnections.Options options = options(resource, row);
         CompletableFuture<T> result = new CompletableFuture<>();
         try {
             executor.execute(() -> {
                 if (!result.isDone()) {
-                    try (Connection connection = Connections.open(Connections.url(row), options)) {
+                    try (Connection connection = JdbcConnections.open(JdbcConnections.url(row), options)) {
                         connection.setAutoCommit(false);
                         result.complete(transaction.run(connection));
                     } catch (SQLException | RuntimeException failure) {
@@ -119,7 +122,10 @@ public final class JdbcRows implements SqlRows {
         });
     }
 
-    /** Returns the row's {@code max_id} afterwards. Nobody can reserve in a row that is gone, so that counts as closed. */
+    /**
+     * Closes the row if its {@code max_id} is at most {@code start}, and returns the {@code max_id} afterwards. A
+     * deleted row counts as closed, since nobody can reserve in it.
+     */
     private static long closeBelow(Connection connection, SqlRow row, long start) throws SQLException {
         try (PreparedStatement update = connection.prepareStatement(
                 "UPDATE " + row.table() + " SET max_id = ? WHERE biz_tag = ? AND max_id <= ?")) {
@@ -134,8 +140,8 @@ public final class JdbcRows implements SqlRows {
         }
     }
 
-    /** The update holds the row's lock until the commit, so the select sees no other writer's. */
-    private static Range take(Connection connection, SqlRow row, long counter, long size) throws SQLException {
+    /** Reserves a range. The update locks the row until the commit, so the select cannot see another writer's value. */
+    private static Range reserveRange(Connection connection, SqlRow row, long counter, long size) throws SQLException {
         String raise =
                 "UPDATE " + row.table() + " SET max_id = GREATEST(max_id, ?) + ? WHERE biz_tag = ? AND max_id < ?";
         try (PreparedStatement update = connection.prepareStatement(raise)) {
@@ -178,11 +184,11 @@ public final class JdbcRows implements SqlRows {
         return executor;
     }
 
-    private Connections.Options options(ResourceKey resource, SqlRow row) {
-        // A Secret made from a file ends in a line break.
+    private JdbcConnections.Options options(ResourceKey resource, SqlRow row) {
+        // A Secret that was made from a file often ends in a line break, which is not part of the value.
         UnaryOperator<String> value =
                 key -> secrets.read(resource.namespace(), row.secretName(), key).replaceFirst("[\r\n]+$", "");
-        return new Connections.Options(
+        return new JdbcConnections.Options(
                 Optional.of(value.apply("username")),
                 Optional.of(value.apply("password")),
                 Optional.of(row.tls()),
@@ -190,7 +196,7 @@ public final class JdbcRows implements SqlRows {
                 TIMEOUT_SECONDS);
     }
 
-    /** The parser's own message could quote the Secret, so it is left out. */
+    /** Reads the CA from the Secret. The parser's error message is dropped, since it could quote the Secret. */
     private PrivateCa privateCa(ResourceKey resource, SqlRow row, String key) {
         try {
             return PrivateCa.parse(secrets.read(resource.namespace(), row.secretName(), key));

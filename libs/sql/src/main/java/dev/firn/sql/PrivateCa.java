@@ -9,9 +9,9 @@ import java.security.cert.CertificateFactory;
 import java.util.Base64;
 import java.util.List;
 
-/** The certificates that a database's own must chain to, in place of the public CAs. */
+/** The CA certificates that a database's certificate must chain to, in place of the public CAs. */
 public final class PrivateCa {
-    /** As much as a Secret holds. A cloud's bundle for all its regions takes a fifth of it. */
+    /** The size limit of a Secret. A cloud provider's bundle for all its regions takes about a fifth of it. */
     public static final int MAX_BYTES = 1 << 20;
 
     private final List<Certificate> certificates;
@@ -38,7 +38,10 @@ public final class PrivateCa {
         return certificates;
     }
 
-    /** Written anew, since MariaDB's driver would take other text for a URL or a file to open. */
+    /**
+     * Encodes the certificates again. The user's text is never passed on, since MariaDB's driver could take it for a
+     * URL or a file to open.
+     */
     String pem() throws CertificateException {
         StringBuilder pem = new StringBuilder();
         for (Certificate certificate : certificates) {

@@ -8,9 +8,9 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import org.postgresql.ssl.WrappedFactory;
 
-/** Gives PostgreSQL's driver a CA from memory. Its own factories need a file, or take only one certificate. */
+/** Gives PostgreSQL's driver a CA from memory. The driver's own factories need a file, or take only one certificate. */
 public final class PrivateCaSocketFactory extends WrappedFactory {
-    /** The driver calls this with its {@code sslfactoryarg}, and checks the host's name itself. */
+    /** The driver calls this constructor with its {@code sslfactoryarg}, and checks the host name itself. */
     public PrivateCaSocketFactory(String pem) throws GeneralSecurityException, IOException {
         KeyStore anchors = KeyStore.getInstance(KeyStore.getDefaultType());
         anchors.load(null, null);

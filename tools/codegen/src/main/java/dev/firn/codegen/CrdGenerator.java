@@ -4,14 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import dev.firn.crds.Column;
-import dev.firn.crds.Fields;
 import dev.firn.crds.FirnResource;
 import dev.firn.crds.IdGenerator;
 import dev.firn.crds.IdLedger;
+import dev.firn.crds.KubectlColumn;
 import dev.firn.crds.LayoutSpec;
 import dev.firn.crds.SegmentPool;
 import dev.firn.crds.SegmentPoolSpec;
+import dev.firn.crds.SpecFields;
 import dev.firn.model.Bindings;
 import dev.firn.model.settings.Layout;
 import dev.firn.model.settings.Preset;
@@ -67,7 +67,7 @@ final class CrdGenerator {
 
         CustomResourceDefinitionVersion version =
                 definition.getSpec().getVersions().get(0);
-        version.setAdditionalPrinterColumns(Stream.of(type.getAnnotationsByType(Column.class))
+        version.setAdditionalPrinterColumns(Stream.of(type.getAnnotationsByType(KubectlColumn.class))
                 .map(column -> new CustomResourceColumnDefinitionBuilder()
                         .withName(column.name())
                         .withJsonPath(column.path())
@@ -97,7 +97,7 @@ final class CrdGenerator {
 
     private static void addConstraints(String name, JSONSchemaProps schema) {
         if (name.equals("epoch")) {
-            schema.setPattern(Fields.TIME_SYNTAX + "|" + LayoutSpec.MILLISECONDS_SYNTAX);
+            schema.setPattern(SpecFields.TIME_SYNTAX + "|" + LayoutSpec.MILLISECONDS_SYNTAX);
             schema.setXKubernetesValidations(List.of(new ValidationRuleBuilder()
                     .withRule("type(self) == int ? self >= 100000000000 && self <= 9999999999999 : true")
                     .withMessage(LayoutSpec.EPOCH_FORMS)

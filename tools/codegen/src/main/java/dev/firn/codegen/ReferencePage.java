@@ -2,7 +2,7 @@ package dev.firn.codegen;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.firn.crds.Fields;
+import dev.firn.crds.SpecFields;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.JSONSchemaProps;
 import java.util.List;
@@ -56,7 +56,7 @@ final class ReferencePage {
                     .formatted(
                             field.getMinimum().longValue(), field.getMaximum().longValue());
         }
-        if (field.getPattern() != null && field.getPattern().contains(Fields.TIME_SYNTAX + "|")) {
+        if (field.getPattern() != null && field.getPattern().contains(SpecFields.TIME_SYNTAX + "|")) {
             return "string or number";
         }
         return requireNonNullElse(field.getType(), "number");

@@ -9,7 +9,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 
-/** Places one order, however many attempts it takes. */
+/** Places one order, and retries under the same ID until the outcome is known. */
 public final class Checkout {
     private static final int MAX_ATTEMPTS = 6;
     private static final Duration ATTEMPT_TIMEOUT = Duration.ofSeconds(15);
@@ -23,7 +23,7 @@ public final class Checkout {
             System.exit(2);
         }
         try {
-            // Drawn once, outside the retries: a new ID for each attempt would place a new order for each.
+            // The ID is drawn once, outside the retries. A new ID for each attempt would place a new order each time.
             long id = Firn.connect().ids("orders").nextLong();
             System.out.print(place(URI.create(args[0]), id, args[1]));
         } catch (FirnException | IOException | IllegalArgumentException failure) {
@@ -51,7 +51,7 @@ public final class Checkout {
         }
     }
 
-    /** Throws {@link IOException} if the outcome is not known. */
+    /** Sends one attempt. Throws {@link IOException} if its outcome is unknown. */
     private static String send(HttpClient http, HttpRequest request) throws IOException, InterruptedException {
         HttpResponse<String> reply = http.send(request, HttpResponse.BodyHandlers.ofString());
         if (reply.statusCode() >= 500) {

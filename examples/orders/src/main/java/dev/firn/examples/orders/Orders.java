@@ -7,7 +7,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import javax.sql.DataSource;
 
-/** Orders in PostgreSQL. The unique index on the ID decides which attempt counts. */
+/** Stores orders in PostgreSQL. The unique index on the ID lets only one attempt of an order succeed. */
 final class Orders {
     enum Outcome {
         PLACED,
@@ -19,7 +19,10 @@ final class Orders {
             CREATE TABLE IF NOT EXISTS orders (id bigint PRIMARY KEY, item text NOT NULL);
             CREATE TABLE IF NOT EXISTS sales (item text PRIMARY KEY, sold bigint NOT NULL)""";
 
-    /** One statement, so a sale is counted exactly when its order is stored. A rival attempt waits on the index. */
+    /**
+     * This is one statement, so a sale is counted exactly when its order is stored. A concurrent attempt waits on the
+     * index.
+     */
     private static final String PLACE = """
             WITH placed AS (INSERT INTO orders VALUES (?, ?) ON CONFLICT (id) DO NOTHING RETURNING item)
             INSERT INTO sales SELECT item, 1 FROM placed ON CONFLICT (item) DO UPDATE SET sold = sales.sold + 1""";

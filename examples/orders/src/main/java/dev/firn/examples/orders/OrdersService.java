@@ -62,7 +62,7 @@ public final class OrdersService {
 
     private Reply answer(HttpExchange exchange) throws IOException {
         Matcher path = PATH.matcher(exchange.getRequestURI().getRawPath());
-        // Nineteen digits fit 64 bits, and what is over 63 comes out negative.
+        // Nineteen digits always fit 64 bits. A number that needs the 64th comes out negative, and is refused below.
         long id = path.matches() ? Long.parseUnsignedLong(path.group(1)) : 0;
         if (id < 1 || !exchange.getRequestMethod().equals("PUT")) {
             return new Reply(400, "Use PUT /orders/{id}, with an ID from Firn.");

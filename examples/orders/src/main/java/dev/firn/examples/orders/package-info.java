@@ -1,4 +1,7 @@
-/** The ID as an idempotency key: drawn once, stored under a unique index, and retried safely. */
+/**
+ * An example that uses the ID as an idempotency key: the caller draws it once, the service stores it under a unique
+ * index, and retries are safe. Start at {@link dev.firn.examples.orders.Checkout}.
+ */
 @NullMarked
 package dev.firn.examples.orders;
 

@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Ledgers and Leases that last as long as one test's client. */
+/** Keeps the ledgers and Leases of one test's client in memory, with compare-and-swap writes. */
 final class InMemoryStore implements Store {
     final Map<ResourceKey, Stored<Ledger>> ledgers = new ConcurrentHashMap<>();
     private final Map<ResourceKey, Map<Integer, Stored<WorkerLease>>> leases = new ConcurrentHashMap<>();

@@ -12,9 +12,9 @@ import dev.firn.granter.ledger.LedgerManager;
 import dev.firn.granter.ledger.RewindDetector;
 import dev.firn.granter.store.Store;
 import dev.firn.manifests.Catalog;
-import dev.firn.manifests.FixedDeclarations;
-import dev.firn.manifests.LocalContext;
+import dev.firn.manifests.LocalClusterContext;
 import dev.firn.manifests.Manifest;
+import dev.firn.manifests.ManifestDeclarations;
 import dev.firn.model.Clock;
 import dev.firn.model.ResourceKey;
 import dev.firn.model.encoding.PublicForm;
@@ -28,11 +28,14 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.stream.Collectors;
 
-/** Joins each name in the manifests to its resource's IDs. Aliases share them. */
+/**
+ * Issues IDs for the resources in a test's manifests, with the real granter and allocator. A resource's aliases share
+ * its allocator.
+ */
 final class ManifestIssuer implements LocalIssuer {
     private static final int MAX_NAMES_LISTED = 16;
 
-    private record Served(Settings settings, PublicForm form, BlockingSupply allocator) {}
+    private record Served(Settings settings, PublicForm form, BlockingAllocator allocator) {}
 
     private final Map<String, Served> byName = new LinkedHashMap<>();
 
@@ -44,8 +47,8 @@ final class ManifestIssuer implements LocalIssuer {
                     resource.key(),
                     new Served(
                             resource.settings(),
-                            StandIns.form(resource, catalog),
-                            new BlockingSupply(resource.key(), granter, Clock.SYSTEM)));
+                            TestSubstitutes.form(resource, catalog),
+                            new BlockingAllocator(resource.key(), granter, Clock.SYSTEM)));
         }
         catalog.bindings().byName().forEach((name, key) -> byName.put(name, Objects.requireNonNull(served.get(key))));
     }
@@ -69,7 +72,7 @@ final class ManifestIssuer implements LocalIssuer {
     public SidecarStatus status() {
         Map<String, SidecarStatus.Name> names = new LinkedHashMap<>();
         byName.forEach((name, served) -> names.put(name, served.allocator.status(served.settings.kind())));
-        return new SidecarStatus(names, StandIns.CLOCK_HEALTH.state().name());
+        return new SidecarStatus(names, TestSubstitutes.CLOCK_HEALTH.state().name());
     }
 
     private Served find(String name) {
@@ -88,17 +91,17 @@ final class ManifestIssuer implements LocalIssuer {
         Store store = new InMemoryStore();
         LedgerManager ledgers = new LedgerManager(
                 store,
-                new FixedDeclarations(catalog.resources().stream()
-                        .map(StandIns::selfContained)
+                new ManifestDeclarations(catalog.resources().stream()
+                        .map(TestSubstitutes::withoutExternalParts)
                         .toList()),
-                new LocalContext(Map.of()),
+                new LocalClusterContext(Map.of()),
                 System::currentTimeMillis,
                 HeartbeatPolicy.LOCAL,
                 new RewindDetector(Map.of()),
                 (resource, before, after) -> {});
-        // The only holder is in this process, so the key of its receipts need be no secret.
+        // The only holder is in this process, so the key that signs its receipts need not be secret.
         GrantSources sources =
-                new GrantSources(catalog, new NoRows(), new ReceiptSigner(() -> "firn-test".getBytes(UTF_8)));
+                new GrantSources(catalog, new UnusedSqlRows(), new ReceiptSigner(() -> "firn-test".getBytes(UTF_8)));
         return new Granter(
                 store, ledgers, sources, System::currentTimeMillis, Clock.SYSTEM, new Random(), Runnable::run);
     }

@@ -1,4 +1,4 @@
-/** IDs for an application's tests. Start at {@link dev.firn.test.TestFirn}. */
+/** Serves IDs to an application's tests, from its own manifests. Start at {@link dev.firn.test.TestFirn}. */
 @NullMarked
 package dev.firn.test;
 

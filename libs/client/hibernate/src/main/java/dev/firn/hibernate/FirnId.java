@@ -9,9 +9,9 @@ import org.hibernate.annotations.IdGeneratorType;
 import org.hibernate.annotations.ValueGenerationType;
 
 /**
- * Fills an {@code @Id} when its entity is persisted, or any other field when its row is inserted. The type is {@code Long},
- * {@code String} or, for a pool that fits, {@code Integer}, or their primitives. An ID that the application has already
- * set is kept, so that it can serve as an idempotency key.
+ * Fills an {@code @Id} when its entity is persisted, or any other field when its row is inserted. The field's type must
+ * be {@code Long}, {@code String} or, for a pool whose IDs fit, {@code Integer}, or a matching primitive. An ID that
+ * the application has already set is kept, so that it can serve as an idempotency key.
  */
 @Documented
 @IdGeneratorType(FirnIdGenerator.class)
@@ -22,9 +22,15 @@ public @interface FirnId {
     /** The name to draw from, as in the pod's {@code firn.dev/ids} annotation. */
     String value();
 
-    /** Whether to draw by {@link dev.firn.client.Firn#rawIds}. Without it, a scrambled resource is refused. */
+    /**
+     * Whether to draw through {@link dev.firn.client.Firn#rawIds}. If false, a number is not drawn from a scrambled
+     * resource.
+     */
     boolean rawIds() default false;
 
-    /** Whether a {@code String} takes the {@link dev.firn.client.Ids#nextString public form}, and not the raw ID's digits. */
+    /**
+     * Whether a {@code String} gets the {@link dev.firn.client.Ids#nextString public form} instead of the raw ID's
+     * digits.
+     */
     boolean publicForm() default false;
 }

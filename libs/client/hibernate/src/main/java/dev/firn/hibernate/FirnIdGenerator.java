@@ -21,7 +21,10 @@ import org.hibernate.generator.EventTypeSets;
 import org.hibernate.generator.GeneratorCreationContext;
 import org.jspecify.annotations.Nullable;
 
-/** The generator behind {@link FirnId}. Hibernate makes one for each field. It uses only what versions 6 and 7 both have. */
+/**
+ * Generates the values of a {@link FirnId} field. Hibernate creates one instance for each field. It uses only the API
+ * that Hibernate 6 and 7 share.
+ */
 @SuppressWarnings("serial") // A session factory is serialized by name, without its generators.
 public final class FirnIdGenerator implements BeforeExecutionGenerator, AnnotationBasedGenerator<FirnId> {
     /** The Hibernate setting that holds the {@link Firn} to draw from. Without it, {@link Firn#connect} is used. */
@@ -29,22 +32,22 @@ public final class FirnIdGenerator implements BeforeExecutionGenerator, Annotati
 
     private @Nullable Supplier<Object> draw;
 
-    /** No constructor can do this, since the two versions look for different ones. */
+    /** Sets the generator up. A constructor cannot do this, since Hibernate 6 and 7 look for different constructors. */
     @Override
-    @SuppressWarnings("removal") // Hibernate 6 has no other.
+    @SuppressWarnings("removal") // Hibernate 6 has only this overload.
     public void initialize(FirnId annotation, Member member, GeneratorCreationContext context) {
         Map<String, Object> settings = context.getServiceRegistry()
                 .requireService(ConfigurationService.class)
                 .getSettings();
         Firn firn = client(settings.get(CLIENT_SETTING));
         Ids ids = annotation.rawIds() ? firn.rawIds(annotation.value()) : firn.ids(annotation.value());
-        draw = drawing(ids, annotation, member, typeOf(member, context));
+        draw = valueSupplier(ids, annotation, member, typeOf(member, context));
     }
 
     @Override
     public Object generate(
             SharedSessionContractImplementor session, Object entity, @Nullable Object current, EventType event) {
-        // Zero is a primitive that was never set, since IDs are positive.
+        // IDs are positive, so zero is a primitive field that was never set.
         if (current == null || (current instanceof Number number && number.longValue() == 0)) {
             return requireNonNull(draw).get();
         }
@@ -56,7 +59,7 @@ public final class FirnIdGenerator implements BeforeExecutionGenerator, Annotati
         return true;
     }
 
-    /** Otherwise Hibernate 7 drops an application's later change to a field that is not the key, and says nothing. */
+    /** Without this, Hibernate 7 silently drops an application's later change to a field that is not the key. */
     @Override
     public boolean allowMutation() {
         return true;
@@ -67,10 +70,10 @@ public final class FirnIdGenerator implements BeforeExecutionGenerator, Annotati
         return EventTypeSets.INSERT_ONLY;
     }
 
-    private static Supplier<Object> drawing(Ids ids, FirnId annotation, Member member, Class<?> type) {
+    private static Supplier<Object> valueSupplier(Ids ids, FirnId annotation, Member member, Class<?> type) {
         if (annotation.publicForm()) {
             if (type != String.class || annotation.rawIds()) {
-                throw mistake(member, type, "With publicForm, use String, and leave rawIds out.");
+                throw mappingError(member, type, "With publicForm, use String, and leave rawIds out.");
             }
             return ids::nextString;
         } else if (type == Long.class) {
@@ -80,10 +83,13 @@ public final class FirnIdGenerator implements BeforeExecutionGenerator, Annotati
         } else if (type == String.class) {
             return () -> Long.toString(ids.nextLong());
         }
-        throw mistake(member, type, "Use Long, String or, for a pool whose max fits, Integer.");
+        throw mappingError(member, type, "Use Long, String or, for a pool whose max fits, Integer.");
     }
 
-    /** Boxed. Only the mapping knows what a superclass's type variable stands for. */
+    /**
+     * Returns the field's boxed type. For a superclass's type variable it asks the mapping, which alone knows the
+     * actual type.
+     */
     private static Class<?> typeOf(Member member, GeneratorCreationContext context) {
         return (member instanceof Field field ? field.getGenericType() : ((Method) member).getGenericReturnType())
                         instanceof Class<?> declared
@@ -91,7 +97,7 @@ public final class FirnIdGenerator implements BeforeExecutionGenerator, Annotati
                 : context.getProperty().getType().getReturnedClass();
     }
 
-    private static MappingException mistake(Member member, Class<?> type, String remedy) {
+    private static MappingException mappingError(Member member, Class<?> type, String remedy) {
         return new MappingException("@FirnId is on %s.%s, of type %s. %s"
                 .formatted(member.getDeclaringClass().getName(), member.getName(), type.getSimpleName(), remedy));
     }

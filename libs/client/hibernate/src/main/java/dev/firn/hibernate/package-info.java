@@ -1,4 +1,4 @@
-/** Hibernate identifiers from Firn. Start at {@link dev.firn.hibernate.FirnId}. */
+/** Fills Hibernate entities' identifiers from Firn. Start at {@link dev.firn.hibernate.FirnId}. */
 @NullMarked
 package dev.firn.hibernate;
 

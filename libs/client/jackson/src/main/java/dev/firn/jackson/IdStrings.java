@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** Replaces the IDs in a value with strings, for either Jackson to write. */
+/** Converts the IDs in a value to strings. The serializers for Jackson 2 and 3 both use it. */
 final class IdStrings {
     private IdStrings() {}
 
@@ -37,7 +37,7 @@ final class IdStrings {
                         .formatted(value.getClass().getSimpleName()));
     }
 
-    /** For {@code @JsonInclude}. */
+    /** Whether {@code @JsonInclude} should treat the value as empty. */
     static boolean isEmpty(@Nullable Object value) {
         Object strings = of(value);
         return strings == null

@@ -9,11 +9,14 @@ import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import java.io.IOException;
 import java.util.OptionalLong;
 
-/** Longs as strings in Jackson 2. */
+/** Makes Jackson 2 write longs as strings. */
 public final class Jackson2Strings {
     private Jackson2Strings() {}
 
-    /** Writes every {@code long}, {@code Long}, {@code long[]} and {@code OptionalLong} as strings. */
+    /**
+     * Returns a module that writes every {@code long}, {@code Long}, {@code long[]} and {@code OptionalLong} as
+     * strings.
+     */
     public static Module allLongs() {
         return new SimpleModule(Jackson2Strings.class.getName())
                 .addSerializer(Long.class, ToStringSerializer.instance)
@@ -22,7 +25,7 @@ public final class Jackson2Strings {
                 .addSerializer(OptionalLong.class, new Serializer());
     }
 
-    /** The serializer behind {@link IdAsString}. */
+    /** The serializer that {@link IdAsString} selects. */
     public static final class Serializer extends JsonSerializer<Object> {
         @Override
         public void serialize(Object value, JsonGenerator json, SerializerProvider context) throws IOException {

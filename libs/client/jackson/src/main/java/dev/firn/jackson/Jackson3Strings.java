@@ -8,11 +8,14 @@ import tools.jackson.databind.ValueSerializer;
 import tools.jackson.databind.module.SimpleModule;
 import tools.jackson.databind.ser.std.ToStringSerializer;
 
-/** Longs as strings in Jackson 3. */
+/** Makes Jackson 3 write longs as strings. */
 public final class Jackson3Strings {
     private Jackson3Strings() {}
 
-    /** Writes every {@code long}, {@code Long}, {@code long[]} and {@code OptionalLong} as strings. */
+    /**
+     * Returns a module that writes every {@code long}, {@code Long}, {@code long[]} and {@code OptionalLong} as
+     * strings.
+     */
     public static JacksonModule allLongs() {
         return new SimpleModule(Jackson3Strings.class.getName())
                 .addSerializer(Long.class, ToStringSerializer.instance)
@@ -21,7 +24,7 @@ public final class Jackson3Strings {
                 .addSerializer(OptionalLong.class, new Serializer());
     }
 
-    /** The serializer behind {@link IdAsString}. */
+    /** The serializer that {@link IdAsString} selects. */
     public static final class Serializer extends ValueSerializer<Object> {
         @Override
         public void serialize(Object value, JsonGenerator json, SerializationContext context) {

@@ -1,4 +1,6 @@
-/** IDs as JSON strings, since JavaScript rounds numbers above 2^53. Start at {@link dev.firn.jackson.IdAsString}. */
+/**
+ * Writes IDs as JSON strings, since JavaScript rounds numbers above 2^53. Start at {@link dev.firn.jackson.IdAsString}.
+ */
 @NullMarked
 package dev.firn.jackson;
 

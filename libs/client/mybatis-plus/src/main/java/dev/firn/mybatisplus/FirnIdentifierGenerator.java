@@ -8,7 +8,9 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Fills keys of {@code IdType.ASSIGN_ID}, which is the default. A key that is already set is kept. */
+/**
+ * Fills MyBatis-Plus keys of {@code IdType.ASSIGN_ID}, which is the default type. A key that is already set is kept.
+ */
 public final class FirnIdentifierGenerator implements IdentifierGenerator {
     private static final Set<Class<?>> WIDE_KEYS = Set.of(Long.class, long.class, String.class);
     private static final Set<Class<?>> INT_KEYS = Set.of(Integer.class, int.class);
@@ -16,24 +18,26 @@ public final class FirnIdentifierGenerator implements IdentifierGenerator {
     private final Ids defaultIds;
     private final Map<Class<?>, Ids> idsByEntity;
 
-    /** Every entity draws from the same IDs. */
+    /** Creates a generator that draws every entity's key from {@code ids}. */
     public FirnIdentifierGenerator(Ids ids) {
         this(ids, Map.of());
     }
 
-    /** Entities that the map lacks draw from {@code defaultIds}. */
+    /**
+     * Creates a generator that draws by entity class, and from {@code defaultIds} for a class that is not in the map.
+     */
     public FirnIdentifierGenerator(Ids defaultIds, Map<Class<?>, Ids> idsByEntity) {
         this.defaultIds = defaultIds;
         this.idsByEntity = Map.copyOf(idsByEntity);
     }
 
-    /** Zero is a primitive that was never set, since IDs are positive. */
+    /** Also assigns a key that is zero. IDs are positive, so zero is a primitive field that was never set. */
     @Override
     public boolean assignId(@Nullable Object current) {
         return IdentifierGenerator.super.assignId(current) || (current instanceof Number id && id.longValue() == 0);
     }
 
-    /** {@code IdWorker.getId()} comes here too, with no entity. */
+    /** Draws the entity's key. {@code IdWorker.getId()} also calls this, with no entity. */
     @Override
     public Long nextId(@Nullable Object entity) {
         TableInfo table = entity == null ? null : TableInfoHelper.getTableInfo(entity.getClass());
@@ -41,7 +45,7 @@ public final class FirnIdentifierGenerator implements IdentifierGenerator {
             return defaultIds.nextLong();
         }
         Ids ids = idsByEntity.getOrDefault(table.getEntityType(), defaultIds);
-        // MyBatis-Plus would cut an ID down to fit, and so repeat keys.
+        // MyBatis-Plus would truncate a wider ID to fit, and so repeat keys.
         if (INT_KEYS.contains(table.getKeyType())) {
             return (long) ids.nextInt();
         }

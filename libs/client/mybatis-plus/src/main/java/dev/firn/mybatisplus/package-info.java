@@ -1,4 +1,4 @@
-/** MyBatis-Plus keys from Firn. */
+/** Fills MyBatis-Plus entities' keys from Firn. Start at {@link dev.firn.mybatisplus.FirnIdentifierGenerator}. */
 @NullMarked
 package dev.firn.mybatisplus;
 

@@ -4,7 +4,10 @@ import io.smallrye.config.ConfigMapping;
 import java.time.Duration;
 import java.util.Optional;
 
-/** The client's settings. In a pod, Quarkus takes the first two from {@code FIRN_SOCKET} and {@code FIRN_URL}. A misspelt one stops the start. */
+/**
+ * The client's settings. In a pod, Quarkus takes the socket and the URL from {@code FIRN_SOCKET} and {@code FIRN_URL}.
+ * A misspelt property stops the application from starting.
+ */
 @ConfigMapping(prefix = "firn")
 public interface FirnConfig {
     /** The sidecar's Unix socket. */
@@ -13,6 +16,6 @@ public interface FirnConfig {
     /** The sidecar's {@code http://host:port}, used if there is no socket. */
     Optional<String> url();
 
-    /** The longest that one call waits for its ID. */
+    /** How long one call may wait for its ID. */
     Optional<Duration> timeout();
 }

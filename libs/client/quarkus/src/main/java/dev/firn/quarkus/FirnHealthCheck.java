@@ -8,7 +8,10 @@ import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.HealthCheckResponseBuilder;
 
-/** It is no liveness or readiness check, since a pod that lacks IDs can still serve reads, and a restart brings it none. */
+/**
+ * Reports the sidecar's health as a wellness check. It is not a liveness or readiness check, since a pod without IDs
+ * can still serve reads, and a restart would bring it no IDs.
+ */
 @Wellness
 @Singleton
 public class FirnHealthCheck implements HealthCheck {

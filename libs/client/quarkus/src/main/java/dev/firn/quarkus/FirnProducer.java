@@ -9,7 +9,10 @@ import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.nio.file.Path;
 
-/** Makes the {@link Firn} bean at its first use, so that a test which replaces it needs no address. */
+/**
+ * Produces the {@link Firn} bean. The bean is created at first use, so a test that replaces it needs no sidecar
+ * address.
+ */
 @Singleton
 public class FirnProducer {
     @Produces

@@ -1,4 +1,4 @@
-/** Firn's beans for Quarkus. */
+/** An injectable client and a health check for Quarkus. Start at {@link dev.firn.quarkus.FirnProducer}. */
 @NullMarked
 package dev.firn.quarkus;
 

@@ -12,7 +12,10 @@ import org.springframework.boot.autoconfigure.orm.jpa.HibernatePropertiesCustomi
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
-/** Health and Hibernate on Boot 3. Boot 4 has these types in other packages. */
+/**
+ * Sets up the health indicator and Hibernate on Spring Boot 3. {@link Boot4Configuration} has the same code, since Boot
+ * 4 moved these types to other packages.
+ */
 @Configuration(proxyBeanMethods = false)
 final class Boot3Configuration {
     @Configuration(proxyBeanMethods = false)

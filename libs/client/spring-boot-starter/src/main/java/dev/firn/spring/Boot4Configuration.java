@@ -12,7 +12,10 @@ import org.springframework.boot.hibernate.autoconfigure.HibernatePropertiesCusto
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
-/** Health and Hibernate on Boot 4. Boot 3 has these types in other packages. */
+/**
+ * Sets up the health indicator and Hibernate on Spring Boot 4. {@link Boot3Configuration} has the same code, since Boot
+ * 3 has these types in other packages.
+ */
 @Configuration(proxyBeanMethods = false)
 final class Boot4Configuration {
     @Configuration(proxyBeanMethods = false)

@@ -7,7 +7,10 @@ import org.springframework.boot.context.properties.EnableConfigurationProperties
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 
-/** A {@link Firn} bean, joined to whichever of health and Hibernate the application has. */
+/**
+ * Provides a {@link Firn} bean, and connects it to Actuator's health endpoint and to Hibernate if the application has
+ * them.
+ */
 @AutoConfiguration
 @EnableConfigurationProperties(FirnProperties.class)
 @Import({Boot3Configuration.class, Boot4Configuration.class})

@@ -18,7 +18,7 @@ import tools.jackson.databind.JacksonModule;
 
 /** Applies {@code firn.json.longs-as-strings}. It needs no client, so that JSON and web test slices can load it alone. */
 @AutoConfiguration
-@Conditional(FirnJsonAutoConfiguration.IsWanted.class)
+@Conditional(FirnJsonAutoConfiguration.IsEnabled.class)
 public final class FirnJsonAutoConfiguration {
     @Bean
     LongsAsStringsCheck firnLongsAsStringsCheck(ApplicationContext beans) {
@@ -43,8 +43,11 @@ public final class FirnJsonAutoConfiguration {
         }
     }
 
-    /** It binds the value, since {@code @ConditionalOnProperty} would take "yes" and a misspelt "true" for false. */
-    static final class IsWanted implements Condition {
+    /**
+     * Binds the property as a boolean, since {@code @ConditionalOnProperty} would treat "yes" and a misspelt "true" as
+     * false.
+     */
+    static final class IsEnabled implements Condition {
         @Override
         public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
             return Binder.get(context.getEnvironment())

@@ -8,13 +8,13 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 
 /**
- * The client's settings. In a pod, Spring binds the first two from {@code FIRN_SOCKET} and {@code FIRN_URL}. A
- * misspelt one stops the start.
+ * The client's settings. In a pod, Spring binds the socket and the URL from {@code FIRN_SOCKET} and {@code FIRN_URL}. A
+ * misspelt property stops the application from starting.
  *
  * @param socket the sidecar's Unix socket
  * @param url the sidecar's {@code http://host:port}, used if there is no socket
- * @param timeout the longest that one call waits for its ID
- * @param json applied by {@link FirnJsonAutoConfiguration}
+ * @param timeout how long one call may wait for its ID
+ * @param json the settings that {@link FirnJsonAutoConfiguration} applies
  */
 @ConfigurationProperties(prefix = "firn", ignoreUnknownFields = false)
 record FirnProperties(

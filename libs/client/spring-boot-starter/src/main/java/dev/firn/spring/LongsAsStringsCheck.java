@@ -10,11 +10,12 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.util.ClassUtils;
 
 /**
- * Stops the start if {@code firn.json.longs-as-strings} has no effect, as with Gson or a mapper that the application made
- * itself. It writes a sample as Spring MVC would or, without that, by each Jackson mapper among the beans.
+ * Stops the application from starting if {@code firn.json.longs-as-strings} has no effect, as with Gson or a mapper
+ * that the application built itself. It writes a sample as Spring MVC would. Without Spring MVC, it tries each Jackson
+ * mapper among the beans.
  */
 final class LongsAsStringsCheck implements SmartInitializingSingleton {
-    /** Public, so that any JSON library can read it. */
+    /** The sample is public so that any JSON library can serialize it. */
     public record Sample(long id) {}
 
     private static final Sample SAMPLE = new Sample((1L << 53) + 1);
@@ -28,7 +29,7 @@ final class LongsAsStringsCheck implements SmartInitializingSingleton {
     @Override
     public void afterSingletonsInstantiated() {
         try {
-            Optional<String> response = has("org.springframework.web.servlet.DispatcherServlet")
+            Optional<String> response = hasClass("org.springframework.web.servlet.DispatcherServlet")
                     ? MvcResponses.write(SAMPLE, beans)
                     : Optional.empty();
             List<String> written = response.isPresent() ? List.of(response.get()) : writtenByMappers();
@@ -43,12 +44,12 @@ final class LongsAsStringsCheck implements SmartInitializingSingleton {
 
     private List<String> writtenByMappers() throws IOException {
         List<String> written = new ArrayList<>();
-        if (has("com.fasterxml.jackson.databind.ObjectMapper")) {
+        if (hasClass("com.fasterxml.jackson.databind.ObjectMapper")) {
             for (var mapper : beans.getBeanProvider(com.fasterxml.jackson.databind.ObjectMapper.class)) {
                 written.add(mapper.writeValueAsString(SAMPLE));
             }
         }
-        if (has("tools.jackson.databind.ObjectMapper")) {
+        if (hasClass("tools.jackson.databind.ObjectMapper")) {
             for (var mapper : beans.getBeanProvider(tools.jackson.databind.ObjectMapper.class)) {
                 written.add(mapper.writeValueAsString(SAMPLE));
             }
@@ -56,7 +57,7 @@ final class LongsAsStringsCheck implements SmartInitializingSingleton {
         return written;
     }
 
-    private boolean has(String className) {
+    private boolean hasClass(String className) {
         return ClassUtils.isPresent(className, beans.getClassLoader());
     }
 }

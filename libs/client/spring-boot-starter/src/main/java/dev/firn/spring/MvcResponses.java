@@ -13,14 +13,14 @@ import org.springframework.http.MediaType;
 import org.springframework.http.converter.HttpMessageConverter;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerAdapter;
 
-/** Writes a value as JSON, by the converter that Spring MVC would choose for a controller's reply. */
+/** Writes a value as JSON with the converter that Spring MVC would choose for a controller's response. */
 final class MvcResponses {
     private static final String ADAPTER = "requestMappingHandlerAdapter";
 
     private MvcResponses() {}
 
-    /** Empty if the application does not run Spring MVC, or that writes no JSON. */
-    @SuppressWarnings("unchecked") // The converter has said that it can write this class.
+    /** Returns the JSON, or empty if the application does not run Spring MVC or has no JSON converter. */
+    @SuppressWarnings("unchecked") // The cast follows the converter's canWrite check.
     static Optional<String> write(Object value, ApplicationContext beans) throws IOException {
         if (beans.containsBean(ADAPTER) && beans.getBean(ADAPTER) instanceof RequestMappingHandlerAdapter adapter) {
             for (HttpMessageConverter<?> converter : adapter.getMessageConverters()) {

@@ -1,4 +1,4 @@
-/** Firn's auto-configuration for Spring Boot. */
+/** Firn's auto-configuration for Spring Boot 3 and 4. Start at {@link dev.firn.spring.FirnAutoConfiguration}. */
 @NullMarked
 package dev.firn.spring;
 

@@ -13,9 +13,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
 
-/** An empty database, in a temporary folder and on a free loopback port. It offers TLS. */
+/**
+ * A real database server with one empty database. It runs in a temporary folder on a free loopback port, and offers
+ * TLS.
+ */
 public abstract class Database implements AutoCloseable {
-    /** Of the user {@code firn}. It is new in each run. */
+    /** The password of the user {@code firn}. Each run has a new one. */
     public static final String PASSWORD = "p" + UUID.randomUUID();
 
     static final boolean IS_ROOT = "root".equals(System.getProperty("user.name"));
@@ -32,21 +35,24 @@ public abstract class Database implements AutoCloseable {
         certify("tls", "-subj /CN=test -CA ca.crt -CAkey ca.key -addext subjectAltName=IP:127.0.0.1,IP:10.244.0.1");
     }
 
-    /** The private CA behind its certificate, which names only 127.0.0.1 and the test cluster's node. */
+    /**
+     * Returns the private CA that signed the server's certificate. That certificate names only 127.0.0.1 and the test
+     * cluster's node.
+     */
     public final Path caFile() {
         return dir.resolve("ca.crt");
     }
 
-    /** Makes the next login the user's first, where the server treats that differently. */
+    /** Clears the server's cache of logins, if it has one. */
     public void forgetLogins() throws SQLException {}
 
-    /** What its own command-line client prints. */
+    /** Runs the database's own command-line client, and returns its output. */
     public abstract String client(String... arguments) throws IOException, InterruptedException;
 
-    /** At once, as in a crash. It may be called again. */
+    /** Stops the server at once, as in a crash. Calling it again does nothing. */
     public abstract void stop() throws IOException, InterruptedException;
 
-    /** As a pool's {@code store.sql} names it. */
+    /** Returns the dialect as a pool's {@code store.sql} spells it. */
     public final String dialect() {
         return dialect;
     }
@@ -59,7 +65,7 @@ public abstract class Database implements AutoCloseable {
         return port;
     }
 
-    /** With the user and the password. */
+    /** Returns a URL that includes the user and the password. */
     public final String jdbcUrl() {
         return "jdbc:%s://127.0.0.1:%d/%s?user=firn&password=%s"
                 .formatted(dialect.toLowerCase(Locale.ROOT), port, name, PASSWORD);
@@ -76,7 +82,7 @@ public abstract class Database implements AutoCloseable {
         }
     }
 
-    /** The first column of a query's rows. */
+    /** Runs a query, and returns the first column of its rows. */
     public final List<Long> longs(String query) throws SQLException {
         try (Connection connection = connect();
                 Statement statement = connection.createStatement();

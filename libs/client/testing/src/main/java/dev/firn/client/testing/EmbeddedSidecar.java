@@ -36,7 +36,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** The real sidecar and granting code in this process, over a store in memory. */
+/** Runs the real sidecar and granter in this process, over a store in memory. */
 public final class EmbeddedSidecar implements AutoCloseable {
     private static final String NAMESPACE = "shop";
     private static final String SCRAMBLE_KEY_NAME = "key";
@@ -48,8 +48,10 @@ public final class EmbeddedSidecar implements AutoCloseable {
     private final Sidecar sidecar;
 
     /**
-     * @param names what the pod's annotation would say, with no wildcard
-     * @param storeDelay what each read and each write of the store takes
+     * Starts the sidecar.
+     *
+     * @param names the value of the pod's annotation, with no wildcard
+     * @param storeDelay how long each read and each write of the store takes
      */
     public EmbeddedSidecar(Path dir, String names, Map<String, Settings> resources, Duration storeDelay)
             throws IOException {
@@ -77,14 +79,14 @@ public final class EmbeddedSidecar implements AutoCloseable {
                 new SidecarPorts(Machine.freePorts()),
                 Optional.empty());
         sidecar = Sidecar.start(options, request -> {
-            // Only a wildcard makes a sidecar look names up.
+            // The cast is safe, since a sidecar looks names up only under a wildcard.
             Request.OfHolder ofHolder = (Request.OfHolder) request;
             requests.addAndGet(resources.containsKey(ofHolder.resource().name()) ? 1 : 0);
             return granter.handle(new Holder.Pod(NAMESPACE, "app", "uid"), ofHolder);
         });
     }
 
-    /** Counts from 1, with the highest {@code maxRate} there is. */
+    /** Returns the settings of a pool that counts from 1, with the highest {@code maxRate} allowed. */
     public static PoolSettings pool(long stepMin, long stepMax, int randomGaps) {
         return new PoolSettings(
                 OptionalLong.of(1),
@@ -98,7 +100,7 @@ public final class EmbeddedSidecar implements AutoCloseable {
                 CommonSettings.DEFAULT);
     }
 
-    /** Scrambles to numbers from 1, with a key that this sidecar's operator has. */
+    /** Returns an encoding that scrambles to numbers from 1, with a key that this fixture's granter has. */
     public static EncodingSettings scrambling() {
         return new EncodingSettings(
                 Format.Decimal,
@@ -115,7 +117,7 @@ public final class EmbeddedSidecar implements AutoCloseable {
         return "http://127.0.0.1:" + options.ports().http();
     }
 
-    /** How often the sidecar has asked for a grant of a resource that exists. */
+    /** Returns how often the sidecar has asked for a grant of a resource that exists. */
     public int requests() {
         return requests.get();
     }

@@ -6,13 +6,11 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
 
 /**
- * {@code firn dev} as a process. It serves the generators {@code orders} and the prefixed {@code codes}, the pools
- * {@code tickets} and the scrambled {@code seats}, which count from 1, and {@code last-ints}, a pool of
- * the two highest ints.
+ * Runs {@code firn dev} as a process. By default it serves the generators {@code orders} and {@code codes} (prefixed),
+ * the pools {@code tickets} and {@code seats} (scrambled), which count from 1, and {@code last-ints}, a pool of the two
+ * highest ints.
  */
 public final class FirnDev implements AutoCloseable {
     private static final String MANIFESTS = """
@@ -57,7 +55,7 @@ public final class FirnDev implements AutoCloseable {
         this(MANIFESTS);
     }
 
-    /** With other resources. Returns once it serves IDs. */
+    /** Serves these manifests instead of the default ones. Returns once the process serves IDs. */
     public FirnDev(String manifests, String... options) throws IOException {
         this.options = List.of(options);
         dir = Files.createTempDirectory("firn-dev");
@@ -65,7 +63,7 @@ public final class FirnDev implements AutoCloseable {
         process = launch();
     }
 
-    /** The time in an ID of {@code orders}. */
+    /** Returns the time that an ID of {@code orders} carries. */
     public static Instant timeOf(long id) {
         return EPOCH.plusMillis(id >> BITS_BELOW_TICK);
     }
@@ -78,7 +76,7 @@ public final class FirnDev implements AutoCloseable {
         return "http://127.0.0.1:" + port;
     }
 
-    /** With SIGKILL. */
+    /** Ends the process with SIGKILL. */
     public void kill() {
         process.destroyForcibly().onExit().join();
     }
@@ -103,10 +101,7 @@ public final class FirnDev implements AutoCloseable {
     }
 
     private static Path cliJar() {
-        return Stream.iterate(Path.of("").toAbsolutePath(), Objects::nonNull, Path::getParent)
-                .map(folder -> folder.resolve("cli/target/firn-cli.jar"))
-                .filter(Files::exists)
-                .findFirst()
+        return Machine.findInCheckout("cli/target/firn-cli.jar")
                 .orElseThrow(() -> new IllegalStateException("firn-cli.jar is not built. Run mvn verify with -am."));
     }
 }

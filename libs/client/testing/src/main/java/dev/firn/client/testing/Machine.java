@@ -10,18 +10,23 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** What fixtures need from the machine. */
+/** Helps fixtures with this machine's ports, processes and files. */
 public final class Machine {
     private static final long COMMAND_TIMEOUT_S = 120;
 
     private Machine() {}
 
-    /** The first of three free loopback ports, below those that the kernel gives to outgoing connections. */
+    /**
+     * Returns the first of three consecutive free loopback ports, below those that the kernel gives to outgoing
+     * connections.
+     */
     public static int freePorts() {
         return new Random()
                 .ints(100, 10_000, 30_000)
@@ -30,12 +35,12 @@ public final class Machine {
                 .orElseThrow(() -> new IllegalStateException("No free loopback port was found."));
     }
 
-    /** The launcher of the JDK that runs the tests. */
+    /** Returns the path of {@code java} in the JDK that runs the tests. */
     public static String java() {
         return Path.of(System.getProperty("java.home"), "bin", "java").toString();
     }
 
-    /** Runs a command to its end and returns its output. If it fails, so does this, with that output. */
+    /** Runs a command to its end and returns its output. If the command fails, the exception carries that output. */
     public static String run(ProcessBuilder command) throws IOException, InterruptedException {
         Path output = Files.createTempFile("firn-command", ".log");
         try {
@@ -52,7 +57,10 @@ public final class Machine {
         }
     }
 
-    /** Starts a server in a folder, and returns once its output has the given text. It ends with this JVM. */
+    /**
+     * Starts a server in a folder, and returns once its output has the given text. The server is killed when this JVM
+     * ends.
+     */
     public static Process serve(List<String> command, Path dir, String readyText) throws IOException {
         Path log = dir.resolve("log");
         Process process = new ProcessBuilder(command)
@@ -69,7 +77,9 @@ public final class Machine {
         return process;
     }
 
-    /** Returns once every thread has stopped. On a busy machine, some run on after the signal is sent. */
+    /**
+     * Sends SIGSTOP, and waits until every thread has stopped. On a busy machine, some threads run on after the signal.
+     */
     public static void freeze(Process process) throws IOException, InterruptedException {
         signal(process, "STOP");
         await().atMost(Duration.ofSeconds(COMMAND_TIMEOUT_S))
@@ -79,6 +89,14 @@ public final class Machine {
 
     public static void thaw(Process process) throws IOException, InterruptedException {
         signal(process, "CONT");
+    }
+
+    /** Finds a file by its path in the checkout, from whichever module's folder the tests run in. */
+    static Optional<Path> findInCheckout(String file) {
+        return Stream.iterate(Path.of("").toAbsolutePath(), Objects::nonNull, Path::getParent)
+                .map(folder -> folder.resolve(file))
+                .filter(Files::exists)
+                .findFirst();
     }
 
     public static void deleteTree(Path dir) throws IOException {

@@ -8,10 +8,9 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 
-/** MySQL itself, from {@code tools/mysql}. Its user logs in by caching_sha2_password. */
+/** A real MySQL server, from {@code tools/mysql}. Its user logs in by caching_sha2_password. */
 public final class MySql extends Database {
     private final Path bin = findBin();
     private final Process server;
@@ -52,7 +51,10 @@ public final class MySql extends Database {
         return DriverManager.getConnection(jdbcUrl().replace("jdbc:mysql:", "jdbc:mariadb:") + "&sslMode=trust");
     }
 
-    /** As after a restart. While the server remembers a login, the next needs neither TLS nor the server's RSA key. */
+    /**
+     * Clears the login cache, as a restart would. While a login is cached, the next one needs neither TLS nor the
+     * server's RSA key.
+     */
     @Override
     public void forgetLogins() throws SQLException {
         execute("ALTER USER USER() IDENTIFIED BY '" + PASSWORD + "'");
@@ -63,7 +65,7 @@ public final class MySql extends Database {
         return run("mysql", arguments);
     }
 
-    /** What mysqldump prints, with its warning about the password. */
+    /** Runs mysqldump and returns its output, which includes its warning about the password. */
     public String dump(String... arguments) throws IOException, InterruptedException {
         return run("mysqldump", arguments);
     }
@@ -88,10 +90,7 @@ public final class MySql extends Database {
     }
 
     private static Path findBin() throws IOException, InterruptedException {
-        Path script = Stream.iterate(Path.of("").toAbsolutePath(), Objects::nonNull, Path::getParent)
-                .map(folder -> folder.resolve("tools/mysql"))
-                .filter(Files::exists)
-                .findFirst()
+        Path script = Machine.findInCheckout("tools/mysql")
                 .orElseThrow(
                         () -> new IllegalStateException("tools/mysql was not found. Run the tests in a checkout."));
         List<String> lines =

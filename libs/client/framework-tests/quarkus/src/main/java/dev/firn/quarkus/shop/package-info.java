@@ -1,4 +1,7 @@
-/** An application with no configuration of its own for Firn. */
+/**
+ * A test application that uses firn-quarkus with no configuration of its own. Start at
+ * {@link dev.firn.quarkus.shop.Shop}.
+ */
 @NullMarked
 package dev.firn.quarkus.shop;
 

@@ -1,0 +1,79 @@
+package dev.firn.bench;
+
+import dev.firn.client.Ids;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.LongUnaryOperator;
+import java.util.stream.Stream;
+import me.ahoo.cosid.segment.SegmentChainId;
+
+/**
+ * Draws IDs on several threads as fast as possible. Each kind of source has its own copy of the loop, so that the JIT
+ * compiles it as it would in an application that uses only that source. Checking that the IDs rise keeps the draws from
+ * being optimized away.
+ */
+final class DrawLoops {
+    /**
+     * A burst is smaller than one tick of the default layout, and large enough to hide the cost of reading the clock.
+     */
+    static final int BURST_IDS = 2_048;
+
+    /** Draws {@link #BURST_IDS} IDs above the given one, and returns the last. */
+    interface Burst extends LongUnaryOperator {}
+
+    private DrawLoops() {}
+
+    static Burst of(Ids ids) {
+        return last -> {
+            for (int i = 0; i < BURST_IDS; i++) {
+                last = above(last, ids.nextLong());
+            }
+            return last;
+        };
+    }
+
+    static Burst ofPerThread(Ids perThread) {
+        return last -> {
+            for (int i = 0; i < BURST_IDS; i++) {
+                last = above(last, perThread.nextLong());
+            }
+            return last;
+        };
+    }
+
+    static Burst of(SegmentChainId chain) {
+        return last -> {
+            for (int i = 0; i < BURST_IDS; i++) {
+                last = above(last, chain.generate());
+            }
+            return last;
+        };
+    }
+
+    /** Returns the rate of all the threads together. */
+    static double millionsPerS(Burst burst, int threads, Duration span) {
+        long startNs = System.nanoTime();
+        long endNs = startNs + span.toNanos();
+        List<CompletableFuture<Long>> counts = Stream.generate(() ->
+                        CompletableFuture.supplyAsync(() -> drawUntil(burst, endNs), work -> new Thread(work).start()))
+                .limit(threads)
+                .toList();
+        return counts.stream().mapToLong(CompletableFuture::join).sum() * 1e3 / (System.nanoTime() - startNs);
+    }
+
+    private static long drawUntil(Burst burst, long endNs) {
+        long count = 0;
+        for (long last = 0; System.nanoTime() - endNs < 0; count += BURST_IDS) {
+            last = burst.applyAsLong(last);
+        }
+        return count;
+    }
+
+    static long above(long last, long id) {
+        if (id <= last) {
+            throw new IllegalStateException(id + " came after " + last);
+        }
+        return id;
+    }
+}

@@ -1,0 +1,158 @@
+package dev.firn.cli.inspect;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.firn.crds.FirnResource;
+import dev.firn.crds.IdLedger;
+import dev.firn.crds.StatusCondition;
+import dev.firn.granter.store.Allocation;
+import dev.firn.granter.store.RangeAllocation;
+import dev.firn.granter.store.Stored;
+import dev.firn.granter.store.WorkerAllocation;
+import dev.firn.granter.store.WorkerLease;
+import dev.firn.model.settings.Durations;
+import dev.firn.model.settings.Kind;
+import dev.firn.model.settings.PoolSettings;
+import dev.firn.model.settings.WorkerRange;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One resource's line in {@code firn status}: whether it is ready, and how full. The component names are those of the
+ * JSON output.
+ *
+ * @param runsOutAt when the resource runs out, for a pool at its average rate so far; null if that is never or after
+ *     the year 9999
+ * @param runsOutAtMaxRate the earliest time at which a pool can be spent
+ */
+record ResourceUsage(
+        String namespace,
+        String name,
+        Kind kind,
+        boolean ready,
+        String reason,
+        String message,
+        @Nullable Integer workersLeased,
+        @Nullable Integer workers,
+        @Nullable String counter,
+        @Nullable Double usedPercent,
+        @Nullable String runsOutAt,
+        @Nullable String runsOutAtMaxRate,
+        List<LeaseHolder> holders) {
+    private static final long LAST_MS = Instant.parse("9999-12-31T23:59:59Z").toEpochMilli();
+
+    record LeaseHolder(int worker, String pod, String until) {}
+
+    static ResourceUsage of(
+            FirnResource<?, ?> object, Optional<IdLedger> ledger, List<Stored<WorkerLease>> leases, long nowMs) {
+        Kind kind = Kind.valueOf(object.getKind());
+        StatusCondition ready = object.condition(StatusCondition.READY)
+                .orElse(new StatusCondition(
+                        StatusCondition.READY,
+                        "Unknown",
+                        "NoStatus",
+                        "The operator has not reported on it. Run firn doctor.",
+                        0,
+                        ""));
+        Allocation allocation = ledger.map(it -> it.stored().value().allocation())
+                .filter(it -> it.settings().kind() == kind)
+                .orElse(null);
+        List<LeaseHolder> holders = leases.stream()
+                .flatMap(lease -> WorkerLease.liveHolder(lease, nowMs).stream()
+                        .map(holder -> new LeaseHolder(
+                                lease.value().workerId(),
+                                holder.pod().namespace() + "/" + holder.pod().name(),
+                                requireNonNull(
+                                        time((double) lease.value().window().ceilingMs())))))
+                .toList();
+        Occupancy occupancy = new Occupancy(null, null, null, null, null, null);
+        if (allocation instanceof WorkerAllocation generator) {
+            WorkerRange own = generator.settings().ownWorkers();
+            int leased = generator.leased(leases, nowMs);
+            occupancy = new Occupancy(
+                    leased,
+                    own.size(),
+                    null,
+                    100.0 * leased / own.size(),
+                    time((double) generator.settings().layout().endMs()),
+                    null);
+        } else if (allocation instanceof RangeAllocation pool) {
+            occupancy = poolOccupancy(
+                    pool,
+                    Instant.parse(ledger.orElseThrow().getMetadata().getCreationTimestamp())
+                            .toEpochMilli(),
+                    nowMs);
+        }
+        return new ResourceUsage(
+                object.key().namespace(),
+                object.key().name(),
+                kind,
+                ready.status().equals("True"),
+                ready.reason(),
+                ready.message(),
+                occupancy.leased,
+                occupancy.workers,
+                occupancy.counter,
+                occupancy.percent,
+                occupancy.runsOutAt,
+                occupancy.earliest,
+                holders);
+    }
+
+    /**
+     * Returns this usage during an outage. A ready status is then out of date, so the outage replaces it. Any other
+     * status still holds.
+     */
+    ResourceUsage duringOutage(OperatorOutage outage) {
+        return !ready
+                ? this
+                : new ResourceUsage(
+                        namespace,
+                        name,
+                        kind,
+                        false,
+                        outage.reason(),
+                        outage.message(),
+                        workersLeased,
+                        workers,
+                        counter,
+                        usedPercent,
+                        runsOutAt,
+                        runsOutAtMaxRate,
+                        holders);
+    }
+
+    private record Occupancy(
+            @Nullable Integer leased,
+            @Nullable Integer workers,
+            @Nullable String counter,
+            @Nullable Double percent,
+            @Nullable String runsOutAt,
+            @Nullable String earliest) {}
+
+    private static Occupancy poolOccupancy(RangeAllocation pool, long createdAtMs, long nowMs) {
+        PoolSettings settings = pool.settings();
+        long firstCounter = settings.start().orElse(RangeAllocation.dateLineAt(settings, createdAtMs) + 1) - 1;
+        double idsPerMs = (double) Math.max(0, pool.counter() - firstCounter)
+                / Math.max(Durations.MINUTE_MS, nowMs - createdAtMs);
+        double beyondCredit = Math.max(0, pool.left() - pool.accrue(nowMs).credit());
+        return new Occupancy(
+                null,
+                null,
+                Long.toString(pool.counter()),
+                100 * pool.usedShare(),
+                time(pool.isSpent() ? nowMs : nowMs + pool.left() / idsPerMs),
+                time(nowMs + beyondCredit * 1_000 / settings.maxRate()));
+    }
+
+    private static @Nullable String time(double timeMs) {
+        return timeMs <= LAST_MS
+                ? Instant.ofEpochMilli((long) timeMs)
+                        .truncatedTo(ChronoUnit.SECONDS)
+                        .toString()
+                : null;
+    }
+}

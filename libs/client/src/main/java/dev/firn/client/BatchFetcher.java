@@ -1,0 +1,15 @@
+package dev.firn.client;
+
+/** Fetches batches of one name's IDs for a {@link RefillTask}. */
+interface BatchFetcher {
+    /**
+     * Returns up to {@code count} IDs, all issued after those of earlier calls. Only one thread calls it at a time.
+     *
+     * @throws FirnUnavailableException if a retry may soon succeed
+     * @throws FirnRefusedException if a retry will not help
+     */
+    Batch fetch(int count);
+
+    /** Releases the connection. Any thread may call it. */
+    default void close() {}
+}

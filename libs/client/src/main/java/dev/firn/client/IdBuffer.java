@@ -1,0 +1,189 @@
+package dev.firn.client;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds one name's prefetched IDs, and the threads that wait for more. An {@link IdSequence} calls {@link #draw} when
+ * its cursor is used up, and a {@link RefillTask} delivers new batches. If no IDs are left, callers wait and are served
+ * in order of arrival, so that a busy thread starves no other.
+ *
+ * <p>Nothing blocks while holding the lock, and at most one refill runs at a time.
+ */
+final class IdBuffer {
+    private record Waiter(IdSequence sequence, Thread caller, long calledAtNs, CompletableFuture<Long> id) {}
+
+    private final String name;
+    private final Duration timeout;
+    private final MonotonicClock clock;
+    private final Consumer<IdBuffer> refillStarter;
+
+    private final ReentrantLock lock = new ReentrantLock();
+    private final RunQueue queue = new RunQueue();
+    private final RecentDemand demand;
+    private final List<IdSequence> sequences = new ArrayList<>();
+    private final Set<Waiter> waiters = new LinkedHashSet<>();
+    private boolean refilling;
+    private boolean closed;
+    private volatile @Nullable FirnUnavailableException lastFailure;
+
+    IdBuffer(String name, Duration timeout, MonotonicClock clock, Consumer<IdBuffer> refillStarter) {
+        this.name = name;
+        this.timeout = timeout;
+        this.clock = clock;
+        this.refillStarter = refillStarter;
+        this.demand = new RecentDemand(clock.nowNs());
+    }
+
+    /** Returns a new sequence that applies no encoding, for callers that draw only numbers. */
+    IdSequence newSequence() {
+        return newSequence(IdEncoder.PLAIN);
+    }
+
+    IdSequence newSequence(IdEncoder encoder) {
+        IdSequence sequence = new IdSequence(this, clock, encoder);
+        runLocked(() -> sequences.add(sequence));
+        return sequence;
+    }
+
+    /**
+     * Returns the sequence's next ID, and waits for a refill if the queue is empty. This is the slow path of a draw.
+     */
+    long draw(IdSequence sequence) {
+        long calledAtNs = clock.nowNs();
+        long id;
+        Waiter waiter = null;
+        boolean startsRefill;
+        lock.lock();
+        try {
+            if (closed) {
+                throw NameRegistry.closedError();
+            }
+            id = sequence.nextFrom(queue, demand, Thread.currentThread(), calledAtNs);
+            if (id == RunCursor.NONE) {
+                waiter = new Waiter(sequence, Thread.currentThread(), calledAtNs, new CompletableFuture<>());
+                waiters.add(waiter);
+            }
+            // A refill starts at half empty and stops at full, so that one thread wake-up fetches many batches.
+            startsRefill = !refilling && queue.size() * 2 < wantedIds();
+            refilling |= startsRefill;
+        } finally {
+            lock.unlock();
+        }
+        if (startsRefill) {
+            startRefill();
+        }
+        return waiter == null ? id : await(waiter);
+    }
+
+    /** Returns how many IDs the refill should fetch next. Zero tells it to stop. */
+    int nextFetchCount() {
+        lock.lock();
+        try {
+            int count = closed ? 0 : (int) Math.max(0, Math.min(Batch.MAX_IDS, wantedIds() - queue.size()));
+            refilling = count > 0;
+            return count;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Adds a fetched batch to the queue, and serves the waiting callers from it. */
+    void deliver(Batch batch) {
+        lastFailure = null;
+        runLocked(() -> {
+            queue.add(batch);
+            for (Iterator<Waiter> waiting = waiters.iterator(); waiting.hasNext(); ) {
+                Waiter waiter = waiting.next();
+                long id = waiter.sequence.nextFrom(queue, demand, waiter.caller, waiter.calledAtNs);
+                if (id != RunCursor.NONE) {
+                    waiting.remove();
+                    waiter.id.complete(id);
+                }
+            }
+        });
+    }
+
+    /** Records a failure that may pass. Callers keep waiting, and get this failure if they time out. */
+    void recordFailure(FirnUnavailableException failure) {
+        lastFailure = failure;
+    }
+
+    /** Fails the callers that are waiting now. A later caller makes the refill ask the sidecar again. */
+    void refuse(FirnRefusedException refusal) {
+        lastFailure = null;
+        runLocked(() -> failWaiters(refusal));
+    }
+
+    /** Records that a refill ended early, so that the next caller starts another. */
+    void abandonRefill() {
+        runLocked(() -> refilling = false);
+    }
+
+    void close() {
+        runLocked(() -> {
+            closed = true;
+            sequences.forEach(IdSequence::end);
+            failWaiters(NameRegistry.closedError());
+        });
+    }
+
+    private long wantedIds() {
+        return Math.min(demand.recentIds(clock.nowNs()), queue.maxPrefetch()) + waiters.size();
+    }
+
+    private void startRefill() {
+        try {
+            refillStarter.accept(this);
+        } catch (RejectedExecutionException | OutOfMemoryError noThread) {
+            abandonRefill();
+            recordFailure(new FirnUnavailableException(
+                    new Problem("NoThread", "No thread could be started to fetch IDs. Raise the process's limits."),
+                    noThread));
+        }
+    }
+
+    /** Waits for the ID. Each exception is created here, so that it has the caller's stack trace. */
+    private long await(Waiter waiter) {
+        try {
+            return waiter.id.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (ExecutionException failed) {
+            throw failed.getCause() instanceof FirnRefusedException refusal
+                    ? new FirnRefusedException(refusal.problem())
+                    : NameRegistry.closedError();
+        } catch (TimeoutException late) {
+            runLocked(() -> waiters.remove(waiter));
+            throw FirnUnavailableException.timedOut(name, timeout, lastFailure);
+        } catch (InterruptedException interrupted) {
+            runLocked(() -> waiters.remove(waiter));
+            throw FirnUnavailableException.interrupted(name, interrupted);
+        }
+    }
+
+    private void failWaiters(RuntimeException failure) {
+        waiters.forEach(waiter -> waiter.id.completeExceptionally(failure));
+        waiters.clear();
+    }
+
+    /** Runs the action under this buffer's lock. The action must not block. */
+    void runLocked(Runnable action) {
+        lock.lock();
+        try {
+            action.run();
+        } finally {
+            lock.unlock();
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package dev.firn.client;
+
+import dev.firn.model.encoding.PublicForm;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
+
+/** Draws one name's IDs as public strings or as ints, according to the resource's {@link IdForm}. */
+final class IdEncoder {
+    private static final IdForm PLAIN_FORM =
+            new IdForm("The resource", PublicForm.PLAIN, false, Optional.empty(), OptionalLong.empty());
+
+    static final IdEncoder PLAIN = new IdEncoder(() -> PLAIN_FORM, () -> {
+        throw new IllegalStateException("A plain resource is not scrambled");
+    });
+
+    private final Supplier<IdForm> form;
+    private final Ids ifScrambled;
+
+    /** For a scrambled resource, {@code ifScrambled} supplies the scrambled numbers that the form then formats. */
+    IdEncoder(Supplier<IdForm> form, Ids ifScrambled) {
+        this.form = form;
+        this.ifScrambled = ifScrambled;
+    }
+
+    /** Draws an ID in its public form. The form is looked up first, so that no drawn ID expires during that wait. */
+    String nextString(Ids raw) {
+        IdForm known = form.get();
+        return known.encode((known.scrambled() ? ifScrambled : raw).nextLong());
+    }
+
+    /**
+     * Draws an ID that fits an int. It checks the ID as well as the pool's {@code max}, which may be unknown or have
+     * been raised.
+     */
+    int nextInt(Ids raw) {
+        IdForm known = form.get();
+        requireInt(known, "may issue IDs up to", known.max().orElse(0));
+        long id = raw.nextLong();
+        requireInt(known, "issued the ID", id);
+        return (int) id;
+    }
+
+    private static void requireInt(IdForm form, String finding, long number) {
+        if (number > Integer.MAX_VALUE) {
+            throw new FirnRefusedException(new Problem(
+                    "TooWideForInt",
+                    "%s %s %d, which an int cannot hold. Use Long, or a SegmentPool with a spec.start, and a spec.max of at most %d."
+                            .formatted(form.name(), finding, number, Integer.MAX_VALUE)));
+        }
+    }
+}
