@@ -37,6 +37,11 @@
       <artifactId>firn-model</artifactId>
       <type>test-jar</type>
     </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>firn-granter</artifactId>
+      <type>test-jar</type>
+    </dependency>
   </dependencies>
 
   <build>

@@ -30,7 +30,7 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <!-- Whoever uses EmbeddedSidecar declares these two. -->
+    <!-- Whoever uses EmbeddedSidecar declares these three. -->
     <dependency>
       <groupId>dev.firn</groupId>
       <artifactId>firn-allocator-sidecar</artifactId>
