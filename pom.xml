@@ -262,7 +262,7 @@
   </build>
 
   <profiles>
-    <!-- Formatter and linter on all code, null checker on the source. Any finding fails the build. -->
+    <!-- Runs the formatter and the linter on all code, and the null checker on the source. Any finding fails the build. -->
     <profile>
       <id>lint</id>
       <build>

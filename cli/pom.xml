@@ -40,7 +40,7 @@
       <version>1.14.1</version>
     </dependency>
     <dependency>
-      <!-- For its parser of MySQL's dialect, which reads whole dumps. -->
+      <!-- firn import uses Druid's parser of MySQL's dialect to read whole dumps. -->
       <groupId>com.alibaba</groupId>
       <artifactId>druid</artifactId>
       <version>1.2.28</version>
@@ -55,7 +55,7 @@
       <artifactId>kubernetes-client</artifactId>
       <version>${fabric8.version}</version>
       <exclusions>
-        <!-- It needs Vert.x 4, and the sidecar brings 5. -->
+        <!-- This HTTP client needs Vert.x 4, and the sidecar brings Vert.x 5. -->
         <exclusion>
           <groupId>io.fabric8</groupId>
           <artifactId>kubernetes-httpclient-vertx</artifactId>

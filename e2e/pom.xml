@@ -17,7 +17,7 @@
 
   <dependencies>
     <dependency>
-      <!-- For its Store, which needs nothing of Quarkus. -->
+      <!-- The tests use the operator's Store, which needs nothing of Quarkus. -->
       <groupId>dev.firn</groupId>
       <artifactId>firn-operator</artifactId>
       <version>${project.version}</version>
@@ -57,7 +57,7 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <!-- For the architecture test, which reads its classes. -->
+      <!-- ArchitectureTest reads the client's classes. -->
       <groupId>dev.firn</groupId>
       <artifactId>firn-client</artifactId>
       <version>${project.version}</version>
@@ -79,7 +79,7 @@
       <version>2.0.4</version>
       <scope>test</scope>
       <exclusions>
-        <!-- Fabric8 needs its own, newer version. -->
+        <!-- Fabric8 needs a newer version of these annotations. -->
         <exclusion>
           <groupId>com.fasterxml.jackson.core</groupId>
           <artifactId>jackson-annotations</artifactId>
@@ -100,7 +100,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <includes>
-            <!-- The others need a cluster, and e2e/prepare names them. -->
+            <!-- The other integration tests need a cluster. e2e/prepare runs them. -->
             <include>dev/firn/e2e/databases/*IT.java</include>
           </includes>
           <forkCount>${it.forks}</forkCount>
@@ -117,7 +117,7 @@
         </executions>
       </plugin>
       <plugin>
-        <!-- For e2e/demo. -->
+        <!-- Writes the class path that e2e/demo and bench/run use. -->
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>

@@ -13,7 +13,7 @@
   <description>An orders service that uses the ID as an idempotency key</description>
 
   <properties>
-    <!-- The tests are mostly start-up. -->
+    <!-- These tests mostly spend their time in JVM start-up, which these flags shorten. -->
     <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
   </properties>
 

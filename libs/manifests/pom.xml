@@ -18,7 +18,7 @@
 
   <dependencies>
     <dependency>
-      <!-- This lands on users' test class paths, so it brings no Kubernetes client. -->
+      <!-- This module ends up on users' test class paths, so it must bring no Kubernetes client. -->
       <groupId>dev.firn</groupId>
       <artifactId>firn-crds</artifactId>
       <exclusions>

@@ -14,7 +14,7 @@
 
   <properties>
     <firn.internal>false</firn.internal>
-    <!-- The tests are mostly start-up. -->
+    <!-- These tests mostly spend their time in JVM start-up, which these flags shorten. -->
     <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
   </properties>
 

@@ -14,7 +14,7 @@
 
   <properties>
     <firn.internal>false</firn.internal>
-    <!-- The tests are mostly start-up. -->
+    <!-- These tests mostly spend their time in JVM start-up, which these flags shorten. -->
     <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
   </properties>
 
@@ -31,7 +31,7 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
-      <!-- MyBatis-Plus needs it for batches, and does not say so. -->
+      <!-- MyBatis-Plus needs SLF4J for batches, but does not declare it. -->
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-jdk14</artifactId>
       <version>2.0.17</version>

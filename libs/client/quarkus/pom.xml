@@ -39,7 +39,7 @@
       <artifactId>quarkus-arc</artifactId>
     </dependency>
     <dependency>
-      <!-- Only the annotations. Without the health extension, Quarkus removes the check as unused. -->
+      <!-- This has only the annotations. Without the health extension, Quarkus removes the check as unused. -->
       <groupId>io.smallrye</groupId>
       <artifactId>smallrye-health-api</artifactId>
     </dependency>

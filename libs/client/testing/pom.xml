@@ -18,7 +18,7 @@
       <artifactId>firn-granter</artifactId>
     </dependency>
     <dependency>
-      <!-- Has the jar built first, and keeps it and its libraries off the class path. -->
+      <!-- Makes Maven build the CLI's jar first, but keeps that jar and its libraries off the class path. -->
       <groupId>dev.firn</groupId>
       <artifactId>firn-cli</artifactId>
       <version>${project.version}</version>
@@ -30,7 +30,7 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <!-- Whoever uses EmbeddedSidecar declares these three. -->
+    <!-- A module that uses EmbeddedSidecar must declare these three optional dependencies itself. -->
     <dependency>
       <groupId>dev.firn</groupId>
       <artifactId>firn-allocator-sidecar</artifactId>

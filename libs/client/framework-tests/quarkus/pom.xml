@@ -13,7 +13,7 @@
   <description>A Quarkus application that uses firn-quarkus</description>
 
   <properties>
-    <!-- The tests are mostly start-up. -->
+    <!-- These tests mostly spend their time in JVM start-up, which these flags shorten. -->
     <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
   </properties>
 
@@ -85,7 +85,7 @@
           </systemPropertyVariables>
           <environmentVariables>
             <FIRN_TIMEOUT>1m</FIRN_TIMEOUT>
-            <!-- A variable that is no property must not stop the start. -->
+            <!-- A FIRN_ variable that matches no property must not stop the application from starting. -->
             <FIRN_OTHER>no property</FIRN_OTHER>
           </environmentVariables>
         </configuration>

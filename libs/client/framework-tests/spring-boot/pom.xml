@@ -14,7 +14,7 @@
   <description>Tests of the starter, which the folders 3 and 4 run as applications on those versions of Boot</description>
 
   <properties>
-    <!-- The tests are mostly start-up. -->
+    <!-- These tests mostly spend their time in JVM start-up, which these flags shorten. -->
     <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
     <spring-boot.version>${spring-boot-3.version}</spring-boot.version>
   </properties>
