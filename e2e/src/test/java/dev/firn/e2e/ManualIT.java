@@ -21,10 +21,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Runs every command of the manual, as one reader would over the life of a cluster. */
 class ManualIT {
-    /** These build the checkout, or would run this test. */
-    private static final List<String> NOT_RUN =
-            List.of("./check", "bench/run", "tools/images/build --push ", "mvn install ");
-
     private static final String SNOWFLAKE = "\\d{18,19}";
 
     private static final String MONITORING_CRD = """
@@ -44,19 +40,19 @@ class ManualIT {
         try (Cluster own = Cluster.withoutChart()) {
             cluster = own;
             reader = new Reader(cluster, dir);
-            shop = Namespace.create(cluster, "shop");
 
             withoutACluster();
             importing();
-            installing();
+            tutorial();
             inspecting();
             starting();
             configuring();
             movingToANewCluster();
             growing();
             leaving();
+            installingAsOneOfSeveral();
         }
-        assertThat(reader.unread()).allMatch(command -> NOT_RUN.stream().anyMatch(command::startsWith));
+        assertThat(reader.unread()).isEmpty();
     }
 
     private void withoutACluster() {
@@ -79,7 +75,7 @@ class ManualIT {
                 assertThat(reader.types(three).run().lines()).hasSize(3).allMatch(id -> id.matches(SNOWFLAKE));
             }
         }
-        reader.seesWhatIsShown("firn decode");
+        reader.seesWhatIsShown("--preset Leaf");
         reader.seesWhatIsShown("firn range");
     }
 
@@ -101,34 +97,26 @@ class ManualIT {
         }
     }
 
-    private void installing() {
-        reader.types("cluster.index=2").run();
-        assertThat(operatorSetting("FIRN_CLUSTER_INDEX")).isEqualTo("2");
-        reader.types("helm uninstall").run();
-
+    /** The cluster is still empty, and has the images that the reader would have pushed or pulled. */
+    private void tutorial() throws IOException {
         reader.fillsIn("registry.example.com/team", "localhost");
         cluster.node()
                 .onNode("ctr", "images", "tag", Namespace.TOOLBOX, "docker.io/curlimages/curl:8.11.1")
                 .run();
-        reader.types("--set image.registry").run();
+        assertThat(reader.follows(Manual.page("tutorial")))
+                .contains("shop/tickets started. Its next range is above 0.")
+                .anyMatch(printed -> printed.matches("[1-9]\\d+ IDs, 0 duplicates"));
+
         cluster.awaitWebhook();
+        shop = Namespace.create(cluster, "shop");
+        shop.kubectl("apply", "-f", "examples/app.yaml", "--dry-run=server", "--warnings-as-errors")
+                .run(); // The namespace now enforces Pod Security, which warns of a template that it would refuse.
         assertThat(reader.types("helm test").run()).contains("Succeeded");
-        reader.types("-f examples/app.yaml").run();
-        assertThat(shop.awaitCondition(Kind.SegmentPool, "tickets", "StartUnconfirmed"))
-                .contains("firn start tickets -n shop");
-        assertThat(reader.types("./firn start tickets").run()).contains("shop/tickets started.");
-        Waits.until(
-                "the application draws",
-                () -> assertThat(reader.types("logs deployment/checkout").run())
-                        .containsPattern("order \\d{18,19} ticket \\d+"));
-        shop.kubectl("delete", "deployment/checkout").run();
     }
 
     private void inspecting() {
         shop.startPod("web", "orders, tickets");
         reader.fillsIn("NAME", "web");
-        assertThat(headings(reader.types("kubectl get firn").run()))
-                .isEqualTo(headings(reader.shownFor("kubectl get firn")));
         assertThat(reader.types("firn status -A").run()).containsPattern("shop +tickets +SegmentPool +Granting");
         assertThat(reader.types("firn status orders").run()).contains("\"pod\" : \"shop/web\"");
         assertThat(reader.types("describe pod").run()).contains("firn.dev/injected=true");
@@ -225,6 +213,11 @@ class ManualIT {
                 .doesNotContain("firn-mark.shop.orders");
     }
 
+    private void installingAsOneOfSeveral() {
+        reader.types("cluster.index=2").run();
+        assertThat(operatorSetting("FIRN_CLUSTER_INDEX")).isEqualTo("2");
+    }
+
     private String pools(Command importing) throws IOException {
         importing.run();
         return Files.readString(dir.resolve("pools.yaml"));
@@ -239,12 +232,5 @@ class ManualIT {
                         "-o",
                         "jsonpath={..env[?(@.name=='" + name + "')].value}")
                 .run();
-    }
-
-    private static List<String> headings(String tables) {
-        return tables.lines()
-                .filter(line -> line.startsWith("NAME"))
-                .map(line -> line.replaceAll(" +", " "))
-                .toList();
     }
 }

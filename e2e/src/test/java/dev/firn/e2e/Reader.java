@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.e2e.harness.Cluster;
 import dev.firn.e2e.harness.Command;
+import dev.firn.e2e.harness.Waits;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,14 +15,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Types the manual's commands into bash on a cluster's node, in a folder that looks like a checkout. */
 final class Reader {
+    /** These build the checkout, need a registry, or would run this test. */
+    private static final List<String> NOT_TYPED =
+            List.of("./check", "bench/run", "tools/images/build --push ", "mvn install ");
+
+    /** These commands change nothing, so a reader repeats them until the cluster has caught up. */
+    private static final Pattern REPEATABLE = Pattern.compile("^kubectl -n \\S+ (get|logs) ");
+
     private final Cluster cluster;
     private final Path dir;
-    private final Map<String, String> shownByCommand = Manual.commands();
-    private final Set<String> unread = new LinkedHashSet<>(shownByCommand.keySet());
+    private final Map<String, String> shownByCommand = new LinkedHashMap<>();
+    private final Set<String> unread = new LinkedHashSet<>();
     private final Map<String, String> blanks = new LinkedHashMap<>();
     private final Map<String, String> environment = new HashMap<>();
 
@@ -29,6 +39,11 @@ final class Reader {
     Reader(Cluster cluster, Path dir) throws IOException {
         this.cluster = cluster;
         this.dir = dir;
+        Manual.pages().values().stream()
+                .flatMap(page -> Manual.steps(page).stream())
+                .filter(Reader::isTyped)
+                .forEach(step -> shownByCommand.put(step.command(), step.shown()));
+        unread.addAll(shownByCommand.keySet());
         for (String folder : List.of("helm", "examples")) {
             Files.createSymbolicLink(dir.resolve(folder), Command.ROOT.resolve(folder));
         }
@@ -64,17 +79,56 @@ final class Reader {
         return Command.of(shell(text));
     }
 
-    /** Asserts that a command prints what the manual shows. */
+    /** Asserts that a command prints exactly what the manual shows. */
     void seesWhatIsShown(String text) {
-        assertThat(types(text).run()).isEqualTo(shownFor(text));
+        assertThat(types(text).run()).isEqualTo(shownByCommand.get(command(text)));
     }
 
-    String shownFor(String text) {
-        return shownByCommand.get(command(text));
+    /**
+     * Types a page's commands from top to bottom. Each must print the lines that the page shows, apart from numbers and
+     * pods' names.
+     *
+     * @return what each command printed
+     */
+    List<String> follows(String page) {
+        return Manual.steps(page).stream()
+                .filter(Reader::isTyped)
+                .map(this::follow)
+                .toList();
     }
 
+    /** The commands of the manual that have not been typed. */
     Set<String> unread() {
         return unread;
+    }
+
+    private String follow(Manual.Step step) {
+        AtomicReference<String> printed = new AtomicReference<>();
+        Runnable typeAndCompare = () -> {
+            printed.set(types(step.command()).run());
+            if (!step.shown().isEmpty()) {
+                assertThat(shapes(printed.get())).as(step.command()).containsSubsequence(shapes(step.shown()));
+            }
+        };
+        if (REPEATABLE.matcher(step.command()).find()) {
+            Waits.until(step.command(), typeAndCompare::run);
+        } else {
+            typeAndCompare.run();
+        }
+        return printed.get();
+    }
+
+    /** The lines without what differs from run to run: pods' random suffixes, numbers, ages and padding. */
+    private static List<String> shapes(String output) {
+        return output.replaceAll("-\\w{6,10}-\\w{5}\\b", "")
+                .replaceAll("(\\d[\\d.:]*[ms]?)+", "#")
+                .replaceAll(" +", " ")
+                .lines()
+                .toList();
+    }
+
+    private static boolean isTyped(Manual.Step step) {
+        return NOT_TYPED.stream().noneMatch(step.command()::startsWith);
     }
 
     private String[] shell(String... texts) {
