@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 class ManualTest {
     private static final Pattern LOCAL_LINK = Pattern.compile("]\\((?!https?:)([^)]+)\\)");
     private static final Pattern LINK_TO_JAVA = Pattern.compile("\\[`([\\w.]+)`]\\(([^)]+\\.java)\\)");
-    private static final Pattern TEST_NAME = Pattern.compile("`([A-Z]\\w+(?:Test|IT)(?:\\.\\w+)?)`");
+    private static final Pattern TEST_NAME = Pattern.compile("`([A-Z][a-z]\\w*(?:Test|IT)(?:\\.\\w+)?)`");
 
     @Test
     void everyLinkLeadsToAFileAndItsHeading() throws IOException {
