@@ -1,11 +1,10 @@
 package dev.firn.client;
 
+import dev.firn.model.DemandEstimator;
+import dev.firn.model.WaiterQueue;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Iterator;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.RejectedExecutionException;
@@ -23,6 +22,14 @@ import org.jspecify.annotations.Nullable;
  * <p>Nothing blocks while holding the lock, and at most one refill runs at a time.
  */
 final class IdBuffer {
+    /**
+     * Demand is measured over 100 ms. That is well within a snowflake's lifetime, so a steady caller uses every ID that
+     * is fetched for it.
+     */
+    static final long DEMAND_WINDOW_NS = 100_000_000;
+
+    static final int MAX_PREFETCHED_IDS = 1 << 24;
+
     private record Waiter(IdSequence sequence, Thread caller, long calledAtNs, CompletableFuture<Long> id) {}
 
     private final String name;
@@ -32,9 +39,9 @@ final class IdBuffer {
 
     private final ReentrantLock lock = new ReentrantLock();
     private final RunQueue queue = new RunQueue();
-    private final RecentDemand demand;
+    private final DemandEstimator demand;
     private final List<IdSequence> sequences = new ArrayList<>();
-    private final Set<Waiter> waiters = new LinkedHashSet<>();
+    private final WaiterQueue<Waiter> waiters = new WaiterQueue<>(waiter -> 1);
     private boolean refilling;
     private boolean closed;
     private volatile @Nullable FirnUnavailableException lastFailure;
@@ -44,7 +51,7 @@ final class IdBuffer {
         this.timeout = timeout;
         this.clock = clock;
         this.refillStarter = refillStarter;
-        this.demand = new RecentDemand(clock.nowNs());
+        this.demand = new DemandEstimator(DEMAND_WINDOW_NS, clock.nowNs());
     }
 
     /** Returns a new sequence that applies no encoding, for callers that draw only numbers. */
@@ -105,14 +112,10 @@ final class IdBuffer {
         lastFailure = null;
         runLocked(() -> {
             queue.add(batch);
-            for (Iterator<Waiter> waiting = waiters.iterator(); waiting.hasNext(); ) {
-                Waiter waiter = waiting.next();
+            waiters.removeIf(waiter -> {
                 long id = waiter.sequence.nextFrom(queue, demand, waiter.caller, waiter.calledAtNs);
-                if (id != RunCursor.NONE) {
-                    waiting.remove();
-                    waiter.id.complete(id);
-                }
-            }
+                return id != RunCursor.NONE && waiter.id.complete(id);
+            });
         });
     }
 
@@ -141,7 +144,8 @@ final class IdBuffer {
     }
 
     private long wantedIds() {
-        return Math.min(demand.recentIds(clock.nowNs()), queue.maxPrefetch()) + waiters.size();
+        long recentIds = (long) Math.min(MAX_PREFETCHED_IDS, demand.recentIds(clock.nowNs()));
+        return Math.min(recentIds, queue.maxPrefetch()) + waiters.wantedIds();
     }
 
     private void startRefill() {
@@ -173,8 +177,7 @@ final class IdBuffer {
     }
 
     private void failWaiters(RuntimeException failure) {
-        waiters.forEach(waiter -> waiter.id.completeExceptionally(failure));
-        waiters.clear();
+        waiters.removeIf(waiter -> waiter.id.completeExceptionally(failure));
     }
 
     /** Runs the action under this buffer's lock. The action must not block. */

@@ -1,5 +1,7 @@
 package dev.firn.client;
 
+import dev.firn.model.DemandEstimator;
+
 /**
  * Serves IDs that rise across all the threads that share it. It draws from one {@link RunCursor} at a time, and each
  * cursor is above the last. Only {@link #nextLong} may be called without the buffer's lock.
@@ -14,7 +16,7 @@ final class IdSequence extends EncodedIds {
 
     private final IdBuffer buffer;
     private final MonotonicClock clock;
-    private final RecentDemand demand;
+    private final DemandEstimator demand;
     private volatile RunCursor cursor;
     private long cursorOpenedAtNs;
     private long drawnSinceTakeover;
@@ -25,7 +27,7 @@ final class IdSequence extends EncodedIds {
         this.buffer = buffer;
         this.clock = clock;
         this.cursorOpenedAtNs = clock.nowNs();
-        this.demand = new RecentDemand(cursorOpenedAtNs);
+        this.demand = new DemandEstimator(IdBuffer.DEMAND_WINDOW_NS, cursorOpenedAtNs);
         this.cursor = RunCursor.ended(clock);
     }
 
@@ -39,7 +41,7 @@ final class IdSequence extends EncodedIds {
      * Returns the next ID, and opens a new cursor if needed. Returns {@link RunCursor#NONE} if the queue has no valid
      * IDs left.
      */
-    long nextFrom(RunQueue queue, RecentDemand totalDemand, Thread caller, long calledAtNs) {
+    long nextFrom(RunQueue queue, DemandEstimator totalDemand, Thread caller, long calledAtNs) {
         long id = cursor.nextFor(calledAtNs);
         if (id != RunCursor.NONE) {
             return id;
@@ -51,7 +53,7 @@ final class IdSequence extends EncodedIds {
         drawnSinceTakeover = cursor.isOwnedByOtherThan(caller) ? 0 : drawnSinceTakeover + drawn;
 
         // A sequence takes only as many IDs as it is likely to use, so that a slow thread wastes few.
-        RunQueue.Entry entry = queue.take(Math.max(1, demand.recentIds(nowNs)), calledAtNs);
+        RunQueue.Entry entry = queue.take(Math.max(1, (int) demand.recentIds(nowNs)), calledAtNs);
         if (entry == null) {
             return RunCursor.NONE;
         }

@@ -55,9 +55,9 @@ class IdBufferTest {
     void reserveIsBounded() {
         Ids ids = buffer(this::pool).newSequence();
 
-        draw(ids, 3 * RecentDemand.MAX_IDS);
+        draw(ids, 3 * IdBuffer.MAX_PREFETCHED_IDS);
 
-        assertThat(issued - drawn).isLessThanOrEqualTo(RecentDemand.MAX_IDS + Batch.MAX_IDS);
+        assertThat(issued - drawn).isLessThanOrEqualTo(IdBuffer.MAX_PREFETCHED_IDS + Batch.MAX_IDS);
     }
 
     @Test

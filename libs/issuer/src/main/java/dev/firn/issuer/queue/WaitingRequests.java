@@ -1,7 +1,6 @@
 package dev.firn.issuer.queue;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
+import dev.firn.model.WaiterQueue;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
@@ -20,8 +19,7 @@ final class WaitingRequests {
 
     private static final int MAX_REQUESTS = 2_048;
 
-    private final Deque<IdRequest> requests = new ArrayDeque<>();
-    private long requestedIds;
+    private final WaiterQueue<IdRequest> requests = new WaiterQueue<>(IdRequest::count);
     private long drawnAtMonotonicNs;
 
     WaitingRequests(long monotonicNs) {
@@ -41,30 +39,25 @@ final class WaitingRequests {
     }
 
     long requestedIds() {
-        return requestedIds;
+        return requests.wantedIds();
     }
 
     void add(IdRequest request) {
         requests.add(request);
-        requestedIds += request.count();
     }
 
     void remove(IdRequest request) {
-        if (requests.remove(request)) {
-            requestedIds -= request.count();
-        }
+        requests.remove(request);
     }
 
     /** Removes the requests of callers that hung up, each of which would keep its closed connection in memory. */
     void removeThoseOfGoneCallers() {
-        if (requests.removeIf(request -> request.caller().isGone())) {
-            requestedIds = requests.stream().mapToLong(IdRequest::count).sum();
-        }
+        requests.removeIf(request -> request.caller().isGone());
     }
 
     /** Returns the oldest request, which must exist. */
     IdRequest oldest() {
-        return requests.element();
+        return requests.oldest();
     }
 
     /** Whether later requests may be served before the oldest, which must exist. */
@@ -87,13 +80,9 @@ final class WaitingRequests {
 
     /** Finds the request with the earliest deadline. There must be a request. */
     IdRequest dueFirst(boolean isPool) {
-        IdRequest due = oldest();
-        for (IdRequest request : requests) {
-            if (deadlineNs(request, isPool) - deadlineNs(due, isPool) < 0) {
-                due = request;
-            }
-        }
-        return due;
+        return requests.stream()
+                .reduce((due, other) -> deadlineNs(other, isPool) - deadlineNs(due, isPool) < 0 ? other : due)
+                .orElseThrow();
     }
 
     /**
