@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -105,11 +106,13 @@ public final class DevCommand implements Callable<Integer> {
                 .ifPresent(refusal -> System.err.println("firn: " + refusal.detail()));
 
         String host = address.equals("0.0.0.0") ? "127.0.0.1" : address.contains(":") ? "[" + address + "]" : address;
-        System.out.println("Firn is serving IDs, with its state in " + dir + ". Ctrl-C stops it. Try:");
-        bindings.byName().keySet().stream()
+        String examples = bindings.byName().keySet().stream()
                 .limit(MAX_EXAMPLES)
-                .forEach(name ->
-                        System.out.printf("  curl http://%s:%d/v1/ids/%s%n", host, port, PercentEscapes.encode(name)));
+                .map(name -> "  curl http://%s:%d/v1/ids/%s%n".formatted(host, port, PercentEscapes.encode(name)))
+                .collect(Collectors.joining());
+        // One write, so that a script that waits for the first line also finds the examples.
+        System.out.print(
+                "Firn is serving IDs, with its state in %s. Ctrl-C stops it. Try:%n%s".formatted(dir, examples));
         new CountDownLatch(1).await();
         return 0;
     }
