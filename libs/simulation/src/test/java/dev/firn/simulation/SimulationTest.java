@@ -10,16 +10,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SimulationTest {
-    private static final int SEEDS = 150;
+    /** The quick check runs these seeds, and {@link FaultCoverageTest} the next. */
+    static final int QUICK_SEEDS = 30;
 
     @Test
-    void thePromisesHoldThroughEveryKindOfFault() {
-        SimulationReport tally = new SimulationReport();
-        LongStream.rangeClosed(1, SEEDS).forEach(seed -> tally.add(seed, Simulation.run(seed, Simulation.NO_TRACE)));
-        assertThat(tally.breaches())
-                .as("replay one with libs/simulation/run SEED --trace")
-                .isEmpty();
-        assertThat(tally.faultsSeen()).containsExactlyInAnyOrder(Fault.values());
+    void thePromisesHoldInTheFirstSeeds() {
+        runWithNoBreach(1, QUICK_SEEDS);
     }
 
     @ParameterizedTest
@@ -34,5 +30,15 @@ class SimulationTest {
                 .as("tracing changes nothing")
                 .isEqualTo(outcome);
         assertThat(Simulation.run(seed + 1, Simulation.NO_TRACE).fingerprint()).isNotEqualTo(outcome.fingerprint());
+    }
+
+    static SimulationReport runWithNoBreach(long firstSeed, long lastSeed) {
+        SimulationReport report = new SimulationReport();
+        LongStream.rangeClosed(firstSeed, lastSeed)
+                .forEach(seed -> report.add(seed, Simulation.run(seed, Simulation.NO_TRACE)));
+        assertThat(report.breaches())
+                .as("replay one with libs/simulation/run SEED --trace")
+                .isEmpty();
+        return report;
     }
 }
