@@ -53,7 +53,8 @@ spec:
                     description: "Which share this cluster has."
                     type: "integer"
                   wasAlone:
-                    description: "Whether a count of 1 may become this share."
+                    description: "Whether a resource that began in a single cluster\
+                      \ may narrow to this share."
                     type: "boolean"
                 required:
                 - "count"

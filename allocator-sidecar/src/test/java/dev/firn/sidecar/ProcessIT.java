@@ -57,6 +57,10 @@ class ProcessIT extends ProcessFixture {
                     .as("only its own lines, and none per request")
                     .allMatch(line -> line.matches("\\S+Z (INFO|WARN) .*"))
                     .hasSizeLessThan(10);
+            assertThat(sidecar.log())
+                    .as("what it logs while the JVM exits")
+                    .contains("released workerId")
+                    .endsWith(" INFO Stopped\n");
         }
     }
 

@@ -71,7 +71,8 @@ public record IdLedgerSpec(
             @Required @JsonPropertyDescription("How many shares there are.")
             int count,
 
-            @Required @JsonPropertyDescription("Whether a count of 1 may become this share.")
+            @Required
+            @JsonPropertyDescription("Whether a resource that began in a single cluster may narrow to this share.")
             boolean wasAlone) {}
 
     public record Generator(

@@ -127,7 +127,8 @@ public final class RecoverCommand implements Callable<Integer> {
             System.out.println(plan.resource()
                     + (ledger.isUnconfirmed() ? " recovered, and now waits for firn start." : " recovered."));
         }
-        // Only a floor that the user chose implies that running pods may hold IDs which are in use.
+        // Running pods drop their ranges after any recovery that was asked for. The command waits for that only if the
+        // user chose the floor, since they then know of IDs in use that the pods may still hold.
         if (floor != null) {
             floorWait.await(recovered);
         }

@@ -40,7 +40,7 @@ class OperatorOutageTest {
 
     @Test
     void oneFreshHeartbeatShowsThatItDoes() {
-        assertThat(OperatorOutage.ofHeartbeats(List.of(ledger, ledger.withHeartbeat(staleAtMs)), staleAtMs))
+        assertThat(OperatorOutage.ofHeartbeats(List.of(ledger, ledger.withHeartbeatAtLeast(staleAtMs)), staleAtMs))
                 .isEmpty();
     }
 

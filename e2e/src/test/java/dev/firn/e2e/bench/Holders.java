@@ -122,7 +122,7 @@ final class Holders {
         }
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // A failure reaches the supply as a refusal.
+    @SuppressWarnings("FutureReturnValueIgnored") // A failure reaches the allocator as a refusal.
     private void send(Simulated holder, IdAllocator.Exchange exchange) {
         HttpRequest request = HttpRequest.newBuilder(
                         URI.create("https://" + OPERATOR_HOST + ":" + Cluster.GRANT_PORT + WireFormat.PATH))

@@ -109,7 +109,7 @@ class RunningPodsIT {
         System.out.println(drawn.summary());
     }
 
-    /** A sidecar may have a few batches in stock. Returns the last answer. */
+    /** A sidecar may have a few batches at hand. Returns the last answer. */
     private String drawUntilHeld(Namespace shop, String pod) {
         String answer = "";
         for (int batches = 0; batches < 10 && !answer.contains("LedgerReplaced"); batches++) {

@@ -153,7 +153,7 @@ class UpgradeIT {
                 .hasSize(1);
     }
 
-    /** One write serves each pod one step at most. What was granted and not drawn is what the pods had in stock. */
+    /** One write serves each pod one step at most. What was granted and not drawn is what the pods still held. */
     private static void assertMovedOnlyByGrants(String pool, List<Ledger> versions, CollectedAnswers collected) {
         long[] counters = versions.stream()
                 .mapToLong(it -> it.allocation().highWaterMark())

@@ -1,40 +1,46 @@
 package dev.firn.client;
 
+import dev.firn.model.encoding.Format;
+import java.util.List;
 import java.util.function.LongFunction;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * Detects a scrambled resource by having the sidecar encode the IDs 1 to 9. A sidecar of release 0.1.0 serves such a
  * resource's raw IDs without refusing, and has no {@code /form} to ask. Its pod keeps running after an upgrade, and the
  * raw IDs could collide with scrambled ones.
  *
- * <p>In every format, the public forms of 1 to 9 are one stem followed by that digit. A scrambled resource lacks some
- * of those IDs or spells them differently. The probe misses it only with a chance under 1 in 10^10, or if the key
- * happens to move no ID.
+ * <p>Unscrambled, those IDs are one prefix followed by what some {@link Format} writes. A scrambled resource lacks some
+ * of them or spells them differently. The probe misses it only with a chance under 1 in 10^10, or if the key happens to
+ * move no ID.
  */
 final class ScrambleProbe {
-    private static final int LAST_DIGIT = 9;
+    private static final int LAST_ID = 9;
 
     private ScrambleProbe() {}
 
     /** Runs the probe. {@code encode} returns a raw ID's public form, or throws as {@link Firn#encode} does. */
     static boolean isScrambled(LongFunction<String> encode) {
         try {
-            String one = encode.apply(1);
-            if (!one.endsWith("1")) {
-                return true;
-            }
-            String stem = one.substring(0, one.length() - 1);
-            for (int digit = 2; digit <= LAST_DIGIT; digit++) {
-                if (!encode.apply(digit).equals(stem + digit)) {
-                    return true;
-                }
-            }
-            return false;
+            List<String> spelled =
+                    LongStream.rangeClosed(1, LAST_ID).mapToObj(encode).toList();
+            return Stream.of(Format.values()).noneMatch(format -> isUnscrambled(spelled, format));
         } catch (FirnRefusedException refused) {
             if (refused.reason().equals("BadRequest")) {
                 return true;
             }
             throw refused;
         }
+    }
+
+    private static boolean isUnscrambled(List<String> spelled, Format format) {
+        String first = spelled.get(0);
+        String prefix =
+                first.substring(0, Math.max(0, first.length() - format.write(1).length()));
+        return LongStream.rangeClosed(1, LAST_ID)
+                .mapToObj(id -> prefix + format.write(id))
+                .toList()
+                .equals(spelled);
     }
 }

@@ -26,7 +26,7 @@ class IdBufferRaceTest {
             "orders", Duration.ofMinutes(1), time, buffer -> new RefillTask(buffer, this::fetch, time).run());
 
     @Test
-    void sharedLaneSkipsNoIdAndRisesAcrossThreads() {
+    void sharedSequenceSkipsNoIdAndRisesAcrossThreads() {
         Ids ids = Draws.checkedToRise(buffer.newSequence());
 
         long[] drawn = Draws.concurrently(THREADS, () -> Draws.of(ids, DRAWS));
@@ -35,7 +35,7 @@ class IdBufferRaceTest {
     }
 
     @Test
-    void lanesNeverShareAnId() {
+    void sequencesNeverShareAnId() {
         assertThat(Draws.concurrently(THREADS, () -> Draws.of(buffer.newSequence(), DRAWS)))
                 .hasSize(THREADS * DRAWS);
     }

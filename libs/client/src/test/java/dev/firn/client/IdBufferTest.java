@@ -152,7 +152,7 @@ class IdBufferTest {
 
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 3, 4, 5})
-    void poolIdsStayFreshInEveryLaneThroughBurstsAndPauses(int seed) {
+    void poolIdsStayFreshInEverySequenceThroughBurstsAndPauses(int seed) {
         Random random = new Random(seed);
         IdBuffer buffer = buffer(this::pool);
         List<IdSequence> sequences =

@@ -263,7 +263,7 @@ class SidecarTest {
     }
 
     @Test
-    void poolAtItsSpeedLimitServesACallerWhoseDemandIsFarHigher() throws IOException {
+    void poolAtItsRateLimitServesACallerWhoseDemandIsFarHigher() throws IOException {
         start(Specs.pool(1, Long.MAX_VALUE, 10));
 
         // The saved hour, and some more.

@@ -131,8 +131,8 @@ final class Administrator {
         if (!isIdle() || backups.isSpecUnread() || !hasMarkObject()) {
             return false;
         }
-        World.NAMESAKES.forEach(store::deleteDeclaration);
-        World.NAMESAKES.forEach(store::deleteLedger);
+        World.RESOURCES.forEach(store::deleteDeclaration);
+        World.RESOURCES.forEach(store::deleteLedger);
         spec.edit();
         inTurn(200_000, List.of(this::apply));
         return true;
@@ -143,7 +143,7 @@ final class Administrator {
         if (!isIdle() || (spec.countsFromStart() && !store.confirmsNewPools)) {
             return false;
         }
-        World.NAMESAKES.forEach(store::deleteAll);
+        World.RESOURCES.forEach(store::deleteAll);
         backups.forgetRestoredSpec();
         setBusy(true);
         long waitMs = spec.layout().isPresent() ? spec.longestLeaseMs() + HeartbeatPolicy.CLUSTER.marginMs() : 0;
@@ -173,7 +173,7 @@ final class Administrator {
         backups.discardAll();
         watchUntil(() -> {
             // As the status asks, a held predecessor is applied again and recovered.
-            if (!isInDoubt(api.resource()) && World.NAMESAKES.stream().anyMatch(this::isInDoubt)) {
+            if (!isInDoubt(api.resource()) && World.RESOURCES.stream().anyMatch(this::isInDoubt)) {
                 switchResource();
             }
             return isServing();

@@ -41,7 +41,7 @@ final class ApiServer {
     private int ledgersCreated;
     private long highestReached;
     private long steppedBackMs;
-    private ResourceKey current = World.NAMESAKES.get(0);
+    private ResourceKey current = World.RESOURCES.get(0);
 
     ApiServer(World world) {
         this.world = world;
@@ -77,13 +77,13 @@ final class ApiServer {
         return store.ledger(current).map(Stored::value);
     }
 
-    /** The one of {@link World#NAMESAKES} that is in Git. */
+    /** The one of {@link World#RESOURCES} that is in Git. */
     ResourceKey resource() {
         return current;
     }
 
     void switchResource() {
-        current = World.NAMESAKES.get(1 - World.NAMESAKES.indexOf(current));
+        current = World.RESOURCES.get(1 - World.RESOURCES.indexOf(current));
     }
 
     /** The highest that any ledger of the name has ever shown. */

@@ -82,7 +82,7 @@ final class Backups {
     }
 
     List<MemoryStore.Snapshot> snapshotAll() {
-        return Stream.concat(World.NAMESAKES.stream(), Stream.of(World.BYSTANDER))
+        return Stream.concat(World.RESOURCES.stream(), Stream.of(World.BYSTANDER))
                 .map(api.store::snapshot)
                 .toList();
     }
@@ -122,7 +122,7 @@ final class Backups {
                                         .isPresent()));
         backup.ifPresent(it -> {
             restoreEtcd(it);
-            World.NAMESAKES.forEach(api.store::deleteAll);
+            World.RESOURCES.forEach(api.store::deleteAll);
             forgetRestoredSpec();
             discardAll();
         });

@@ -102,7 +102,7 @@ final class SimulatedReplica {
             syncNowAndThen();
             if (life.isPresent() && machine.pausedForMs() == 0) {
                 LedgerManager ledgers = life.get().ledgers;
-                List<ResourceKey> all = Stream.concat(World.NAMESAKES.stream(), Stream.of(World.BYSTANDER))
+                List<ResourceKey> all = Stream.concat(World.RESOURCES.stream(), Stream.of(World.BYSTANDER))
                         .filter(it -> api.store.ledger(it).isPresent()
                                 || !api.store.read(it).isEmpty())
                         .toList();

@@ -11,7 +11,7 @@ import java.util.function.Predicate;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 
-/** One seeded run: faults, then healing with a demand for progress, then an outage that pods must ride out, then a drill. */
+/** One seeded run: faults, then healing with a demand for progress, then an outage that pods must ride out, then a staged event. */
 public final class Simulation {
     static final Consumer<String> NO_TRACE = line -> {};
 

@@ -22,10 +22,10 @@ record StagedScenarios(World world, Cluster cluster) {
         if (possible.isEmpty()) {
             return;
         }
-        Fault drill = world.random().pick(possible);
-        world.log("script", drill);
-        world.faults().count(drill);
-        switch (drill) {
+        Fault scenario = world.random().pick(possible);
+        world.log("script", scenario);
+        world.faults().count(scenario);
+        switch (scenario) {
             case StartRaised -> raiseStart();
             case OperatorDownAlone -> stopOperatorAlone();
             default -> swapEtcd();

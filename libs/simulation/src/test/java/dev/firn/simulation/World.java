@@ -8,7 +8,7 @@ import java.util.function.Consumer;
 /** What all parts of one run share. */
 record World(SimulatedScheduler scheduler, SeededRandom random, Faults faults, Consumer<String> trace) {
     /** They take turns to serve the one name whose IDs are checked. */
-    static final List<ResourceKey> NAMESAKES =
+    static final List<ResourceKey> RESOURCES =
             List.of(new ResourceKey("shop", "orders"), new ResourceKey("shop", "orders-v2"));
 
     /** A pool that nobody draws from, whose ledger can show a restore. */

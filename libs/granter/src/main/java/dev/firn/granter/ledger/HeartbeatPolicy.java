@@ -32,7 +32,10 @@ public record HeartbeatPolicy(boolean restorable, long marginMs) {
         return latestWriteMs(ledger) > nowMs + marginMs;
     }
 
-    /** Makes the ledger's time go on from its latest write, after the clock has stepped back. */
+    /**
+     * Makes the ledger's time go on from its latest write, after the clock has stepped back. That time then runs at
+     * half speed (see {@link Ledger#timeAt}), so the clock catches up after twice the step.
+     */
     Ledger catchingUp(Ledger ledger, long clockMs) {
         return ledger.withNotes(ledger.notes().withCatchUpAt(2 * latestWriteMs(ledger) - clockMs));
     }
@@ -57,6 +60,7 @@ public record HeartbeatPolicy(boolean restorable, long marginMs) {
      * Moves the heartbeat towards now, by at most one step, so that a late write cannot make a snapshot look current.
      */
     public Ledger advance(Ledger ledger, long nowMs) {
-        return ledger.withHeartbeat(isWithinStep(ledger, nowMs) ? nowMs : ledger.heartbeatMs() + HEARTBEAT_STEP_MS);
+        return ledger.withHeartbeatAtLeast(
+                isWithinStep(ledger, nowMs) ? nowMs : ledger.heartbeatMs() + HEARTBEAT_STEP_MS);
     }
 }

@@ -251,8 +251,9 @@ public final class LedgerManager {
     }
 
     /**
-     * Drops credit beyond an hour's worth, by a second write. It does not follow up a write that landed late on a
-     * restored snapshot, because recovery allows for one such drop and not for two.
+     * Drops credit beyond an hour's worth, by a second write, which lowers the pool's rate limit line. It does not
+     * follow up a write that landed late on a restored snapshot. That write may have lowered the line once already,
+     * which is as much as a recovery allows for.
      */
     private void dropExcessCredit(ResourceKey resource, Stored<Ledger> written) {
         Ledger ledger = written.value();

@@ -51,8 +51,8 @@ final class LedgerPlanner {
         if (heartbeats.isAhead(current, nowMs)) {
             return update(heartbeats.catchingUp(current, snapshot.clockMs()));
         }
-        // The order matters: the need to recover is written down before the stamp and marks that showed it are
-        // replaced.
+        // The order matters. The need to recover is written down first, since later steps overwrite its evidence: the
+        // marks, and the ledger's UID in the resource's annotation.
         return update(flagForRecovery(current))
                 .or(this::dismissOldConfirmation)
                 .or(() -> markFirst(recoverOrFollow(current)))
@@ -66,7 +66,11 @@ final class LedgerPlanner {
                 "", false, false, nowMs, Ledger.RecoveryCause.None, Optional.empty(), allocation, LedgerNotes.NONE);
     }
 
-    /** Returns the ledger with every sign of lost history written into it, or unchanged if there is none. */
+    /**
+     * Returns the ledger with every sign of lost history written into it, or unchanged if there is none. It is a
+     * replacement if its UID has changed, or if the resource, a mark or a Lease shows an earlier ledger. It may come
+     * from a snapshot if its heartbeat is old, or a mark is ahead of it.
+     */
     private Ledger flagForRecovery(Ledger current) {
         Ledger next = current;
         boolean copied = !current.isBlank() && !current.recordedUid().equals(uid());
@@ -137,16 +141,17 @@ final class LedgerPlanner {
         LedgerRecovery recovery = snapshot.recovery(current);
         Optional<RecoveryRequest> request =
                 snapshot.owner().flatMap(it -> it.requests().recovery()).filter(it -> recovery.isValidFor(it, uid()));
+        // After a mere outage the ledger resumes with no skip, unless skipping is free and so needs no proof.
         boolean resumes = request.isEmpty() && current.isAfterOutage() && !recovery.isFree();
-        if (resumes
-                ? evidence.outage() != LedgerEvidence.Outage.Proven
-                : request.isEmpty() && !recovery.isAutomatic()) {
+        boolean awaitsProof = resumes && evidence.outage() != LedgerEvidence.Outage.Proven;
+        boolean awaitsPerson = !resumes && request.isEmpty() && !recovery.isAutomatic();
+        if (awaitsProof || awaitsPerson) {
             return current;
         }
         // A recovery is written only over a fresh heartbeat. If it were a single write, a delayed one could land on the
         // same snapshot after a second restore, and make that snapshot look current.
         if (!heartbeats.isWithinStep(current, nowMs)) {
-            return current.withHeartbeat(nowMs);
+            return current.withHeartbeatAtLeast(nowMs);
         }
         return resumes ? recovery.resume() : new SpecApplier(snapshot).takeNamesAndFloor(recovery.apply(request));
     }

@@ -158,7 +158,7 @@ public record LedgerRecovery(Ledger ledger, Declaration.Valid spec, long clockMs
     private Ledger settled(Allocation allocation) {
         Ledger next = ledger.withRecoveryCause(Ledger.RecoveryCause.None)
                 .withAllocation(allocation)
-                .withHeartbeat(nowMs());
+                .withHeartbeatAtLeast(nowMs());
         return next.withNotes(ledger.notes().withGap(ledger.gap().closedAt(next.heartbeatMs())));
     }
 

@@ -26,12 +26,12 @@ final class LostHistoryDetector {
                 ? new HistoryGap(
                         cause, ledger.recordedUid(), ledger.isBlank() ? 0 : ledger.heartbeatMs(), 0, UpperBound.ZERO)
                 : ledger.gap().withCause(cause);
-        return ledger.withNotes(ledger.notes().withGap(gap))
+        Ledger flagged = ledger.withNotes(ledger.notes().withGap(gap))
                 .withRecoveryCause(
                         gap.cause() == HistoryGap.Cause.Replacement
                                 ? Ledger.RecoveryCause.Replaced
-                                : Ledger.RecoveryCause.Rewound)
-                .withHeartbeat(first ? nowMs : 0);
+                                : Ledger.RecoveryCause.Rewound);
+        return first ? flagged.withHeartbeatAtLeast(nowMs) : flagged;
     }
 
     /**
@@ -41,18 +41,23 @@ final class LostHistoryDetector {
     static Ledger applySeenMark(Ledger ledger, String uid, Mark seen, long nowMs) {
         HistoryGap gap = ledger.gap();
         boolean own = seen.ledgerUid().equals(uid);
+        // The mark is from this ledger, or from the one that this is a copy of.
         boolean related = own || seen.ledgerUid().equals(gap.ledgerUid());
-        boolean passed = isSameKind(ledger, seen) && seen.highWaterMark() > ledger.reached();
-        boolean later = seen.heartbeatMs() > ledger.heartbeatMs();
+        // The mark shows a grant that the ledger does not. That always counts.
+        boolean ahead = isSameKind(ledger, seen) && seen.highWaterMark() > ledger.reached();
+        boolean newer = seen.heartbeatMs() > ledger.heartbeatMs();
+        // The mark is from lost time, and any recovery since has not gone as far as the mark allows.
         boolean inGap = gap.contains(seen.heartbeatMs())
                 && (gap.isOpen()
                         || seen.bound().at(gap.untilMs()) > ledger.allocation().lowWaterMark());
+        // A person has since run firn recover or firn start --above, which accounts for all older marks.
         boolean reviewed = seen.heartbeatMs() <= ledger.notes().reviewedAtMs();
-        if (!passed && (reviewed || (related && !later && !inGap))) {
+        boolean fromAnotherHistory = !related || newer || inGap;
+        if (!ahead && (reviewed || !fromAnotherHistory)) {
             return ledger;
         }
         Ledger flagged = flagForRecovery(ledger, own ? HistoryGap.Cause.Rewind : HistoryGap.Cause.Replacement, nowMs);
-        return covering(flagged, seen).withHeartbeat(seen.heartbeatMs());
+        return covering(flagged, seen).withHeartbeatAtLeast(seen.heartbeatMs());
     }
 
     /**

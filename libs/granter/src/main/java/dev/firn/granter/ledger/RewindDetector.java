@@ -10,7 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Remembers the latest mark that this replica has read of each ledger. A later read that shows less means that etcd
- * went back, however young the snapshot. Thread-safe.
+ * went back, however young the snapshot. {@link LostHistoryDetector} makes that comparison. Thread-safe.
  */
 public final class RewindDetector {
     private final Map<ResourceKey, Mark> latest;

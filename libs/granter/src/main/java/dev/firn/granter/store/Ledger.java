@@ -28,7 +28,10 @@ public record Ledger(
      */
     public enum RecoveryCause {
         None,
-        /** The ledger may come from an etcd snapshot. */
+        /**
+         * The ledger may come from an etcd snapshot. An outage of the operator looks the same at first, and {@link
+         * Ledger#gap} records which of the two the evidence points to.
+         */
         Rewound,
         /** The ledger was deleted, or is a copy. */
         Replaced
@@ -70,7 +73,7 @@ public record Ledger(
         return clockMs + Math.max(0, notes.catchUpAtMs() - clockMs) / 2;
     }
 
-    /** The counter or the horizon, or 0 if nothing can have been granted. */
+    /** The allocation's high-water mark, which is the counter or the horizon, or 0 if nothing can have been granted. */
     public long reached() {
         return frozen ? allocation.highWaterMark() : 0;
     }
@@ -105,7 +108,7 @@ public record Ledger(
         return new Ledger(recordedUid, exists, frozen, heartbeatMs, recoveryCause, newConflict, allocation, notes);
     }
 
-    public Ledger withHeartbeat(long atMs) {
+    public Ledger withHeartbeatAtLeast(long atMs) {
         return new Ledger(
                 recordedUid, declared, frozen, Math.max(heartbeatMs, atMs), recoveryCause, conflict, allocation, notes);
     }

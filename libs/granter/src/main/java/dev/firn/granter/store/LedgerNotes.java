@@ -12,7 +12,8 @@ import java.util.regex.Pattern;
  *
  * @param floor holders drop what they have at or below this ID, or before this time
  * @param floorAtMs when the floor last rose above something that a holder may have had
- * @param reviewedAtMs until when a person has answered for all other histories
+ * @param reviewedAtMs when a person last ran {@code firn recover} or {@code firn start --above}. That accounts for
+ *     all that other copies of the ledger had granted by then, so older marks raise no new doubt
  * @param catchUpAtMs when the control plane's clock, after a step back, reaches the ledger's time again
  * @param unconfirmed whether the pool waits for {@code firn start}
  * @param names each name that it has served, with its turn: of two ledgers, the one with the higher had the name last

@@ -142,7 +142,7 @@ class LostHistoryTest {
     void twoLateLedgerWritesDoNotChainOnAVersionThatIsUsedAgain() {
         MemoryStore.Snapshot snapshot = declare(POOL);
         Stored<Ledger> old = snapshot.ledger().orElseThrow();
-        Ledger firstLateWrite = old.value().withHeartbeat(cluster.clock.wallMs() + 1);
+        Ledger firstLateWrite = old.value().withHeartbeatAtLeast(cluster.clock.wallMs() + 1);
         cluster.pass(HeartbeatPolicy.HEARTBEAT_DUE_MS);
         cluster.clock.advance(HeartbeatPolicy.HEARTBEAT_STEP_MS);
         syncSlowlyAcross(() -> {

@@ -154,8 +154,8 @@ public abstract class StoreContract {
     @Test
     void refusesALedgerUpdateWhoseVersionNowMeansAnotherValue() {
         Stored<Ledger> current = store().createLedger(resource, poolLedger(1));
-        Ledger next = poolLedger(3).withHeartbeat(NOW_MS + 2);
-        for (Ledger other : List.of(poolLedger(2), poolLedger(1).withHeartbeat(NOW_MS + 1))) {
+        Ledger next = poolLedger(3).withHeartbeatAtLeast(NOW_MS + 2);
+        for (Ledger other : List.of(poolLedger(2), poolLedger(1).withHeartbeatAtLeast(NOW_MS + 1))) {
             Stored<Ledger> fromLostHistory = new Stored<>(current.uid(), current.version(), other);
             assertConflict(() -> store().updateLedger(resource, fromLostHistory, next));
         }

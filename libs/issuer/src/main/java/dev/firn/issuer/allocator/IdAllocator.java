@@ -52,9 +52,9 @@ public final class IdAllocator {
     private boolean closed;
 
     /**
-     * Resumes from the slot's checkpoint, or begins a new acquisition.
+     * Resumes from the stored checkpoint. With none that it can trust, it starts as a new holder, with a new token.
      *
-     * @throws java.io.UncheckedIOException if the slot cannot be read or written
+     * @throws java.io.UncheckedIOException if the checkpoint cannot be read or written
      */
     public IdAllocator(ResourceKey resource, IssuerEnvironment environment, CheckpointStore checkpointStore) {
         this.resource = resource;

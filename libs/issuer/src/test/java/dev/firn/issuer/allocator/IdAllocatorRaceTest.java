@@ -19,11 +19,11 @@ import org.jetbrains.lincheck.datastructures.Operation;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** However threads interleave, a supply answers as if they had come one at a time. */
+/** However threads interleave, an allocator answers as if they had come one at a time. */
 public class IdAllocatorRaceTest {
     private static final String TOKEN = "0".repeat(32);
 
-    /** The operations of a supply with one small grant, to which a second may come. */
+    /** The operations of an allocator with one small grant, to which a second may come. */
     public abstract static class Operations {
         private final IdAllocator allocator;
         private final IdAllocator.Exchange first;

@@ -138,7 +138,7 @@ final class Mutants {
                     .failingWith("Count"),
             Mutant.of("skips-range-checkpoint", "if ([[last > checkpointedThrough => false]]) { long lead ="),
             Mutant.of(
-                            "has-no-speed-limit",
+                            "has-no-rate-limit",
                             "return Math.max(0, [[usableLimit() => anHourAbove(counter, settings)]] - counter);")
                     .withNamesFrom("return Math.min(limit, anHourAbove(counter, settings));"),
             Mutant.of("starts-pool-at-zero", "long line = [[RangeAllocation.dateLineAt(pool, atMs) => 0]];"),
@@ -218,7 +218,9 @@ final class Mutants {
                     "UpperBound.of(copy, clockMs).at(clockMs [[+ heartbeats.marginMs() =>]])"),
             Mutant.of("is-stale-only-at-3-minutes", "nowMs - ledger.heartbeatMs() > [[STALE_AFTER_MS => 180_000]];")
                     .failingWith("Overlap"),
-            Mutant.of("beats-in-one-step", "ledger.withHeartbeat([[isWithinStep(ledger, nowMs) => true]] ? nowMs :")
+            Mutant.of(
+                            "beats-in-one-step",
+                            "ledger.withHeartbeatAtLeast([[isWithinStep(ledger, nowMs) => true]] ? nowMs :")
                     .failingWith("Overlap"),
             Mutant.of("recovers-in-one-write", """
                 return update([[=> current.recoveryCause() == Ledger.RecoveryCause.None &&

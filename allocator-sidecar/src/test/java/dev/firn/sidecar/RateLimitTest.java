@@ -13,7 +13,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** A pool of 10 IDs a second, whose saved hour has been drawn. */
-class SpeedLimitTest extends EmbeddedSidecarFixture {
+class RateLimitTest extends EmbeddedSidecarFixture {
     private static final int SAVED_IDS = 36_000;
 
     @BeforeEach
