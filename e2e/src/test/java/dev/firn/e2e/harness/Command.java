@@ -2,6 +2,7 @@ package dev.firn.e2e.harness;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -22,8 +23,12 @@ public record Command(List<String> words, Map<String, String> environment, Strin
         void close();
     }
 
-    /** The project's folder. Tests run in {@code e2e/}. */
-    public static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
+    /**
+     * The project's folder. It is found from {@code e2e/target/test-classes/}, so it holds in any working directory.
+     */
+    public static final Path ROOT = Path.of(
+            URI.create(Command.class.getProtectionDomain().getCodeSource().getLocation() + "../../..")
+                    .normalize());
 
     public static Command of(String... words) {
         return new Command(List.of(words), Map.of(), "");
