@@ -1,10 +1,9 @@
 package dev.firn.client;
 
 import dev.firn.model.encoding.Format;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongFunction;
-import java.util.stream.LongStream;
-import java.util.stream.Stream;
 
 /**
  * Detects a scrambled resource by having the sidecar encode the IDs 1 to 9. A sidecar of release 0.1.0 serves such a
@@ -23,9 +22,14 @@ final class ScrambleProbe {
     /** Runs the probe. {@code encode} returns a raw ID's public form, or throws as {@link Firn#encode} does. */
     static boolean isScrambled(LongFunction<String> encode) {
         try {
-            List<String> spelled =
-                    LongStream.rangeClosed(1, LAST_ID).mapToObj(encode).toList();
-            return Stream.of(Format.values()).noneMatch(format -> isUnscrambled(spelled, format));
+            String first = encode.apply(1);
+            List<Format> fitting = new ArrayList<>(List.of(Format.values()));
+            for (long id = 1; id <= LAST_ID && !fitting.isEmpty(); id++) {
+                long raw = id;
+                String spelled = raw == 1 ? first : encode.apply(raw);
+                fitting.removeIf(format -> !spelled.equals(prefixOf(first, format) + format.write(raw)));
+            }
+            return fitting.isEmpty();
         } catch (FirnRefusedException refused) {
             if (refused.reason().equals("BadRequest")) {
                 return true;
@@ -34,13 +38,8 @@ final class ScrambleProbe {
         }
     }
 
-    private static boolean isUnscrambled(List<String> spelled, Format format) {
-        String first = spelled.get(0);
-        String prefix =
-                first.substring(0, Math.max(0, first.length() - format.write(1).length()));
-        return LongStream.rangeClosed(1, LAST_ID)
-                .mapToObj(id -> prefix + format.write(id))
-                .toList()
-                .equals(spelled);
+    /** The prefix that the resource has, if this is its unscrambled ID 1 in this format. */
+    private static String prefixOf(String first, Format format) {
+        return first.substring(0, Math.max(0, first.length() - format.write(1).length()));
     }
 }
