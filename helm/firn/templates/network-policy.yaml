@@ -42,24 +42,28 @@ spec:
     matchLabels: {{- include "firn.selector" "test" | nindent 6 }}
   policyTypes: [Egress]
   egress: {{- include "firn.toOperator" . | nindent 4 }}
-{{- range .Values.networkPolicy.namespaces }}
+{{- range $namespace := .Values.networkPolicy.namespaces }}
+{{- range $name, $operator := dict "firn-sidecars" "NotIn" "firn-embedded" "In" }}
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
-  name: firn-sidecars
-  namespace: {{ . | quote }}
+  name: {{ $name }}
+  namespace: {{ $namespace | quote }}
   labels: {{- include "firn.labels" $ | nindent 4 }}
 spec:
   podSelector:
     matchLabels: {firn.dev/injected: "true"}
+    matchExpressions: [{key: firn.dev/mode, operator: {{ $operator }}, values: [embedded]}]
   policyTypes: [Ingress, Egress]
   ingress:
-    - ports: [{port: firn-status}, {port: 7411}]
+    # In an embedded pod, port 7411 may be the application's own, so only a port with this name is opened.
+    - ports: [{port: firn-status}{{ if eq $name "firn-sidecars" }}, {port: 7411}{{ end }}]
   egress:
     {{- include "firn.toOperator" $ | nindent 4 }}
     {{- if $.Values.chronyRelay.enabled }}
     - ports: [{port: {{ $.Values.chronyRelay.port }}}]
     {{- end }}
+{{- end }}
 {{- end }}
 {{- end }}

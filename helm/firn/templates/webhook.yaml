@@ -20,9 +20,11 @@ webhooks:
         expression: >-
           !(request.namespace in ['kube-system', '{{ .Release.Namespace }}']) ||
           (request.namespace == '{{ .Release.Namespace }}' && has(object.metadata.name) && object.metadata.name == 'firn-test')
-      # Only annotated pods wait for the operator, and they would be useless without their sidecar.
+      # Only annotated pods wait for the operator, and they would be useless without what it adds.
       - name: annotated
-        expression: has(object.metadata.annotations) && 'firn.dev/ids' in object.metadata.annotations
+        expression: >-
+          has(object.metadata.annotations) &&
+          ('firn.dev/ids' in object.metadata.annotations || 'firn.dev/mode' in object.metadata.annotations)
     failurePolicy: Fail
     # The second call undoes what Istio does to the sidecar's probes.
     reinvocationPolicy: IfNeeded

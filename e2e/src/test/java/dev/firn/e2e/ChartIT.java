@@ -106,6 +106,7 @@ class ChartIT {
                         .run())
                 .contains(
                         "networkpolicy.networking.k8s.io/firn-sidecars",
+                        "networkpolicy.networking.k8s.io/firn-embedded",
                         "configmap/firn-dashboard",
                         "poddisruptionbudget.policy/firn-operator");
     }

@@ -21,8 +21,14 @@ public final class KubernetesNames {
     public static final String CLUSTER_INDEX_VARIABLE = "FIRN_CLUSTER_INDEX";
     public static final String CLUSTER_COUNT_VARIABLE = "FIRN_CLUSTER_COUNT";
 
-    /** The label that the webhook puts on each pod to which it adds a sidecar. */
+    /** The label that the webhook puts on each pod that it sets up, in either mode. */
     public static final String INJECTED_LABEL = "firn.dev/injected";
+
+    /** The pod's annotation that chooses the mode. The webhook also gives an embedded pod a label of this name. */
+    public static final String MODE = "firn.dev/mode";
+
+    public static final String SIDECAR_MODE = "sidecar";
+    public static final String EMBEDDED_MODE = "embedded";
 
     public static final String SIDECAR_CONTAINER = "firn";
     public static final String SIDECAR_STATUS_PORT = "firn-status";

@@ -17,7 +17,7 @@ import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Singleton;
 import java.util.Base64;
 
-/** Decodes and answers AdmissionReviews. {@link SidecarInjector} decides what to do with the pod. */
+/** Decodes and answers AdmissionReviews. {@link PodInjector} decides what to do with the pod. */
 @Singleton
 public final class AdmissionEndpoint implements Handler<RoutingContext> {
     private final KubernetesSerialization serialization = new KubernetesSerialization();
@@ -40,11 +40,11 @@ public final class AdmissionEndpoint implements Handler<RoutingContext> {
                 .path("request");
         AdmissionResponseBuilder response =
                 new AdmissionResponseBuilder().withUid(request.path("uid").asText());
-        SidecarTemplate template =
-                new SidecarTemplate(config, caManager.authority().certificatePem());
+        HolderTemplate template =
+                new HolderTemplate(config, caManager.authority().certificatePem());
         String namespace = request.path("namespace").asText();
         try {
-            String patch = SidecarInjector.patch(
+            String patch = PodInjector.patch(
                             new AdmittedPod(request.path("object")),
                             new BindingResolver(cache, namespace),
                             bounds.in(namespace),
@@ -53,7 +53,7 @@ public final class AdmissionEndpoint implements Handler<RoutingContext> {
             response.withAllowed(true)
                     .withPatchType("JSONPatch")
                     .withPatch(Base64.getEncoder().encodeToString(patch.getBytes(UTF_8)));
-        } catch (SidecarInjector.DeniedException denied) {
+        } catch (DeniedException denied) {
             response.withAllowed(false)
                     .withStatus(new StatusBuilder()
                             .withCode(400)

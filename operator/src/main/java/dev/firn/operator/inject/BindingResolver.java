@@ -10,16 +10,16 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Resolves a pod's {@code firn.dev/ids} annotation into the names that its sidecar knows from the start. */
+/** Resolves a pod's {@code firn.dev/ids} annotation into the names that its holders know from the start. */
 record BindingResolver(ClusterCache cache, String podNamespace) {
     /** The bindings travel in an environment variable, and Linux starts no process with one of over 128 KiB. */
     private static final int MAX_CHARS = 100_000;
 
     /**
-     * The result includes the current aliases of listed resources in the pod's namespace, if they fit, so that the
-     * sidecar need not ask the operator what an alias means.
+     * The result includes the current aliases of listed resources in the pod's namespace, if they fit, so that a
+     * holder need not ask the operator what an alias means.
      */
-    Bindings bindings(String annotation) throws SidecarInjector.DeniedException {
+    Bindings bindings(String annotation) throws DeniedException {
         try {
             Bindings listed = Bindings.parse(annotation, podNamespace, this::find);
             Map<String, ResourceKey> byName = new LinkedHashMap<>(listed.byName());
@@ -32,8 +32,7 @@ record BindingResolver(ClusterCache cache, String podNamespace) {
                     .findFirst()
                     .orElseThrow(() -> new IllegalArgumentException("it is too long: list fewer names, or use \"*\""));
         } catch (IllegalArgumentException invalid) {
-            throw new SidecarInjector.DeniedException(
-                    "annotation " + Bindings.ANNOTATION + ": " + invalid.getMessage());
+            throw new DeniedException("annotation " + Bindings.ANNOTATION + ": " + invalid.getMessage());
         }
     }
 

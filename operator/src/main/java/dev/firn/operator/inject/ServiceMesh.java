@@ -1,10 +1,9 @@
 package dev.firn.operator.inject;
 
-import dev.firn.model.KubernetesNames;
-import java.util.Map;
+import java.util.List;
 import java.util.Set;
 
-/** What the webhook must know about Istio and Linkerd, so that Firn's sidecar can start in their pods. */
+/** What the webhook must know about Istio and Linkerd, so that their pods can reach the operator. */
 final class ServiceMesh {
     /** Firn's sidecar starts after these init containers, since it cannot reach the operator before they run. */
     static final Set<String> CONTAINERS = Set.of(
@@ -15,21 +14,16 @@ final class ServiceMesh {
             "linkerd-network-validator",
             "linkerd-proxy");
 
-    private ServiceMesh() {}
-
     /**
-     * Returns the annotations that route grants and probes around the mesh, each with the port that it must list. A
-     * proxy that is not a native sidecar starts after Firn's sidecar, but traffic is redirected to it before then.
+     * These annotations list the ports to which a pod connects around the mesh. A proxy that is not a native sidecar
+     * starts after Firn's sidecar and after every init container, but traffic is redirected to it before then.
      */
-    static Map<String, Integer> bypassedPorts(int statusPort) {
-        return Map.of(
-                "traffic.sidecar.istio.io/excludeOutboundPorts",
-                KubernetesNames.GRANT_PORT,
-                "traffic.sidecar.istio.io/excludeInboundPorts",
-                statusPort,
-                "config.linkerd.io/skip-outbound-ports",
-                KubernetesNames.GRANT_PORT,
-                "config.linkerd.io/skip-inbound-ports",
-                statusPort);
-    }
+    static final List<String> OUTBOUND_BYPASS =
+            List.of("traffic.sidecar.istio.io/excludeOutboundPorts", "config.linkerd.io/skip-outbound-ports");
+
+    /** These annotations list the pod's ports that are reached around the mesh, as the sidecar's probes must be. */
+    static final List<String> INBOUND_BYPASS =
+            List.of("traffic.sidecar.istio.io/excludeInboundPorts", "config.linkerd.io/skip-inbound-ports");
+
+    private ServiceMesh() {}
 }

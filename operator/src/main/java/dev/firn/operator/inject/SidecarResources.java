@@ -26,7 +26,7 @@ record SidecarResources(AdmittedPod pod, SidecarConfig config, ContainerBounds b
     /** The request and the limit for either CPU or memory. */
     private record Amounts(Optional<Quantity> request, Optional<Quantity> limit) {}
 
-    ResourceRequirements requirements() throws SidecarInjector.DeniedException {
+    ResourceRequirements requirements() throws DeniedException {
         ResourceRequirements chart =
                 new KubernetesSerialization().unmarshal(config.sidecarResources(), ResourceRequirements.class);
         Map<String, Quantity> requests = new TreeMap<>(chart.getRequests());
@@ -39,7 +39,7 @@ record SidecarResources(AdmittedPod pod, SidecarConfig config, ContainerBounds b
         if (limits.getOrDefault("memory", MIN_MEMORY_LIMIT).compareTo(MIN_MEMORY_LIMIT) < 0) {
             boolean capped =
                     bounds.max().getOrDefault("memory", MIN_MEMORY_LIMIT).compareTo(MIN_MEMORY_LIMIT) < 0;
-            throw new SidecarInjector.DeniedException(
+            throw new DeniedException(
                     "the sidecar's memory limit is %s, and it would be killed under load: set %s to %s or more"
                             .formatted(
                                     limits.get("memory"),
@@ -69,11 +69,11 @@ record SidecarResources(AdmittedPod pod, SidecarConfig config, ContainerBounds b
         return raised;
     }
 
-    private Amounts annotated(String name, Amounts chart) throws SidecarInjector.DeniedException {
+    private Amounts annotated(String name, Amounts chart) throws DeniedException {
         Optional<Quantity> request = annotation(name + "-request");
         Optional<Quantity> limit = annotation(name + "-limit");
         if (request.isPresent() && limit.isPresent() && request.get().compareTo(limit.get()) > 0) {
-            throw new SidecarInjector.DeniedException(
+            throw new DeniedException(
                     "annotation firn.dev/%s-request is above firn.dev/%s-limit: lower it".formatted(name, name));
         }
         // If only one of the two is annotated, the chart's value for the other is moved to fit it.
@@ -127,12 +127,11 @@ record SidecarResources(AdmittedPod pod, SidecarConfig config, ContainerBounds b
                                 .isPresent()));
     }
 
-    private Optional<Quantity> annotation(String suffix) throws SidecarInjector.DeniedException {
+    private Optional<Quantity> annotation(String suffix) throws DeniedException {
         Optional<String> text = pod.annotation("firn.dev/" + suffix);
         if (text.isPresent() && !text.get().matches("(?=.*[1-9])[0-9]{1,12}(\\.[0-9]{1,3})?(m|[kMG]|[KMG]i)?")) {
-            throw new SidecarInjector.DeniedException(
-                    "annotation firn.dev/%s is \"%s\": write a quantity, such as 100m or 128Mi"
-                            .formatted(suffix, text.get()));
+            throw new DeniedException("annotation firn.dev/%s is \"%s\": write a quantity, such as 100m or 128Mi"
+                    .formatted(suffix, text.get()));
         }
         return text.map(Quantity::new);
     }

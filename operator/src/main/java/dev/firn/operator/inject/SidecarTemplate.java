@@ -1,42 +1,37 @@
 package dev.firn.operator.inject;
 
+import static dev.firn.operator.inject.HolderTemplate.mount;
+import static dev.firn.operator.inject.HolderTemplate.variable;
+
 import dev.firn.model.Bindings;
 import dev.firn.model.KubernetesNames;
 import dev.firn.model.SidecarPorts;
-import dev.firn.operator.config.SidecarConfig;
-import dev.firn.operator.grant.PodAuthenticator;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.EnvVar;
-import io.fabric8.kubernetes.api.model.EnvVarBuilder;
 import io.fabric8.kubernetes.api.model.Lifecycle;
 import io.fabric8.kubernetes.api.model.LifecycleBuilder;
 import io.fabric8.kubernetes.api.model.Probe;
 import io.fabric8.kubernetes.api.model.ProbeBuilder;
-import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.SeccompProfile;
 import io.fabric8.kubernetes.api.model.SecurityContext;
 import io.fabric8.kubernetes.api.model.SecurityContextBuilder;
 import io.fabric8.kubernetes.api.model.Volume;
-import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.fabric8.kubernetes.api.model.VolumeMount;
-import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** The container, volumes and variables that are added to a pod. All pass Pod Security {@code restricted}. */
-record SidecarTemplate(SidecarConfig config, String caPem) {
+/** The container, volumes and variables of a pod with the sidecar. All pass Pod Security {@code restricted}. */
+final class SidecarTemplate {
     static final String SOCKET_VOLUME = "firn-socket";
-    static final String CHECKPOINT_VOLUME = "firn-checkpoint";
-
-    private static final String TOKEN_VOLUME = "firn-token";
     private static final String SOCKET_DIR = "/var/run/firn";
-
-    private static final String CHECKPOINT_DIR = "/var/run/firn-checkpoint";
     private static final long IMAGE_UID = 65532;
 
     /** A pod that waits for a workerId is not broken, so it gets a day before the kubelet restarts its sidecar. */
     private static final int STARTUP_SECONDS = 86_400;
+
+    private SidecarTemplate() {}
 
     static List<EnvVar> applicationEnv(boolean hostNetwork, int port) {
         EnvVar socket = variable("FIRN_SOCKET", SOCKET_DIR + "/firn.sock");
@@ -48,38 +43,29 @@ record SidecarTemplate(SidecarConfig config, String caPem) {
         return mount(SOCKET_VOLUME, SOCKET_DIR, true);
     }
 
-    List<Volume> volumes() {
-        Volume token = new VolumeBuilder()
-                .withName(TOKEN_VOLUME)
-                .withNewProjected()
-                .addNewSource()
-                .withNewServiceAccountToken(PodAuthenticator.AUDIENCE, 3_600L, "token")
-                .endSource()
-                .endProjected()
-                .build();
-        return List.of(inMemory(SOCKET_VOLUME), inMemory(CHECKPOINT_VOLUME), token);
+    static List<Volume> volumes() {
+        return Stream.concat(Stream.of(HolderTemplate.inMemory(SOCKET_VOLUME)), HolderTemplate.volumes().stream())
+                .toList();
     }
 
     /**
      * Builds the sidecar, without its CPU and memory. It has no readiness probe, so that an outage of the operator
      * takes no pod out of its Service.
      */
-    Container container(Bindings bindings, AdmittedPod pod, SidecarPorts ports) {
+    static Container container(HolderTemplate holder, Bindings bindings, AdmittedPod pod, SidecarPorts ports) {
         int statusPort = ports.status();
         return new ContainerBuilder()
                 .withName(KubernetesNames.SIDECAR_CONTAINER)
-                .withImage(config.sidecarImage())
-                .withImagePullPolicy(config.sidecarPullPolicy())
+                .withImage(holder.config().sidecarImage())
+                .withImagePullPolicy(holder.config().sidecarPullPolicy())
                 .withRestartPolicy("Always")
-                .withEnv(env(bindings, ports.http(), pod))
+                .withEnv(env(holder, bindings, ports.http(), pod))
                 .addNewPort()
                 .withName(KubernetesNames.SIDECAR_STATUS_PORT)
                 .withContainerPort(statusPort)
                 .endPort()
-                .withVolumeMounts(
-                        mount(SOCKET_VOLUME, SOCKET_DIR, false),
-                        mount(CHECKPOINT_VOLUME, CHECKPOINT_DIR, false),
-                        mount(TOKEN_VOLUME, "/var/run/secrets/firn.dev", true))
+                .withVolumeMounts(mount(SOCKET_VOLUME, SOCKET_DIR, false))
+                .addAllToVolumeMounts(HolderTemplate.mounts())
                 .withStartupProbe(probe("/startupz", statusPort, 1, STARTUP_SECONDS))
                 .withLivenessProbe(probe("/livez", statusPort, 30, 3))
                 .withLifecycle(preStop(statusPort))
@@ -88,25 +74,13 @@ record SidecarTemplate(SidecarConfig config, String caPem) {
                 .build();
     }
 
-    private List<EnvVar> env(Bindings bindings, int port, AdmittedPod pod) {
-        // A pod with its own DNS settings may have no search domains.
-        String host = pod.dnsPolicy().equals("None") ? config.qualifiedServiceHost() : config.serviceHost();
-        List<EnvVar> env = new ArrayList<>(List.of(
-                variable("FIRN_IDS", bindings.format()),
-                variable(KubernetesNames.SIDECAR_PORT_VARIABLE, Integer.toString(port)),
-                variable("FIRN_OPERATOR_URL", "https://" + host + ":" + KubernetesNames.GRANT_PORT),
-                variable(KubernetesNames.SIDECAR_CA_VARIABLE, caPem),
-                podField("FIRN_POD_UID", "metadata.uid"),
-                // A restored or cloned volume holds another pod's checkpoint, from which this one would repeat IDs.
-                variable("FIRN_CHECKPOINT_DIR", CHECKPOINT_DIR + "/$(FIRN_POD_UID)")));
+    private static List<EnvVar> env(HolderTemplate holder, Bindings bindings, int port, AdmittedPod pod) {
+        List<EnvVar> env = new ArrayList<>(holder.env(bindings, pod, ""));
+        env.add(variable(KubernetesNames.SIDECAR_PORT_VARIABLE, Integer.toString(port)));
         if (pod.hostNetwork()) {
             // The pod's loopback interface is the node's, so any other host-network pod could draw IDs there.
             env.add(variable("FIRN_SOCKETS_ONLY", "true"));
         }
-        config.chronyRelayPort().ifPresent(relayPort -> {
-            env.add(podField("FIRN_NODE_IP", "status.hostIP"));
-            env.add(variable("FIRN_CHRONY_RELAY", "$(FIRN_NODE_IP):" + relayPort));
-        });
         return env;
     }
 
@@ -148,37 +122,6 @@ record SidecarTemplate(SidecarConfig config, String caPem) {
                 .withNewPort(port)
                 .endHttpGet()
                 .endPreStop()
-                .build();
-    }
-
-    private static Volume inMemory(String name) {
-        return new VolumeBuilder()
-                .withName(name)
-                .withNewEmptyDir()
-                .withMedium("Memory")
-                .withSizeLimit(new Quantity("8Mi"))
-                .endEmptyDir()
-                .build();
-    }
-
-    private static VolumeMount mount(String name, String path, boolean readOnly) {
-        return new VolumeMountBuilder()
-                .withName(name)
-                .withMountPath(path)
-                .withReadOnly(readOnly)
-                .build();
-    }
-
-    private static EnvVar variable(String name, String value) {
-        return new EnvVarBuilder().withName(name).withValue(value).build();
-    }
-
-    private static EnvVar podField(String name, String path) {
-        return new EnvVarBuilder()
-                .withName(name)
-                .withNewValueFrom()
-                .withNewFieldRef("v1", path)
-                .endValueFrom()
                 .build();
     }
 }

@@ -1,6 +1,6 @@
 /**
- * The admission webhook that adds the sidecar to annotated pods. It allocates nothing, because a pod has no UID yet.
- * Start at {@link SidecarInjector}.
+ * The admission webhook that sets up annotated pods, with a sidecar or for the embedded mode. It allocates nothing,
+ * because a pod has no UID yet. Start at {@link PodInjector}.
  */
 @NullMarked
 package dev.firn.operator.inject;

@@ -13,7 +13,7 @@ class BindingResolverTest {
     private final BindingResolver resolver = new BindingResolver(cache, "shop");
 
     @Test
-    void aListedResourceBringsItsAliasesAndAnAliasMayBeListed() throws SidecarInjector.DeniedException {
+    void aListedResourceBringsItsAliasesAndAnAliasMayBeListed() throws DeniedException {
         ClusterCacheTest.serve(cache, new ResourceKey("shop", "orders"), "order_id");
         ClusterCacheTest.serve(cache, new ResourceKey("billing", "payments"), "Pay.Id");
         assertThat(resolver.bindings("orders, later, *").format())
@@ -23,7 +23,7 @@ class BindingResolverTest {
     }
 
     @Test
-    void anAliasInAnyScriptReachesTheSidecarEscaped() throws SidecarInjector.DeniedException {
+    void anAliasInAnyScriptReachesTheSidecarEscaped() throws DeniedException {
         ClusterCacheTest.serve(cache, new ResourceKey("shop", "orders"), "订单", "$(HOME), b");
         assertThat(resolver.bindings("订单").format())
                 .isEqualTo("%E8%AE%A2%E5%8D%95=shop/orders,%24%28HOME%29%2C%20b=shop/orders");
@@ -31,7 +31,7 @@ class BindingResolverTest {
     }
 
     @Test
-    void aPoolWithAFloorBringsItsAliasesToo() throws SidecarInjector.DeniedException {
+    void aPoolWithAFloorBringsItsAliasesToo() throws DeniedException {
         ResourceKey orders = new ResourceKey("shop", "orders");
         ClusterCacheTest.serve(cache, orders, "order_id");
         ClusterCacheTest.raiseFloor(cache, orders, 5);
@@ -39,7 +39,7 @@ class BindingResolverTest {
     }
 
     @Test
-    void anUnconfirmedPoolMayBeListedByItsNameButNotYetByAnAlias() throws SidecarInjector.DeniedException {
+    void anUnconfirmedPoolMayBeListedByItsNameButNotYetByAnAlias() throws DeniedException {
         ResourceKey orders = new ResourceKey("shop", "orders");
         ClusterCacheTest.serve(cache, orders, "order_id", "purchases");
         ClusterCacheTest.unconfirm(cache, orders);

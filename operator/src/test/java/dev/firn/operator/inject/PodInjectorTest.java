@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class SidecarInjectorTest {
+class PodInjectorTest {
     private static final KubernetesSerialization YAML = new KubernetesSerialization();
 
     private record Config(OptionalInt chronyRelayPort) implements SidecarConfig {
@@ -265,6 +265,9 @@ class SidecarInjectorTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             firn.dev/port: '80'                                | firn.dev/port is "80": use 1024 to 65533
+            firn.dev/mode: gateway                             | firn.dev/mode is "gateway": use sidecar or embedded
+            firn.dev/mode: embedded, firn.dev/port: '9000'     | firn.dev/port is for the sidecar
+            firn.dev/mode: embedded, firn.dev/cpu-limit: '1'   | firn.dev/cpu-limit is for the sidecar
             firn.dev/cpu-request: lots                         | firn.dev/cpu-request is "lots": write a quantity
             firn.dev/memory-limit: 64Mi                        | set firn.dev/memory-limit to 100Mi or more
             firn.dev/cpu-request: '2', firn.dev/cpu-limit: '1' | firn.dev/cpu-request is above firn.dev/cpu-limit
@@ -284,16 +287,88 @@ class SidecarInjectorTest {
             """)
     void deniesAPodWhoseSidecarCouldNotWork(String ids, String spec, String message) {
         assertThatThrownBy(() -> inject(pod(ids, spec)))
-                .isInstanceOf(SidecarInjector.DeniedException.class)
+                .isInstanceOf(DeniedException.class)
                 .hasMessageContaining(message);
     }
 
-    private JsonNode inject(JsonNode pod) throws SidecarInjector.DeniedException {
-        String patch = SidecarInjector.patch(
+    @Test
+    void anEmbeddedPodGetsNoContainerAndEachOfItsOwnBecomesAHolder() throws Exception {
+        relayPort = OptionalInt.of(7413);
+        JsonNode pod = inject(embedded("initContainers: [{name: istio-init}, {name: firn}]"));
+
+        assertThat(names(pod.at("/spec/initContainers"))).containsExactly("istio-init", "firn");
+        assertThat(pod.at("/spec/initContainers/0")).isEqualTo(yaml("{name: istio-init}"));
+        assertThat(names(pod.at("/spec/volumes"))).containsExactly("firn-checkpoint", "firn-token");
+        assertThat(names(pod.at("/spec/containers/0/volumeMounts"))).containsExactly("firn-checkpoint", "firn-token");
+        assertThat(env(pod.at("/spec/containers/0")))
+                .containsEntry("FIRN_MODE", "embedded")
+                .containsEntry("FIRN_IDS", "orders=shop/orders")
+                .containsEntry("FIRN_OPERATOR_CA", "PEM")
+                .containsEntry("FIRN_TOKEN_FILE", "/var/run/secrets/firn.dev/token")
+                .containsEntry("FIRN_CHECKPOINT_DIR", "/var/run/firn-checkpoint/$(FIRN_POD_UID)-app")
+                .containsEntry("FIRN_CHRONY_RELAY", "$(FIRN_NODE_IP):7413")
+                .doesNotContainKeys("FIRN_SOCKET", "FIRN_URL");
+        assertThat(env(pod.at("/spec/initContainers/1")))
+                .containsEntry("FIRN_CHECKPOINT_DIR", "/var/run/firn-checkpoint/$(FIRN_POD_UID)-firn");
+        assertThat(pod.at("/spec").has("imagePullSecrets")).isFalse();
+        assertThat(pod.get("metadata")).isEqualTo(yaml("""
+                {labels: {firn.dev/injected: 'true', firn.dev/mode: embedded},
+                 annotations: {firn.dev/ids: orders, firn.dev/mode: embedded,
+                   backup.velero.io/backup-volumes-excludes: firn-checkpoint,
+                   config.linkerd.io/skip-outbound-ports: '7414', traffic.sidecar.istio.io/excludeOutboundPorts: '7414'}}"""));
+        assertThat(inject(pod)).isEqualTo(pod);
+    }
+
+    @Test
+    void aRestoredEmbeddedPodIsAsIfItWereNewAndKeepsItsOwnVariables() throws Exception {
+        JsonNode written = embedded("");
+        ((ObjectNode) written.at("/spec/containers/0")).set("env", yaml("[{name: FIRN_POD_IP, value: mine}]"));
+        relayPort = OptionalInt.of(7413);
+        JsonNode saved = inject(written);
+
+        relayPort = OptionalInt.empty();
+        ca = "another PEM";
+        namespace = "staging";
+        assertThat(inject(saved)).isEqualTo(inject(written));
+        assertThat(env(inject(saved).at("/spec/containers/0"))).containsEntry("FIRN_POD_IP", "mine");
+    }
+
+    @Test
+    void theSidecarModeIsTheDefault() throws Exception {
+        assertThat(inject(annotated("firn.dev/mode: ' sidecar '")).get("spec"))
+                .isEqualTo(inject(pod("orders", "")).get("spec"));
+    }
+
+    @Test
+    void deniesAPodThatWasSetUpForTheOtherMode() throws Exception {
+        JsonNode withSidecar = inject(pod("orders", ""));
+        assertThatThrownBy(() -> inject(inMode("embedded", withSidecar))).hasMessageContaining("sidecar already");
+        JsonNode without = inject(embedded(""));
+        assertThatThrownBy(() -> inject(inMode("sidecar", without))).hasMessageContaining("embedded mode before");
+    }
+
+    @Test
+    void deniesAnEmbeddedPodThatListsNothingOrCannotFindTheOperator() {
+        assertThatThrownBy(() -> inject(yaml("{metadata: {annotations: {firn.dev/mode: embedded}}}")))
+                .hasMessageContaining("firn.dev/mode needs the annotation firn.dev/ids");
+        assertThatThrownBy(() -> inject(embedded("hostNetwork: true"))).hasMessageContaining("ClusterFirstWithHostNet");
+    }
+
+    private static JsonNode embedded(String spec) {
+        return inMode("embedded", pod("orders", spec));
+    }
+
+    private static JsonNode inMode(String mode, JsonNode pod) {
+        ((ObjectNode) pod.at("/metadata/annotations")).put("firn.dev/mode", mode);
+        return pod;
+    }
+
+    private JsonNode inject(JsonNode pod) throws DeniedException {
+        String patch = PodInjector.patch(
                         new AdmittedPod(pod),
                         new BindingResolver(new ClusterCache(), namespace),
                         bounds,
-                        new SidecarTemplate(new Config(relayPort), ca))
+                        new HolderTemplate(new Config(relayPort), ca))
                 .toJson(YAML);
         return JsonPatch.apply(YAML.unmarshal(patch, JsonNode.class), pod);
     }
@@ -324,7 +399,12 @@ class SidecarInjectorTest {
     }
 
     private static Map<String, String> sidecarEnv(JsonNode pod) {
-        return pod.at("/spec/initContainers/0/env")
+        return env(pod.at("/spec/initContainers/0"));
+    }
+
+    private static Map<String, String> env(JsonNode container) {
+        return container
+                .get("env")
                 .valueStream()
                 .collect(Collectors.toMap(
                         it -> it.get("name").asText(), it -> it.path("value").asText()));
