@@ -11,7 +11,9 @@ import dev.firn.issuer.file.CheckpointFolder;
 import dev.firn.issuer.file.FileNameCache;
 import dev.firn.issuer.queue.QueueContext;
 import dev.firn.issuer.transport.GrantTransport;
+import dev.firn.model.Bindings;
 import dev.firn.model.Clock;
+import dev.firn.model.ResourceKey;
 import dev.firn.model.SidecarPorts;
 import dev.firn.model.protocol.Refusal;
 import dev.firn.model.protocol.RefusedException;
@@ -36,6 +38,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.security.SecureRandom;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.locks.LockSupport;
@@ -119,6 +122,14 @@ public final class Sidecar implements AutoCloseable {
             }
             LockSupport.parkNanos(SHORTAGE_CHECK_PERIOD_NS);
         }
+    }
+
+    /** Serves other names from now on, and keeps its connections. See {@link AllocatorRegistry#rebind}. */
+    public void rebind(Bindings bindings, Map<ResourceKey, Long> floors) {
+        loop.await(() -> {
+            registry.rebind(bindings, floors);
+            return Future.succeededFuture();
+        });
     }
 
     /** Stops issuing, releases its workerIds if the operator can be reached, and ends its threads. */

@@ -12,6 +12,16 @@ final class CommandCache {
     /** The cached commands, newest first. */
     private Known[] known = {};
 
+    private int namesVersion;
+
+    /** Forgets every command if the names have changed since the last call. */
+    void keepOnlyFor(int version) {
+        if (version != namesVersion) {
+            namesVersion = version;
+            known = new Known[0];
+        }
+    }
+
     void add(Command command, RequestQueue queue) {
         Known[] next = new Known[Math.min(known.length + 1, MAX_KNOWN)];
         next[0] = new Known(command, queue);

@@ -49,6 +49,7 @@ final class Session {
             if (waiting || ended) {
                 return false;
             }
+            commandCache.keepOnlyFor(registry.version());
             CommandCache.Known draw = commandCache.nextIn(commands);
             if (draw != null) {
                 drawForRepeats(draw.command(), draw.queue());

@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CountDownLatch;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -36,7 +35,7 @@ public final class DevCommand implements Callable<Integer> {
             names = {"-f", "--filename"},
             required = true,
             paramLabel = "FILE",
-            description = "A YAML or JSON manifest, or a folder of them. May be repeated.")
+            description = "A YAML or JSON manifest, or a folder of them, reloaded when it changes. May be repeated.")
     private List<Path> files = new ArrayList<>();
 
     @Option(
@@ -82,6 +81,7 @@ public final class DevCommand implements Callable<Integer> {
         if (port < 1 || port > SidecarPorts.MAX_HTTP) {
             throw new UserException("--port is " + port + ": use 1 to " + SidecarPorts.MAX_HTTP);
         }
+        ManifestWatcher watcher = new ManifestWatcher(files);
         Catalog catalog = ManifestLoader.load(files);
         Bindings bindings = catalog.bindings();
         RecoveryOptions recoveryOptions = RecoveryOptions.of(recover, floors, bindings.byName());
@@ -89,21 +89,17 @@ public final class DevCommand implements Callable<Integer> {
         // The store is never closed, so that the folder stays locked for as long as this process can issue IDs.
         FileStore store = FileStore.open(dir);
         LocalOperator operator = LocalOperator.start(
-                store,
-                checkpoints,
-                catalog,
-                sqlHosts,
-                recoveryOptions,
-                Clock.SYSTEM,
-                it -> System.err.println("firn: " + it));
+                store, checkpoints, catalog, sqlHosts, recoveryOptions, Clock.SYSTEM, DevCommand::notice);
         Sidecar sidecar = startSidecar(bindings, checkpoints, operator);
+        ManifestReloader reloader = new ManifestReloader(bindings, operator, sidecar, DevCommand::notice);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            reloader.stop();
             sidecar.close();
             checkpoints.seal();
         }));
         sidecar.awaitIds(FIRST_GRANT_TIMEOUT.plus(
                         TIMEOUT_PER_RESOURCE.multipliedBy(catalog.resources().size())))
-                .ifPresent(refusal -> System.err.println("firn: " + refusal.detail()));
+                .ifPresent(refusal -> notice(refusal.detail()));
 
         String host = address.equals("0.0.0.0") ? "127.0.0.1" : address.contains(":") ? "[" + address + "]" : address;
         String examples = bindings.byName().keySet().stream()
@@ -113,8 +109,12 @@ public final class DevCommand implements Callable<Integer> {
         // One write, so that a script that waits for the first line also finds the examples.
         System.out.print(
                 "Firn is serving IDs, with its state in %s. Ctrl-C stops it. Try:%n%s".formatted(dir, examples));
-        new CountDownLatch(1).await();
+        reloader.run(watcher);
         return 0;
+    }
+
+    private static void notice(String message) {
+        System.err.println("firn: " + message);
     }
 
     private Sidecar startSidecar(Bindings bindings, SealedCheckpoints checkpoints, LocalOperator operator) {

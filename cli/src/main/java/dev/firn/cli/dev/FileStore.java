@@ -122,6 +122,12 @@ final class FileStore implements Store, AutoCloseable {
         staged.clear();
     }
 
+    /** Forgets the staged changes. */
+    synchronized void rollBack() {
+        staging = false;
+        staged.clear();
+    }
+
     @Override
     public synchronized Optional<Stored<Ledger>> ledger(ResourceKey resource) {
         return Optional.ofNullable(read(resource).ledger).map(IdLedger::stored);

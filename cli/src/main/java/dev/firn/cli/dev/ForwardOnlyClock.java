@@ -14,9 +14,13 @@ final class ForwardOnlyClock implements ControlPlaneClock {
     private final Clock clock;
     private long offsetMs;
 
-    ForwardOnlyClock(Clock clock, long notBeforeMs) {
+    ForwardOnlyClock(Clock clock) {
         this.clock = clock;
-        this.offsetMs = Math.max(clock.wallMs(), notBeforeMs) - clock.monotonicMs();
+        this.offsetMs = clock.wallMs() - clock.monotonicMs();
+    }
+
+    synchronized void advanceTo(long notBeforeMs) {
+        offsetMs = Math.max(offsetMs, notBeforeMs - clock.monotonicMs());
     }
 
     @Override

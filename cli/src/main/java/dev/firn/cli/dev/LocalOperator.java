@@ -1,36 +1,24 @@
 package dev.firn.cli.dev;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.firn.cli.common.UserException;
-import dev.firn.granter.GrantSources;
 import dev.firn.granter.Granter;
-import dev.firn.granter.ReceiptSigner;
-import dev.firn.granter.ledger.HeartbeatPolicy;
-import dev.firn.granter.ledger.LedgerManager;
-import dev.firn.granter.ledger.LedgerSnapshot;
-import dev.firn.granter.ledger.RewindDetector;
 import dev.firn.granter.store.Holder;
 import dev.firn.granter.store.Ledger;
 import dev.firn.granter.store.Store;
 import dev.firn.granter.store.StoreException;
 import dev.firn.issuer.transport.GrantTransport;
 import dev.firn.manifests.Catalog;
-import dev.firn.manifests.LocalClusterContext;
-import dev.firn.manifests.Manifest;
-import dev.firn.manifests.ManifestDeclarations;
 import dev.firn.model.Clock;
 import dev.firn.model.ResourceKey;
 import dev.firn.model.protocol.Reason;
 import dev.firn.model.protocol.Refusal;
 import dev.firn.model.protocol.Reply;
 import dev.firn.model.protocol.Request;
-import dev.firn.sql.JdbcRows;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 
 /**
@@ -38,14 +26,16 @@ import java.util.function.Consumer;
  * a cluster.
  */
 final class LocalOperator implements GrantTransport {
-    /** The only holder is in this process, so the key that signs its receipts need not be secret. */
-    private static final ReceiptSigner RECEIPTS = new ReceiptSigner(() -> "firn dev".getBytes(UTF_8));
-
-    private final Granter granter;
+    private final GranterFactory granters;
     private final Store store;
+    private final Set<CompletableFuture<Reply>> unanswered = new HashSet<>();
 
-    private LocalOperator(Granter granter, Store store) {
-        this.granter = granter;
+    /** This future is incomplete during a reload, so that requests wait for the granter that follows it. */
+    private CompletableFuture<Granter> granter;
+
+    private LocalOperator(GranterFactory granters, Granter granter, Store store) {
+        this.granters = granters;
+        this.granter = CompletableFuture.completedFuture(granter);
         this.store = store;
     }
 
@@ -65,54 +55,69 @@ final class LocalOperator implements GrantTransport {
             RecoveryOptions recoveryOptions,
             Clock clock,
             Consumer<String> notices) {
-        List<Manifest.Resource> manifests = catalog.resources();
-        GrantSources sources =
-                new GrantSources(catalog, new JdbcRows(sqlHosts, "Name it with --sql-host.", catalog), RECEIPTS);
-        for (Manifest.Resource manifest : manifests) {
-            sources.problem(manifest.key(), manifest.settings()).ifPresent(problem -> {
-                throw new UserException(manifest.location() + ": " + problem.detail());
-            });
-        }
+        GranterFactory granters = new GranterFactory(store, checkpoints, sqlHosts, clock);
+        GranterFactory.Staged staged = granters.stage(catalog, recoveryOptions);
         try {
-            long latestMs = manifests.stream()
-                    .flatMap(manifest -> store.ledger(manifest.key()).stream())
-                    .mapToLong(ledger -> ledger.value().heartbeatMs())
-                    .max()
-                    .orElse(0);
-            ForwardOnlyClock time = new ForwardOnlyClock(clock, latestMs);
-            ManifestDeclarations declarations = new ManifestDeclarations(manifests);
-            LedgerManager ledgers = new LedgerManager(
-                    store,
-                    declarations,
-                    LocalClusterContext.of(store, store.resources()),
-                    time,
-                    HeartbeatPolicy.LOCAL,
-                    new RewindDetector(Map.of()),
-                    (resource, before, after) -> {});
-            manifests.forEach(manifest -> check(manifest, ledgers.readSnapshot(manifest.key())));
-
-            new StartupRecovery(store, checkpoints, declarations, ledgers, sources.rows(), time)
-                    .open(catalog, recoveryOptions)
-                    .forEach(notices);
-            return new LocalOperator(
-                    new Granter(
-                            store, ledgers, sources, time, clock, new Random(), Executors.newSingleThreadExecutor()),
-                    store);
+            staged.commit();
+            staged.plan().notices().forEach(notices);
+            return new LocalOperator(granters, staged.granter(), store);
         } catch (StoreException failure) {
             throw new UserException(failure.getMessage());
         }
     }
 
+    /**
+     * Changes to other manifests. Nothing is granted until {@code rebind} has returned, since a name that moves
+     * continues above what its earlier resource had been granted before the reload.
+     *
+     * @param rebind makes the sidecar serve the new names, above these floors
+     * @throws UserException if nothing was changed, so that the earlier manifests are still served. After any other
+     *     exception the folder may be half changed, and nothing is granted any more
+     */
+    void reload(Catalog catalog, Consumer<Map<ResourceKey, Long>> rebind, Consumer<String> notices) {
+        CompletableFuture<Granter> next = new CompletableFuture<>();
+        Granter earlier = pauseUntil(next);
+        GranterFactory.Staged staged;
+        try {
+            staged = granters.stage(catalog, RecoveryOptions.NONE);
+        } catch (UserException refused) {
+            next.complete(earlier);
+            throw refused;
+        }
+        try {
+            staged.commit();
+        } catch (UserException unwritable) {
+            throw new IllegalStateException(unwritable.getMessage(), unwritable);
+        }
+        rebind.accept(staged.plan().floors());
+        next.complete(staged.granter());
+        staged.plan().notices().forEach(notices);
+    }
+
+    /** Makes new requests wait for the next granter, and returns the present one once it has answered the rest. */
+    private Granter pauseUntil(CompletableFuture<Granter> next) {
+        CompletableFuture<Granter> idle;
+        synchronized (this) {
+            idle = CompletableFuture.allOf(unanswered.toArray(CompletableFuture<?>[]::new))
+                    .exceptionally(failure -> null)
+                    .thenCombine(granter, (answered, present) -> present);
+            granter = next;
+        }
+        return idle.join();
+    }
+
     @Override
-    public CompletableFuture<Reply> send(Request request) {
+    public synchronized CompletableFuture<Reply> send(Request request) {
         if (!(request instanceof Request.OfHolder held)) {
-            return CompletableFuture.completedFuture(
-                    Reason.UnknownName.because("The sidecar has known every name from the start."));
+            return CompletableFuture.completedFuture(Reason.UnknownName.because("The sidecar is told every name."));
         }
         // There is no pod UID, so the token alone identifies the holder.
-        return granter.handle(new Holder.Pod(held.resource().namespace(), "firn-dev", held.token()), held)
-                .thenApply(
-                        reply -> reply instanceof Refusal refusal ? withLocalRemedy(refusal, held.resource()) : reply);
+        Holder.Pod pod = new Holder.Pod(held.resource().namespace(), "firn-dev", held.token());
+        CompletableFuture<Reply> answer = granter.thenCompose(it -> it.handle(pod, held));
+        unanswered.removeIf(CompletableFuture::isDone);
+        unanswered.add(answer);
+        return answer.thenApply(
+                reply -> reply instanceof Refusal refusal ? withLocalRemedy(refusal, held.resource()) : reply);
     }
 
     /**
@@ -131,16 +136,5 @@ final class LocalOperator implements GrantTransport {
         } catch (StoreException unreadable) {
             return refusal;
         }
-    }
-
-    private static void check(Manifest.Resource manifest, LedgerSnapshot snapshot) {
-        snapshot.specProblem()
-                .map(Refusal::detail)
-                .or(() -> snapshot.conflict()
-                        .filter(conflict -> snapshot.rowToClose().isEmpty())
-                        .map(conflict -> conflict + ", or start afresh with another --dir"))
-                .ifPresent(problem -> {
-                    throw new UserException(manifest.location() + ": " + problem);
-                });
     }
 }

@@ -34,6 +34,11 @@ final class SealedCheckpoints {
         return Files.exists(file(resource));
     }
 
+    /** Whether this process has served the resource, and so keeps its checkpoint open. */
+    boolean isServed(ResourceKey resource) {
+        return servedInodes.containsKey(resource);
+    }
+
     boolean isSealed(ResourceKey resource) {
         try {
             return Files.exists(sealFile(resource))

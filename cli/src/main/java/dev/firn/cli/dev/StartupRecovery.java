@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 
 /**
- * Makes a folder safe to serve from when {@code firn dev} starts, by recovering the ledgers that were copied, restored
+ * Makes a folder safe to serve from when {@code firn dev} starts or reloads its manifests, by recovering the ledgers that were copied, restored
  * or deleted. All changes are made in memory first. So a refusal changes no file, and a crash leaves each ledger either
  * as it was or recovered.
  */
@@ -32,11 +32,19 @@ record StartupRecovery(
         ControlPlaneClock time) {
 
     /**
-     * Recovers what needs it, and returns a notice for each recovery.
+     * Changes that are staged in the store, and safe to commit.
+     *
+     * @param notices one for each recovery
+     * @param floors the ID or time that each resource must stay above from now on
+     */
+    record Plan(List<String> notices, List<ResourceKey> unsafeCheckpoints, Map<ResourceKey, Long> floors) {}
+
+    /**
+     * Stages the changes that the manifests and the recoveries need.
      *
      * @throws UserException naming every resource that these options do not allow to be recovered
      */
-    List<String> open(Catalog catalog, RecoveryOptions recoveryOptions) {
+    Plan stage(Catalog catalog, RecoveryOptions recoveryOptions) {
         List<String> notices = new ArrayList<>();
         List<String> problems = new ArrayList<>();
         List<ResourceKey> unsafeCheckpoints = new ArrayList<>();
@@ -62,6 +70,9 @@ record StartupRecovery(
                     time.nowMs());
             if (decision instanceof RecoveryDecision.Refuse refuse) {
                 problems.add(refuse.problem());
+            } else if (decision instanceof RecoveryDecision.Recover && checkpoints.isServed(resource)) {
+                problems.add("The ledger of %s was deleted or restored while it was served. Restart firn dev."
+                        .formatted(name));
             } else if (decision instanceof RecoveryDecision.Recover recover) {
                 declarations.request(resource, new RecoveryRequest(ledger.uid(), time.nowMs(), recover.floor()));
                 syncLedger(resource, name);
@@ -76,13 +87,21 @@ record StartupRecovery(
             }
         });
         if (!problems.isEmpty()) {
-            throw new UserException("not starting, and nothing was changed:\n" + String.join("\n", problems));
+            throw new UserException("nothing was changed:\n" + String.join("\n", problems));
         }
+        // A running sidecar has the checkpoint in memory, so it is told the floor instead.
+        unsafeCheckpoints.removeIf(checkpoints::isServed);
+        Map<ResourceKey, Long> floors = new LinkedHashMap<>();
+        resources.forEach(resource -> floors.put(resource, floor(resource)));
+        return new Plan(notices, unsafeCheckpoints, floors);
+    }
+
+    void commit(Plan plan) {
+        List<ResourceKey> resources = List.copyOf(plan.floors.keySet());
         // Checkpoints are emptied before the commit. After it, nothing would show that they are unsafe.
-        unsafeCheckpoints.forEach(checkpoints::discard);
+        plan.unsafeCheckpoints.forEach(checkpoints::discard);
         store.commit(resources);
-        resources.forEach(checkpoints::serve);
-        return notices;
+        resources.stream().filter(it -> !checkpoints.isServed(it)).forEach(checkpoints::serve);
     }
 
     /** Brings the ledger into agreement with its manifest, and closes the SQL row of a pool that stops using one. */

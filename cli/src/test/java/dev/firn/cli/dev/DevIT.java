@@ -1,12 +1,12 @@
 package dev.firn.cli.dev;
 
+import static dev.firn.cli.dev.DevFixtures.pool;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.firn.cli.dev.DevFixtures.RedisCaller;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -19,7 +19,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
@@ -54,8 +53,12 @@ class DevIT {
         }
 
         Dev awaitServing() {
-            await().atMost(TIMEOUT).untilAsserted(() -> assertThat(output()).contains("  curl "));
+            awaitLine("  curl ");
             return this;
+        }
+
+        void awaitLine(String part) {
+            await().atMost(TIMEOUT).untilAsserted(() -> assertThat(output()).contains(part));
         }
 
         String awaitFailure() throws Exception {
@@ -72,7 +75,7 @@ class DevIT {
 
     @BeforeEach
     void pickPorts() {
-        port = await().ignoreExceptions().until(DevIT::freePorts, found -> true);
+        port = DevFixtures.freePorts();
     }
 
     @AfterEach
@@ -228,6 +231,33 @@ class DevIT {
         assertThat(ledger).hasContent(before);
     }
 
+    @Test
+    void reloadsItsManifestsUnderAnOpenConnection() throws Exception {
+        Path file = Files.writeString(dir.resolve("ids.yaml"), pool("old", "{start: 1, aliases: [tag]}"));
+        Dev dev = start(file).awaitServing();
+        try (RedisCaller redis = new RedisCaller(dir.resolve("state/redis.sock"))) {
+            assertThat(redis.incr("tag")).isEqualTo(":1");
+
+            // The alias moves to a new pool, which continues above all that the old one was granted.
+            Files.writeString(file, pool("old", "{start: 1}") + pool("new", "{start: 1, aliases: [tag]}"));
+            dev.awaitLine("reloaded the manifests. Resources: 2. Names: 3.");
+            long moved = Long.parseLong(redis.incr("tag").substring(1));
+            assertThat(last("new")).isEqualTo(moved + 1);
+            assertThat(last("old")).isEqualTo(2).isLessThan(moved);
+
+            Files.writeString(file, pool("new", "{start: 1, encoding: {prefix: t_}}"));
+            dev.awaitLine("not reloaded, so the earlier manifests stay in force: " + file + ": SegmentPool new");
+            assertThat(redis.incr("tag")).isEqualTo(":" + (moved + 2));
+
+            Files.writeString(file, pool("old", "{start: 5000000}"));
+            dev.awaitLine("reloaded the manifests. Resources: 1. Names: 1.");
+            assertThat(redis.incr("tag")).contains("UnknownName");
+            assertThat(get("new").statusCode()).isEqualTo(404);
+            assertThat(last("old")).isEqualTo(5_000_000);
+        }
+        assertThat(dev.output()).containsOnlyOnce("not reloaded");
+    }
+
     private Dev start(Path manifest, String... options) throws IOException {
         Path log = dir.resolve("log-" + processes.size());
         List<String> command = new ArrayList<>(List.of(
@@ -277,14 +307,5 @@ class DevIT {
                 .redirectError(ProcessBuilder.Redirect.DISCARD)
                 .start();
         return new String(process.getInputStream().readAllBytes(), UTF_8);
-    }
-
-    /** The first of three in a row, below the range from which outgoing connections take theirs. */
-    private static int freePorts() throws IOException {
-        int first = 20_000 + new Random().nextInt(10_000);
-        for (int candidate = first; candidate < first + 3; candidate++) {
-            new ServerSocket(candidate, 1, InetAddress.getLoopbackAddress()).close();
-        }
-        return first;
     }
 }

@@ -24,7 +24,7 @@ class ForwardOnlyClockTest {
 
     @Test
     void runsOnThroughAStepBackAndAWildJump() {
-        ForwardOnlyClock clock = new ForwardOnlyClock(machine, 0);
+        ForwardOnlyClock clock = new ForwardOnlyClock(machine);
         wallMs -= 500_000;
         monotonicMs += 10;
         assertThat(clock.nowMs()).isEqualTo(1_000_010);
@@ -34,13 +34,15 @@ class ForwardOnlyClockTest {
 
     @Test
     void followsAMachineThatSlept() {
-        ForwardOnlyClock clock = new ForwardOnlyClock(machine, 0);
+        ForwardOnlyClock clock = new ForwardOnlyClock(machine);
         wallMs += Duration.ofDays(2).toMillis();
         assertThat(clock.nowMs()).isEqualTo(wallMs);
     }
 
     @Test
     void startsNoEarlierThanTheFolderHasSeen() {
-        assertThat(new ForwardOnlyClock(machine, 2_000_000).nowMs()).isEqualTo(2_000_000);
+        ForwardOnlyClock clock = new ForwardOnlyClock(machine);
+        clock.advanceTo(2_000_000);
+        assertThat(clock.nowMs()).isEqualTo(2_000_000);
     }
 }

@@ -44,7 +44,9 @@ public final class AllocatorRegistry {
     private final ConnectionWarmer warmer;
     private final Map<String, RequestQueue> byName = new LinkedHashMap<>();
     private final Map<ResourceKey, RequestQueue> byResource = new LinkedHashMap<>();
-    private final List<RequestQueue> listed;
+
+    /** The queues of resources that {@link #rebind} has removed. They keep their checkpoints, for a later return. */
+    private final Map<ResourceKey, RequestQueue> unbound = new LinkedHashMap<>();
 
     /**
      * The names that were looked up. None changes its meaning while the pod lives, since another resource could repeat
@@ -52,6 +54,8 @@ public final class AllocatorRegistry {
      */
     private final Map<String, ResourceKey> learnt = new LinkedHashMap<>();
 
+    private List<RequestQueue> listed;
+    private int version;
     private boolean stopping;
 
     /**
@@ -103,6 +107,35 @@ public final class AllocatorRegistry {
         }
     }
 
+    /**
+     * Serves these names in place of the present ones, for {@code firn dev}. Nothing may have been granted since the
+     * floors were decided.
+     *
+     * @param floors the ID or time that each resource must stay above
+     */
+    public void rebind(Bindings bindings, Map<ResourceKey, Long> floors) {
+        Map<String, RequestQueue> earlier = Map.copyOf(byName);
+        unbound.putAll(byResource);
+        byResource.clear();
+        byName.clear();
+        bindings.byName().forEach(this::bind);
+        listed = List.copyOf(byResource.values());
+        version++;
+        byResource.forEach((resource, queue) -> queue.dropThrough(floors.getOrDefault(resource, 0L)));
+        earlier.forEach((name, queue) -> {
+            if (!queue.equals(byName.get(name))) {
+                // The queue's next grant could overlap the IDs of the resource that takes the name over.
+                queue.refuseWaiting(Reason.AwaitingGrant.because("The names of this resource have changed. Retry."));
+            }
+        });
+        upkeep();
+    }
+
+    /** Changes when a name may have changed its meaning. Whoever remembers a name's queue must then ask again. */
+    public int version() {
+        return version;
+    }
+
     public boolean hasWildcard() {
         return wildcard;
     }
@@ -144,7 +177,8 @@ public final class AllocatorRegistry {
         warmer.stop(() -> {
             stopping = true;
             PendingCalls stops = new PendingCalls();
-            for (RequestQueue queue : List.copyOf(queues())) {
+            for (RequestQueue queue :
+                    Stream.concat(queues().stream(), unbound.values().stream()).toList()) {
                 stops.begin();
                 queue.stop(stops::end);
             }
@@ -184,8 +218,11 @@ public final class AllocatorRegistry {
     }
 
     private RequestQueue bind(String name, ResourceKey resource) {
-        RequestQueue queue =
-                byResource.computeIfAbsent(resource, key -> new RequestQueue(allocators.apply(key), context));
+        RequestQueue queue = byResource.computeIfAbsent(
+                resource,
+                key -> unbound.containsKey(key)
+                        ? unbound.remove(key)
+                        : new RequestQueue(allocators.apply(key), context));
         byName.put(name, queue);
         return queue;
     }

@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
  * The {@link ClusterContext} of a process that has no cluster. There are no leader Leases and no marks, since
  * {@code firn dev} detects a restore by the seals in its folder.
  *
- * @param namesServed the names that each ledger served when the store was opened; no name can move until the next start
+ * @param namesServed the names that each ledger served when the manifests were loaded; no name can move until they are loaded again
  */
 public record LocalClusterContext(Map<ResourceKey, Set<String>> namesServed) implements ClusterContext {
     public static LocalClusterContext of(Store store, List<ResourceKey> resources) {

@@ -48,27 +48,28 @@ public final class ManifestLoader {
         return catalog;
     }
 
+    /** Returns the manifest files in a folder, or else the path itself. */
+    public static List<Path> files(Path path) throws IOException {
+        if (!Files.isDirectory(path)) {
+            return List.of(path);
+        }
+        try (Stream<Path> entries = Files.list(path)) {
+            return entries.filter(file -> Files.isRegularFile(file)
+                            && MANIFEST_NAME.matcher(file.toString()).matches())
+                    .sorted()
+                    .toList();
+        }
+    }
+
     private static Stream<Manifest> read(Path path) {
         try {
-            return Files.isDirectory(path) ? readFolder(path) : readFile(path);
+            return Files.isDirectory(path) ? files(path).stream().flatMap(ManifestLoader::read) : readFile(path);
         } catch (NoSuchFileException missing) {
             throw new ManifestException(path + ": no such file");
         } catch (YAMLException | JsonProcessingException malformed) {
             throw new ManifestException(path + ": is not YAML or JSON in UTF-8 or UTF-16: " + malformed.getMessage());
         } catch (IOException unreadable) {
             throw new ManifestException(path + ": cannot be read: " + unreadable);
-        }
-    }
-
-    private static Stream<Manifest> readFolder(Path folder) throws IOException {
-        try (Stream<Path> entries = Files.list(folder)) {
-            return entries
-                    .filter(file -> Files.isRegularFile(file)
-                            && MANIFEST_NAME.matcher(file.toString()).matches())
-                    .sorted()
-                    .toList()
-                    .stream()
-                    .flatMap(ManifestLoader::read);
         }
     }
 

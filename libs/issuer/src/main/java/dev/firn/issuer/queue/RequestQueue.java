@@ -181,12 +181,17 @@ public final class RequestQueue {
      */
     public void stop(Runnable onStopped) {
         stopping = true;
+        refuseWaiting(IdAllocator.STOPPING);
+        fetcher.stop(onStopped);
+    }
+
+    /** Refuses the callers who are waiting now. */
+    public void refuseWaiting(Refusal refusal) {
         while (!waiting.isEmpty()) {
             IdRequest request = waiting.oldest();
             abandon(request);
-            refuse(request.caller(), IdAllocator.STOPPING);
+            refuse(request.caller(), refusal);
         }
-        fetcher.stop(onStopped);
     }
 
     private void serve() {
