@@ -8,11 +8,15 @@ import dev.firn.crds.IdLedger;
 import dev.firn.crds.Leases;
 import dev.firn.granter.store.Stored;
 import dev.firn.granter.store.WorkerLease;
+import dev.firn.model.KubernetesNames;
 import dev.firn.model.ResourceKey;
 import dev.firn.model.settings.Kind;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.net.HttpURLConnection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,6 +68,25 @@ public record ClusterInventory(KubernetesClient client, Optional<String> namespa
                 .sorted(Comparator.comparingInt(Leases::workerId))
                 .collect(Collectors.groupingBy(
                         Leases::resource, Collectors.mapping(Leases::stored, Collectors.toList())));
+    }
+
+    /** Returns the mode of each pod that the webhook set up in a namespace, by UID. It is empty if pods may not be listed. */
+    public Map<String, PodMode> podModes(String podNamespace) {
+        Map<String, PodMode> modes = new HashMap<>();
+        try {
+            client.pods()
+                    .inNamespace(podNamespace)
+                    .withLabel(KubernetesNames.INJECTED_LABEL)
+                    .list()
+                    .getItems()
+                    .forEach(pod -> PodMode.of(pod)
+                            .ifPresent(mode -> modes.put(pod.getMetadata().getUid(), mode)));
+        } catch (KubernetesClientException failure) {
+            if (failure.getCode() != HttpURLConnection.HTTP_FORBIDDEN) {
+                throw failure;
+            }
+        }
+        return modes;
     }
 
     public <T extends HasMetadata> List<T> list(Class<T> type) {

@@ -12,7 +12,6 @@ import dev.firn.granter.store.Ledger;
 import dev.firn.model.Clock;
 import dev.firn.model.ResourceKey;
 import dev.firn.model.settings.Settings;
-import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -93,7 +92,7 @@ public final class DoctorCommand implements Callable<Integer> {
                 installation.check(client, cluster.givenNamespace().orElse("default")),
                 inventory.resources().stream().flatMap(DoctorCommand::checkResource),
                 checkHeartbeats(ledgers.values()).stream(),
-                new PodCheck(client, installation).check(inventory.list(Pod.class)))
+                new PodCheck(client, installation, settings).check(inventory))
                 .flatMap(it -> it)
                 .toList()
                 .stream();

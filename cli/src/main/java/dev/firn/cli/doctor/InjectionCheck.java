@@ -1,5 +1,6 @@
 package dev.firn.cli.doctor;
 
+import dev.firn.cli.cluster.PodMode;
 import dev.firn.model.Bindings;
 import dev.firn.model.KubernetesNames;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -50,7 +51,7 @@ record InjectionCheck(KubernetesClient client, String namespace, int webhookPort
 
     private Optional<Finding> tryAnnotated(Map<String, Quantity> limits, Function<String, Finding> whenOthersRefuse) {
         try {
-            return PodCheck.sidecar(client.resource(pod(limits, Map.of(Bindings.ANNOTATION, "*")))
+            return PodMode.of(client.resource(pod(limits, Map.of(Bindings.ANNOTATION, "*")))
                                     .dryRun()
                                     .create())
                             .isPresent()

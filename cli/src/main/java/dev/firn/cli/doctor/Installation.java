@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 /**
  * The operator's Deployment and webhook as they are installed in a cluster, with the checks of both.
  *
- * @param caPem the CA that the API server trusts for the webhook, and that every sidecar should trust
+ * @param caPem the CA that the API server trusts for the webhook, and that every holder should trust
  */
 public record Installation(String namespace, int webhookPort, String caPem, Optional<Deployment> operator) {
     /** Reads the installation, or returns empty if the chart is not installed. */

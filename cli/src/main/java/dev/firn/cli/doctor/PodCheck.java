@@ -1,61 +1,72 @@
 package dev.firn.cli.doctor;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.firn.cli.cluster.ClusterInventory;
+import dev.firn.cli.cluster.PodMode;
+import dev.firn.granter.store.Stored;
+import dev.firn.granter.store.WorkerLease;
 import dev.firn.model.Bindings;
 import dev.firn.model.KubernetesNames;
+import dev.firn.model.ResourceKey;
 import dev.firn.model.SidecarPorts;
-import io.fabric8.kubernetes.api.model.Container;
-import io.fabric8.kubernetes.api.model.EnvVar;
+import dev.firn.model.settings.Kind;
+import dev.firn.model.settings.Settings;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.readiness.Readiness;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Checks the annotated pods: their specs, and the status that their sidecars report. */
-record PodCheck(KubernetesClient client, Installation installation) {
-    /** The most sidecars that one run asks. Pods that are not ready come first. */
-    static final int MAX_SIDECARS = 200;
+/** Checks the annotated pods: their specs, and the status that their sidecars and gateways report. */
+record PodCheck(KubernetesClient client, Installation installation, Map<ResourceKey, Settings> settings) {
+    /** The most running pods that one run looks into. Pods that are not ready come first. */
+    static final int MAX_RUNNING_PODS = 200;
 
     private static final int PARALLEL_REQUESTS = 16;
+    private static final int MAX_LOG_LINES = 500;
+    private static final int MAX_LOG_BYTES = 1 << 20;
     private static final long SKEW_NOTICE_MS = 1_000;
 
-    static Optional<Container> sidecar(Pod pod) {
-        return pod.getSpec().getInitContainers().stream()
-                .filter(it -> it.getName().equals(KubernetesNames.SIDECAR_CONTAINER))
-                .findAny();
-    }
-
-    Stream<Finding> check(List<Pod> all) {
-        List<Pod> pods = all.stream()
+    Stream<Finding> check(ClusterInventory inventory) {
+        List<AnnotatedPod> pods = inventory.list(Pod.class).stream()
                 .filter(pod -> pod.getMetadata().getAnnotations().containsKey(Bindings.ANNOTATION))
                 .filter(pod -> pod.getMetadata().getDeletionTimestamp() == null
                         && !List.of("Succeeded", "Failed")
                                 .contains(pod.getStatus().getPhase()))
                 .sorted(Comparator.comparing(Readiness::isPodReady))
+                .map(AnnotatedPod::new)
                 .toList();
-        List<Pod> running = pods.stream()
-                .filter(pod -> sidecar(pod).isPresent() && pod.getStatus().getPodIP() != null)
+        List<AnnotatedPod> running = pods.stream()
+                .filter(it ->
+                        PodMode.of(it.pod()).isPresent() && it.pod().getStatus().getPodIP() != null)
                 .toList();
-        Stream<Finding> unasked = running.size() <= MAX_SIDECARS
+        Stream<Finding> unasked = running.size() <= MAX_RUNNING_PODS
                 ? Stream.empty()
                 : Stream.of(Finding.warning(
                         "pods",
-                        "Only %d of %d sidecars were asked.".formatted(MAX_SIDECARS, running.size()),
+                        "Only %d of %d running pods were looked into.".formatted(MAX_RUNNING_PODS, running.size()),
                         "Narrow the check with -n."));
+        EmbeddedPodCheck embedded = new EmbeddedPodCheck(
+                this::log,
+                running.stream().anyMatch(it -> it.isIn(PodMode.Embedded)) ? leasesOfGenerators(inventory) : Map.of(),
+                Instant.now());
         ExecutorService threads = Executors.newFixedThreadPool(PARALLEL_REQUESTS);
         try {
             List<CompletableFuture<List<Finding>>> answers = running.stream()
-                    .limit(MAX_SIDECARS)
-                    .map(pod -> CompletableFuture.supplyAsync(() -> checkSidecar(pod), threads))
+                    .limit(MAX_RUNNING_PODS)
+                    .map(pod -> CompletableFuture.supplyAsync(() -> checkRunning(pod, embedded), threads))
                     .toList();
             return Stream.of(
                     pods.stream().flatMap(pod -> checkSpec(pod).stream()),
@@ -72,7 +83,6 @@ record PodCheck(KubernetesClient client, Installation installation) {
     /** Returns the problems that a sidecar's status shows. */
     static List<Finding> checkStatus(String pod, String node, JsonNode status) {
         Set<Finding> findings = new LinkedHashSet<>();
-        String fixClock = "Fix the time daemon of node " + node + ". IDs stay unique meanwhile.";
         for (JsonNode name : status.path("names")) {
             if (name.has("problem")) {
                 String reason = name.at("/problem/reason").asText();
@@ -87,72 +97,99 @@ record PodCheck(KubernetesClient client, Installation installation) {
                         pod,
                         "Its clock is %d s %s the operator's."
                                 .formatted(Math.round(Math.abs(offsetMs) / 1e3), offsetMs > 0 ? "ahead of" : "behind"),
-                        fixClock));
+                        fixClock(node)));
             }
         }
         if (status.at("/clock/health").asText().equals("Unsynchronized")) {
-            findings.add(Finding.warning(
-                    "node " + node,
-                    "Its clock is not synchronized: "
-                            + status.at("/clock/detail").asText(),
-                    fixClock));
+            findings.add(unsynchronized(node, ": " + status.at("/clock/detail").asText()));
         }
         return List.copyOf(findings);
     }
 
-    private Optional<Finding> checkSpec(Pod pod) {
-        if (sidecar(pod).isEmpty()) {
+    static Finding unsynchronized(String node, String ending) {
+        return Finding.warning("node " + node, "Its clock is not synchronized" + ending, fixClock(node));
+    }
+
+    private static String fixClock(String node) {
+        return "Fix the time daemon of node " + node + ". IDs stay unique meanwhile.";
+    }
+
+    private Map<ResourceKey, List<Stored<WorkerLease>>> leasesOfGenerators(ClusterInventory inventory) {
+        Map<ResourceKey, List<Stored<WorkerLease>>> leases = inventory.leases();
+        return settings.entrySet().stream()
+                .filter(it -> it.getValue().kind() == Kind.IdGenerator)
+                .collect(Collectors.toMap(Map.Entry::getKey, it -> leases.getOrDefault(it.getKey(), List.of())));
+    }
+
+    private Optional<Finding> checkSpec(AnnotatedPod pod) {
+        if (PodMode.of(pod.pod()).isEmpty()) {
             return Optional.of(
                     Finding.problem(
-                            subject(pod),
-                            "It is annotated, but has no sidecar.",
+                            pod.subject(),
+                            KubernetesNames.EMBEDDED_MODE.equals(pod.pod()
+                                            .getMetadata()
+                                            .getAnnotations()
+                                            .get(KubernetesNames.MODE))
+                                    ? "It is annotated, but was not set up for the embedded mode."
+                                    : "It is annotated, but has no sidecar.",
                             "Put the annotation on the pod template, outside kube-system and the operator's namespace, and replace the pod."));
         }
-        return variable(pod, KubernetesNames.SIDECAR_CA_VARIABLE)
+        return pod.variable(KubernetesNames.SIDECAR_CA_VARIABLE)
                 .filter(pem -> !installation.caPem().isEmpty() && !pem.equals(installation.caPem()))
                 .map(pem -> Finding.problem(
-                        subject(pod), "Its sidecar trusts a CA that the operator no longer has.", "Replace the pod."));
+                        pod.subject(), "It trusts a CA that the operator no longer has.", "Replace the pod."));
     }
 
-    private List<Finding> checkSidecar(Pod pod) {
-        int port = variable(pod, KubernetesNames.SIDECAR_PORT_VARIABLE)
-                .map(Integer::parseInt)
-                .map(SidecarPorts::new)
-                .orElse(SidecarPorts.DEFAULT)
-                .status();
+    private List<Finding> checkRunning(AnnotatedPod pod, EmbeddedPodCheck embedded) {
+        String node = pod.pod().getSpec().getNodeName();
+        return switch (PodMode.of(pod.pod()).orElseThrow()) {
+            case Embedded -> embedded.check(pod).stream().toList();
+            case Gateway ->
+                ask(
+                        pod,
+                        SidecarPorts.DEFAULT,
+                        "metrics",
+                        metrics -> new GatewayCheck(pod, metrics).findings(Instant.now()));
+            case Sidecar ->
+                ask(
+                        pod,
+                        pod.variable(KubernetesNames.SIDECAR_PORT_VARIABLE)
+                                .map(Integer::parseInt)
+                                .map(SidecarPorts::new)
+                                .orElse(SidecarPorts.DEFAULT),
+                        "status",
+                        status -> checkStatus(
+                                pod.subject(),
+                                node,
+                                client.getKubernetesSerialization().unmarshal(status, JsonNode.class)));
+        };
+    }
+
+    /** Gets a page from the pod's status port, and checks it. */
+    private List<Finding> ask(
+            AnnotatedPod pod, SidecarPorts ports, String page, Function<String, List<Finding>> check) {
         try {
-            String status = client.raw("/api/v1/namespaces/%s/pods/%s:%d/proxy/status"
-                    .formatted(
-                            pod.getMetadata().getNamespace(), pod.getMetadata().getName(), port));
-            return status == null
-                    ? List.of()
-                    : checkStatus(
-                            subject(pod),
-                            pod.getSpec().getNodeName(),
-                            client.getKubernetesSerialization().unmarshal(status, JsonNode.class));
+            String text = client.raw("/api/v1/namespaces/%s/pods/%s:%d/proxy/%s"
+                    .formatted(pod.namespace(), pod.name(), ports.status(), page));
+            return text == null ? List.of() : check.apply(text);
         } catch (KubernetesClientException unanswered) {
             return List.of(Finding.warning(
-                    subject(pod),
-                    "Its sidecar could not be asked (HTTP %d).".formatted(unanswered.getCode()),
-                    "Read: kubectl -n %s logs %s -c %s. Asking takes the right to get pods/proxy, and a path from the API server to port %d."
-                            .formatted(
-                                    pod.getMetadata().getNamespace(),
-                                    pod.getMetadata().getName(),
-                                    KubernetesNames.SIDECAR_CONTAINER,
-                                    port)));
+                    pod.subject(),
+                    "Its %s could not be asked (HTTP %d)."
+                            .formatted(pod.isIn(PodMode.Sidecar) ? "sidecar" : "gateway", unanswered.getCode()),
+                    "%s Asking takes the right to get pods/proxy, and a path from the API server to port %d."
+                            .formatted(pod.readLog(), ports.status())));
         }
     }
 
-    private static Optional<String> variable(Pod pod, String name) {
-        return sidecar(pod).stream()
-                .flatMap(it -> it.getEnv().stream())
-                .filter(it -> it.getName().equals(name))
-                .map(EnvVar::getValue)
-                .findAny();
-    }
-
-    private static String subject(Pod pod) {
-        return "pod " + pod.getMetadata().getNamespace() + "/"
-                + pod.getMetadata().getName();
+    /** Returns the end of the log. It is empty if the container has not started, or the user may not read it. */
+    private String log(AnnotatedPod pod, String container) {
+        try {
+            String log = client.raw("/api/v1/namespaces/%s/pods/%s/log?container=%s&tailLines=%d&limitBytes=%d"
+                    .formatted(pod.namespace(), pod.name(), container, MAX_LOG_LINES, MAX_LOG_BYTES));
+            return log == null ? "" : log;
+        } catch (KubernetesClientException unreadable) {
+            return "";
+        }
     }
 }

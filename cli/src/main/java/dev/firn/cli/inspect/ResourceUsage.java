@@ -2,10 +2,12 @@ package dev.firn.cli.inspect;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.firn.cli.cluster.PodMode;
 import dev.firn.crds.FirnResource;
 import dev.firn.crds.IdLedger;
 import dev.firn.crds.StatusCondition;
 import dev.firn.granter.store.Allocation;
+import dev.firn.granter.store.Holder;
 import dev.firn.granter.store.RangeAllocation;
 import dev.firn.granter.store.Stored;
 import dev.firn.granter.store.WorkerAllocation;
@@ -18,6 +20,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,10 +47,16 @@ record ResourceUsage(
         List<LeaseHolder> holders) {
     private static final long LAST_MS = Instant.parse("9999-12-31T23:59:59Z").toEpochMilli();
 
-    record LeaseHolder(int worker, String pod, String until) {}
+    /** The pod that holds a workerId. Its mode is null if the pod is gone, or may not be read. */
+    record LeaseHolder(
+            int worker, String pod, String until, @Nullable PodMode mode) {}
 
     static ResourceUsage of(
-            FirnResource<?, ?> object, Optional<IdLedger> ledger, List<Stored<WorkerLease>> leases, long nowMs) {
+            FirnResource<?, ?> object,
+            Optional<IdLedger> ledger,
+            List<Stored<WorkerLease>> leases,
+            Function<Holder.Pod, @Nullable PodMode> modes,
+            long nowMs) {
         Kind kind = Kind.valueOf(object.getKind());
         StatusCondition ready = object.condition(StatusCondition.READY)
                 .orElse(new StatusCondition(
@@ -66,7 +75,8 @@ record ResourceUsage(
                                 lease.value().workerId(),
                                 holder.pod().namespace() + "/" + holder.pod().name(),
                                 requireNonNull(
-                                        time((double) lease.value().window().ceilingMs())))))
+                                        time((double) lease.value().window().ceilingMs())),
+                                modes.apply(holder.pod()))))
                 .toList();
         Occupancy occupancy = new Occupancy(null, null, null, null, null, null);
         if (allocation instanceof WorkerAllocation generator) {

@@ -3,6 +3,7 @@ package dev.firn.cli.inspect;
 import dev.firn.cli.cluster.AllNamespacesOption;
 import dev.firn.cli.cluster.ClusterInventory;
 import dev.firn.cli.cluster.ClusterOptions;
+import dev.firn.cli.cluster.PodMode;
 import dev.firn.cli.common.OutputOption;
 import dev.firn.cli.common.UserException;
 import dev.firn.crds.FirnResource;
@@ -14,9 +15,11 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
@@ -63,11 +66,15 @@ public final class StatusCommand implements Callable<Integer> {
                                     .map(it -> it.stored().value())
                                     .toList(),
                             now.toEpochMilli()));
+            Map<String, Map<String, PodMode>> modesByNamespace = new HashMap<>();
             List<ResourceUsage> usages = resources.stream()
                     .map(it -> ResourceUsage.of(
                             it,
                             Optional.ofNullable(ledgers.get(it.key())),
                             leases.getOrDefault(it.key(), List.of()),
+                            pod -> modesByNamespace
+                                    .computeIfAbsent(pod.namespace(), inventory::podModes)
+                                    .get(pod.uid()),
                             now.toEpochMilli()))
                     .map(usage -> outage.map(usage::duringOutage).orElse(usage))
                     .toList();
@@ -110,10 +117,11 @@ public final class StatusCommand implements Callable<Integer> {
     }
 
     private static String holders(List<ResourceUsage> usages) {
-        List<List<String>> rows = new ArrayList<>(List.of(List.of("WORKER", "POD", "LEASED UNTIL")));
+        List<List<String>> rows = new ArrayList<>(List.of(List.of("WORKER", "POD", "LEASED UNTIL", "MODE")));
         usages.stream()
                 .flatMap(usage -> usage.holders().stream())
-                .forEach(it -> rows.add(List.of(Integer.toString(it.worker()), it.pod(), it.until())));
+                .forEach(it -> rows.add(List.of(
+                        Integer.toString(it.worker()), it.pod(), it.until(), Objects.toString(it.mode(), "-"))));
         return rows.size() > 1 ? "\n\n" + OutputOption.table(rows) : "";
     }
 

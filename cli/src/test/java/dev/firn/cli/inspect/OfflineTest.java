@@ -152,7 +152,7 @@ class OfflineTest {
                         quarter,
                         LedgerNotes.NONE));
         ledger.getMetadata().setCreationTimestamp("2027-01-01T00:00:00Z");
-        ResourceUsage usage = ResourceUsage.of(pool, Optional.of(ledger), List.of(), nowMs);
+        ResourceUsage usage = ResourceUsage.of(pool, Optional.of(ledger), List.of(), pod -> null, nowMs);
         assertThat(List.of(usage.usedPercent(), usage.runsOutAt(), usage.runsOutAtMaxRate(), usage.reason()))
                 .containsExactly(25.0, "2027-02-10T00:00:00Z", "2027-01-11T08:20:00Z", "NoStatus");
     }
