@@ -3,6 +3,7 @@ package dev.firn.sidecar;
 import static java.lang.System.Logger.Level.INFO;
 import static java.lang.System.Logger.Level.WARNING;
 
+import dev.firn.issuer.pod.OperatorEndpoint;
 import dev.firn.issuer.transport.GrantTransport;
 import dev.firn.model.Clock;
 import dev.firn.sidecar.clock.ChronyClient;
@@ -37,7 +38,7 @@ public final class Main {
     private static Runnable start(List<String> args, EnvironmentConfig environment) {
         if (args.isEmpty()) {
             SidecarOptions options = environment.sidecar();
-            HttpsGrantTransport.Target operator = environment.operator();
+            OperatorEndpoint operator = environment.operator();
             return Sidecar.startWith(
                     options, vertx -> new HttpsGrantTransport(vertx, operator, GrantTransport.REPLY_TIMEOUT_MS))::close;
         }

@@ -6,9 +6,14 @@ import static java.lang.System.Logger.Level.WARNING;
 import dev.firn.issuer.AllocatorRegistry;
 import dev.firn.issuer.allocator.IssuerEnvironment;
 import dev.firn.issuer.allocator.UuidGenerator;
+import dev.firn.issuer.clock.ClockHealthSource;
+import dev.firn.issuer.clock.ClockMonitor;
+import dev.firn.issuer.clock.KernelHealthSource;
+import dev.firn.issuer.clock.RollbackDetector;
 import dev.firn.issuer.file.BootId;
 import dev.firn.issuer.file.CheckpointFolder;
 import dev.firn.issuer.file.FileNameCache;
+import dev.firn.issuer.metrics.HolderMetrics;
 import dev.firn.issuer.queue.QueueContext;
 import dev.firn.issuer.transport.GrantTransport;
 import dev.firn.model.Bindings;
@@ -17,11 +22,7 @@ import dev.firn.model.ResourceKey;
 import dev.firn.model.SidecarPorts;
 import dev.firn.model.protocol.Refusal;
 import dev.firn.model.protocol.RefusedException;
-import dev.firn.sidecar.clock.ClockHealthSource;
-import dev.firn.sidecar.clock.ClockMonitor;
-import dev.firn.sidecar.clock.KernelHealthSource;
 import dev.firn.sidecar.clock.RelayHealthSource;
-import dev.firn.sidecar.clock.RollbackDetector;
 import dev.firn.sidecar.http.BatchWriter;
 import dev.firn.sidecar.http.BoundedServer;
 import dev.firn.sidecar.http.IdApi;
@@ -73,7 +74,7 @@ public final class Sidecar implements AutoCloseable {
         ClockHealthSource source = options.chronyRelay()
                 .<ClockHealthSource>map(relay -> new RelayHealthSource(vertx, relay, Clock.SYSTEM))
                 .orElseGet(KernelHealthSource::new);
-        this.clockMonitor = new ClockMonitor(vertx, source);
+        this.clockMonitor = new ClockMonitor(loop, source);
         IssuerEnvironment node = new IssuerEnvironment(
                 BootId.read(), Clock.SYSTEM, new SplittableRandom(), new SecureRandom(), clockMonitor::health);
         this.queueContext = new QueueContext(transport, loop, node.clock());
@@ -163,7 +164,7 @@ public final class Sidecar implements AutoCloseable {
 
     private void open() {
         // The clock is read before any caller comes, who might otherwise be refused under requireSync.
-        loop.await(clockMonitor::start);
+        loop.await(() -> Future.fromCompletionStage(clockMonitor.start()));
         ConnectionLimit callers = ConnectionLimit.forCallers();
         BatchWriter writer = new BatchWriter(loop.vertx(), callers, ConnectionLimit.MAX_UNREAD_MS);
         IdApi ids =
@@ -171,7 +172,9 @@ public final class Sidecar implements AutoCloseable {
         StatusApi status = new StatusApi(
                 registry,
                 clockMonitor::health,
-                new Metrics(registry, clockMonitor::health, queueContext.durations(), rollbacks.steps(), callers),
+                new Metrics(
+                        new HolderMetrics(registry, clockMonitor::health, queueContext.durations(), rollbacks.steps()),
+                        callers),
                 registry::prepareToStop);
         BusyPoll busyPoll = BusyPoll.on(loop);
         Server.Starter http = BoundedServer.starter(callers, request -> {

@@ -34,7 +34,8 @@ class ArchitectureTest {
             libs/model        | model                                               | java
             libs/granter      | granter model                                       | java
             libs/issuer       | issuer model                                        | java
-            libs/client       | client model                                        | java
+            libs/client       | client model                                        | org.crac
+            libs/client/embedded | embedded client issuer model                     | io.micrometer
             libs/sql          | sql granter model                                   | org.postgresql org.mariadb
             libs/manifests    | manifests crds granter model                        | io.fabric8.kubernetes.api.model com.fasterxml org.yaml
             crds              | crds granter model                                  | io.fabric8 com.fasterxml.jackson
@@ -92,7 +93,7 @@ class ArchitectureTest {
         JavaClasses library = classesOf(module);
         noClasses()
                 .that()
-                .resideOutsideOfPackage("dev.firn.issuer.file")
+                .resideOutsideOfPackages("dev.firn.issuer.file", "dev.firn.issuer.pod")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("java.nio.file..", "java.nio.channels..", "java.net..", "java.sql..")

@@ -1,5 +1,6 @@
 package dev.firn.sidecar.clock;
 
+import dev.firn.issuer.clock.TrackingReport;
 import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;

@@ -1,7 +1,9 @@
 package dev.firn.sidecar.clock;
 
+import static dev.firn.issuer.clock.RelayProtocol.PATH;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.firn.issuer.clock.TrackingReport;
 import dev.firn.model.Clock;
 import dev.firn.model.protocol.Refusal;
 import dev.firn.sidecar.http.Replies;
@@ -10,11 +12,11 @@ import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
+import io.vertx.core.json.JsonObject;
 import org.jspecify.annotations.Nullable;
 
 /** Shows chronyd's report to the node's pods, which cannot reach its loopback. Nothing a caller sends gets to chronyd. */
 public final class ChronyRelay implements Handler<HttpServerRequest> {
-    static final String PATH = "/v1/tracking";
 
     /** However many pods ask, chronyd is asked no more often than this. */
     private static final long REUSE_MS = 1_000;
@@ -38,7 +40,7 @@ public final class ChronyRelay implements Handler<HttpServerRequest> {
             case "/livez" -> Replies.text(response, "ok\n");
             case PATH ->
                 report().onComplete(
-                                tracking -> Replies.json(response, tracking.toJson()),
+                                tracking -> Replies.json(response, new JsonObject(tracking.fields())),
                                 failure -> Replies.problem(
                                         response,
                                         new Refusal(

@@ -1,8 +1,11 @@
 package dev.firn.sidecar.clock;
 
-import static java.util.Objects.requireNonNullElse;
+import static dev.firn.issuer.clock.RelayProtocol.TIMEOUT_MS;
+import static java.util.stream.Collectors.toMap;
 
 import dev.firn.issuer.allocator.ClockHealth;
+import dev.firn.issuer.clock.ClockHealthSource;
+import dev.firn.issuer.clock.RelayProtocol;
 import dev.firn.model.Clock;
 import dev.firn.sidecar.http.BoundedBody;
 import io.vertx.core.Future;
@@ -14,11 +17,13 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.json.JsonObject;
 import java.net.InetSocketAddress;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /** Clock health from the node's {@link ChronyRelay}. */
 public final class RelayHealthSource implements ClockHealthSource {
-    private static final int TIMEOUT_MS = 2_000;
+
     private static final int MAX_REPORT_BYTES = 4_096;
 
     private final HttpClient client;
@@ -39,21 +44,22 @@ public final class RelayHealthSource implements ClockHealthSource {
     }
 
     @Override
-    public Future<ClockHealth> read() {
-        return client.request(HttpMethod.GET, relay.getPort(), relay.getHostString(), ChronyRelay.PATH)
+    public CompletableFuture<ClockHealth> read() {
+        return client.request(HttpMethod.GET, relay.getPort(), relay.getHostString(), RelayProtocol.PATH)
                 .compose(request -> request.send().compose(this::judge))
                 .timeout(TIMEOUT_MS, TimeUnit.MILLISECONDS)
-                .otherwise(failure -> ClockHealth.unknown(
-                        "no report from the chrony relay on port %d of %s (%s); check that it runs on this node"
-                                .formatted(relay.getPort(), relay.getHostString(), failure.getMessage())));
+                .otherwise(failure -> RelayProtocol.noReport(relay.getHostString(), relay.getPort(), failure))
+                .toCompletionStage()
+                .toCompletableFuture();
     }
 
     private Future<ClockHealth> judge(HttpClientResponse response) {
         return BoundedBody.read(response, MAX_REPORT_BYTES)
                 .map(JsonObject::new)
-                .map(body -> response.statusCode() == 200
-                        ? TrackingReport.fromJson(body).health(clock.wallMs())
-                        : ClockHealth.unknown(
-                                "the chrony relay has " + requireNonNullElse(body.getString("detail"), "no report")));
+                .map(body -> RelayProtocol.health(response.statusCode(), asText(body), clock.wallMs()));
+    }
+
+    static Map<String, String> asText(JsonObject body) {
+        return body.stream().collect(toMap(Map.Entry::getKey, member -> String.valueOf(member.getValue())));
     }
 }

@@ -1,5 +1,6 @@
 package dev.firn.sidecar.clock;
 
+import dev.firn.issuer.clock.TrackingReport;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 

@@ -1,7 +1,7 @@
 /**
- * Learns the health of the node's clock, from the kernel or from chronyd. Nothing here can set a clock.
+ * Carries chronyd's report from a node to its pods. Nothing here can set a clock.
  *
- * <p>Start at {@link dev.firn.sidecar.clock.ClockMonitor}.
+ * <p>Start at {@link dev.firn.sidecar.clock.ChronyRelay}.
  */
 @NullMarked
 package dev.firn.sidecar.clock;

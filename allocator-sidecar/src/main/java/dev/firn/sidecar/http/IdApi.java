@@ -127,13 +127,8 @@ public final class IdApi implements Handler<HttpServerRequest> {
         }
     }
 
-    /** Replies once the first grant has brought the layout and the encoding. Waiting for that costs one ID. */
     private void onceGranted(HttpServerRequest request, RequestQueue queue, Runnable reply) {
-        if (queue.status().holdings().isPresent()) {
-            reply.run();
-        } else {
-            queue.submit(1, caller(request, batch -> reply.run()));
-        }
+        queue.awaitFirstGrant(caller(request, none -> reply.run()));
     }
 
     private void generate(HttpServerRequest request, Supplier<String> next) {

@@ -1,5 +1,6 @@
 package dev.firn.sidecar.http;
 
+import dev.firn.issuer.metrics.MetricWriter;
 import dev.firn.issuer.queue.DurationHistogram;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,7 +11,7 @@ import java.util.stream.Stream;
  * Builds one scrape in Prometheus's text format. The sidecar has every value at hand when it is scraped, so a metrics
  * library's registry would only cost each pod memory.
  */
-final class PrometheusText {
+final class PrometheusText implements MetricWriter {
     static final String CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8";
 
     /** The text of each metric, since all its samples must stand together. */
@@ -27,8 +28,8 @@ final class PrometheusText {
         this.labels = labels;
     }
 
-    /** Returns a writer to the same scrape, with one more label. */
-    PrometheusText with(String label, Object value) {
+    @Override
+    public PrometheusText with(String label, Object value) {
         String escaped =
                 value.toString().replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n");
         return new PrometheusText(
@@ -37,19 +38,18 @@ final class PrometheusText {
                         .toList());
     }
 
-    void gauge(String name, String help, Number value) {
+    @Override
+    public void gauge(String name, String help, Number value) {
         sample(family("gauge", name, help), name, value);
     }
 
-    void flag(String name, String help, boolean value) {
-        gauge(name, help, value ? 1 : 0);
-    }
-
-    void counter(String name, String help, Number value) {
+    @Override
+    public void counter(String name, String help, Number value) {
         sample(family("counter", name, help), name, value);
     }
 
-    void histogram(String name, String help, DurationHistogram histogram) {
+    @Override
+    public void histogram(String name, String help, DurationHistogram histogram) {
         StringBuilder family = family("histogram", name, help);
         histogram.forEachBucket((bound, count) -> with("le", bound).sample(family, name + "_bucket", count));
         sample(family, name + "_sum", histogram.sumSeconds());

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.firn.issuer.allocator.ClockHealth;
 import dev.firn.issuer.allocator.ClockHealth.State;
+import dev.firn.issuer.clock.TrackingReport;
 import dev.firn.model.Clock;
 import dev.firn.model.settings.ClockSettings;
 import dev.firn.sidecar.http.BoundedServer;
@@ -181,7 +182,7 @@ class ChronyIT {
                 .actualPort();
         return new RelayHealthSource(vertx, InetSocketAddress.createUnresolved("127.0.0.1", port), Clock.SYSTEM)
                 .read()
-                .await();
+                .join();
     }
 
     /** A daemon at stratum 9, whose one source is another daemon on loopback. */

@@ -3,6 +3,8 @@ package dev.firn.sidecar.clock;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.firn.issuer.clock.TrackingReport;
+import io.vertx.core.json.JsonObject;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -62,7 +64,9 @@ class TrackingPacketTest {
             try {
                 TrackingReport tracking = TrackingPacket.parseReply(bytes, SEQUENCE);
                 assertThat(bytes.length).isGreaterThanOrEqualTo(TrackingPacket.BYTES);
-                assertThat(TrackingReport.fromJson(tracking.toJson())).isEqualTo(tracking);
+                assertThat(TrackingReport.parse(
+                                RelayHealthSource.asText(new JsonObject(new JsonObject(tracking.fields()).encode()))))
+                        .isEqualTo(tracking);
                 assertThat(tracking.health(0).errorBoundMs().orElse(0))
                         .isFinite()
                         .isNotNegative();

@@ -4,6 +4,7 @@ import dev.firn.model.ResourceKey;
 import dev.firn.model.protocol.Reason;
 import dev.firn.model.protocol.Refusal;
 import dev.firn.model.protocol.Window;
+import dev.firn.model.settings.Kind;
 import dev.firn.model.settings.Layout;
 import java.util.Optional;
 
@@ -31,6 +32,11 @@ public record AllocatorStatus(ResourceKey resource, Optional<Holdings> holdings,
 
     static Refusal awaitingGrant(ResourceKey resource) {
         return Reason.AwaitingGrant.because("The operator has not yet answered for " + resource + ". Retry.");
+    }
+
+    /** The resource's kind, which the first grant shows. */
+    public Optional<Kind> kind() {
+        return holdings.map(it -> it instanceof Snowflakes ? Kind.IdGenerator : Kind.SegmentPool);
     }
 
     /** Says why it has no IDs, if it has none. */

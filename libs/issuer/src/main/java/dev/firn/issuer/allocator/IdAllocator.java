@@ -22,8 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Thread-safe.
  */
 public final class IdAllocator {
-    public static final Refusal STOPPING =
-            Reason.ShuttingDown.because("The sidecar is stopping. Retry once it is back.");
+    public static final Refusal STOPPING = Reason.ShuttingDown.because("Firn is stopping in this pod. Retry.");
 
     private static final long FIRST_BACKOFF_MS = 100;
     private static final long MAX_BACKOFF_MS = 5_000;
@@ -292,7 +291,7 @@ public final class IdAllocator {
     }
 
     private static Refusal checkpointFailed(UncheckedIOException failure) {
-        return Reason.CheckpointFailed.because("The sidecar cannot write its checkpoint (%s). Make room on its volume."
-                .formatted(failure.getMessage()));
+        return Reason.CheckpointFailed.because(
+                "Firn cannot write its checkpoint (%s). Make room on its volume.".formatted(failure.getMessage()));
     }
 }

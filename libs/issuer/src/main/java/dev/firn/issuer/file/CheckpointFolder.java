@@ -13,8 +13,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Optional;
 
 /**
  * The folder of checkpoints, with one file per resource. It is locked, since two processes that resumed from one
@@ -24,8 +23,14 @@ public final class CheckpointFolder implements AutoCloseable {
     /** This name has no dot, so it cannot be a resource's file. */
     private static final String LOCK_FILE = "lock";
 
-    /** A process loses its lock on closing any descriptor of the file, so it must not even try to lock it twice. */
-    private static final Set<Path> LOCKED_BY_THIS_PROCESS = ConcurrentHashMap.newKeySet();
+    /**
+     * A process loses its lock on closing any descriptor of the file, so it must not even try to lock it twice. Locked
+     * folders are listed as system properties, which copies of this class in other class loaders see too.
+     */
+    private static final String LOCKED_PROPERTY = "dev.firn.locked:";
+
+    /** The most processes that can keep checkpoints under one folder at once. */
+    private static final int MAX_SUBFOLDERS = 64;
 
     private final Path folder;
     private final Deque<FileChannel> files = new ArrayDeque<>();
@@ -35,24 +40,45 @@ public final class CheckpointFolder implements AutoCloseable {
     }
 
     public static CheckpointFolder lock(Path path) {
+        return tryLock(path).orElseThrow(() -> locked(path));
+    }
+
+    /** Locks the first numbered subfolder that is free, so that each of a container's processes has its own and a restarted one resumes. */
+    public static CheckpointFolder lockFreeSubfolder(Path parent) {
+        for (int number = 0; number < MAX_SUBFOLDERS; number++) {
+            Optional<CheckpointFolder> free = tryLock(parent.resolve(Integer.toString(number)));
+            if (free.isPresent()) {
+                return free.get();
+            }
+        }
+        throw new RefusedException(Reason.CheckpointFailed.because(
+                "%d processes already keep checkpoints under %s. Run fewer, or give them a sidecar."
+                        .formatted(MAX_SUBFOLDERS, parent)));
+    }
+
+    private static Optional<CheckpointFolder> tryLock(Path path) {
         try {
             Path folder = Files.createDirectories(path).toRealPath();
-            if (!LOCKED_BY_THIS_PROCESS.add(folder)) {
-                throw locked(path);
+            if (System.getProperties().putIfAbsent(LOCKED_PROPERTY + folder, "true") != null) {
+                return Optional.empty();
             }
             CheckpointFolder checkpoints = new CheckpointFolder(folder);
+            boolean isLocked = false;
             try {
-                if (checkpoints.open(LOCK_FILE).tryLock() == null) {
-                    throw locked(path);
+                isLocked = checkpoints.open(LOCK_FILE).tryLock() != null;
+                return isLocked ? Optional.of(checkpoints) : Optional.empty();
+            } finally {
+                if (!isLocked) {
+                    checkpoints.close();
                 }
-                return checkpoints;
-            } catch (IOException | RefusedException failure) {
-                checkpoints.close();
-                throw failure;
             }
         } catch (IOException failure) {
             throw unusable(path, failure);
         }
+    }
+
+    public Path path() {
+        return folder;
     }
 
     /** Creates the resource's allocator, which resumes from its checkpoint if there is one. */
@@ -71,7 +97,7 @@ public final class CheckpointFolder implements AutoCloseable {
             while (!files.isEmpty()) {
                 files.pop().close();
             }
-            LOCKED_BY_THIS_PROCESS.remove(folder);
+            System.clearProperty(LOCKED_PROPERTY + folder);
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }

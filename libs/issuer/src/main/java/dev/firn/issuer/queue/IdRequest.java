@@ -9,7 +9,9 @@ record IdRequest(Caller caller, int count, Fill fill, long arrivedAtMonotonicNs)
         /** Fewer IDs too, if a pool is at its rate limit or would refuse the rest. */
         PART_IF_SCARCE,
         /** A single run, however short. */
-        ONE_RUN
+        ONE_RUN,
+        /** No IDs. The caller only waits until one could be drawn. */
+        NONE
     }
 
     /** The fewest IDs that answer this request. */

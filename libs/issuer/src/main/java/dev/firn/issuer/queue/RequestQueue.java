@@ -91,6 +91,15 @@ public final class RequestQueue {
         submit(maxCount, IdRequest.Fill.ONE_RUN, caller);
     }
 
+    /** Answers with an empty batch once the first grant has brought the layout and the encoding. */
+    public void awaitFirstGrant(Caller caller) {
+        if (allocator.form().isPresent()) {
+            caller.receive(new Batch(this::codec));
+        } else {
+            submit(1, IdRequest.Fill.NONE, caller);
+        }
+    }
+
     /** Returns what makes this resource's raw IDs public. It throws before the first grant. */
     public IdCodec codec() {
         if (codec == null) {
@@ -280,6 +289,11 @@ public final class RequestQueue {
     private void deliver(IdRequest request, int availableIds, IntFunction<DrawResult.Run> take) {
         int count = Math.min(request.count(), availableIds);
         Batch batch = new Batch(this::codec);
+        if (request.fill() == IdRequest.Fill.NONE) {
+            abandon(request);
+            request.caller().receive(batch);
+            return;
+        }
         do {
             batch.add(take.apply(count - batch.size()));
         } while (batch.size() < count && request.fill() != IdRequest.Fill.ONE_RUN);

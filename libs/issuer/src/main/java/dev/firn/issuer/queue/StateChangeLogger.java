@@ -4,6 +4,7 @@ import static java.lang.System.Logger.Level.INFO;
 import static java.lang.System.Logger.Level.WARNING;
 
 import dev.firn.issuer.allocator.AllocatorStatus;
+import dev.firn.model.LogText;
 import dev.firn.model.ResourceKey;
 import dev.firn.model.protocol.Reason;
 import dev.firn.model.protocol.Refusal;
@@ -96,6 +97,6 @@ final class StateChangeLogger {
     }
 
     private static String describe(Refusal refusal) {
-        return refusal.reason() + ": " + refusal.detail();
+        return LogText.oneLine(refusal.reason() + ": " + refusal.detail());
     }
 }

@@ -21,6 +21,7 @@ public enum Reason {
     NoFreeWorker(1_000),
     TooManyGrants(5_000),
     SecretUnavailable(2_000),
+    GatewayRequired(5_000),
 
     // The operator cannot grant just now.
     Recovering(1_000),

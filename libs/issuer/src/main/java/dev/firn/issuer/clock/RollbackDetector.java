@@ -1,4 +1,4 @@
-package dev.firn.sidecar.clock;
+package dev.firn.issuer.clock;
 
 import dev.firn.issuer.queue.DurationHistogram;
 import dev.firn.model.Clock;

@@ -1,4 +1,4 @@
-package dev.firn.sidecar.clock;
+package dev.firn.issuer.clock;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,9 +1,9 @@
-package dev.firn.sidecar.clock;
+package dev.firn.issuer.clock;
 
 import dev.firn.issuer.allocator.ClockHealth;
-import io.vertx.core.Future;
 import java.io.IOException;
 import java.util.OptionalDouble;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Clock health as the node's time daemon last told it to the kernel. */
@@ -11,14 +11,14 @@ public final class KernelHealthSource implements ClockHealthSource {
     private @Nullable Adjtimex adjtimex;
 
     @Override
-    public Future<ClockHealth> read() {
+    public CompletableFuture<ClockHealth> read() {
         try {
             if (adjtimex == null) {
                 adjtimex = Adjtimex.link();
             }
-            return Future.succeededFuture(judge(adjtimex.read()));
+            return CompletableFuture.completedFuture(judge(adjtimex.read()));
         } catch (IOException unavailable) {
-            return Future.failedFuture(unavailable);
+            return CompletableFuture.failedFuture(unavailable);
         }
     }
 

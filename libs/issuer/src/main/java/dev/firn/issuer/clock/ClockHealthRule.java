@@ -1,4 +1,4 @@
-package dev.firn.sidecar.clock;
+package dev.firn.issuer.clock;
 
 import dev.firn.issuer.allocator.ClockHealth;
 import java.util.OptionalDouble;

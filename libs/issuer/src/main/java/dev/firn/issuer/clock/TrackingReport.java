@@ -1,8 +1,9 @@
-package dev.firn.sidecar.clock;
+package dev.firn.issuer.clock;
 
 import dev.firn.issuer.allocator.ClockHealth;
-import io.vertx.core.json.JsonObject;
+import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.TreeMap;
 
 /**
  * What health needs of chronyd's {@code tracking} report.
@@ -11,7 +12,7 @@ import java.util.OptionalDouble;
  * @param referenceTimeMs when the last measurement was used, in Unix time
  * @param correctionMs how far the node's clock is behind
  */
-record TrackingReport(
+public record TrackingReport(
         long referenceId,
         int stratum,
         int leapStatus,
@@ -28,32 +29,41 @@ record TrackingReport(
 
     private static final long MIN_STALE_AFTER_MS = 30 * 60_000;
 
-    /** Throws {@link IllegalArgumentException} if a field is missing or not a number. */
-    static TrackingReport fromJson(JsonObject json) {
+    /** Reads what {@link #fields} writes, as text. It throws {@link IllegalArgumentException} if a field is missing or not a number. */
+    public static TrackingReport parse(Map<String, String> fields) {
         return new TrackingReport(
-                number(json, "referenceId").longValue(),
-                number(json, "stratum").intValue(),
-                number(json, "leapStatus").intValue(),
-                number(json, "referenceTimeMs").longValue(),
-                number(json, "correctionMs").doubleValue(),
-                number(json, "rootDelayMs").doubleValue(),
-                number(json, "rootDispersionMs").doubleValue(),
-                number(json, "updateIntervalMs").doubleValue());
+                (long) number(fields, "referenceId"),
+                (int) number(fields, "stratum"),
+                (int) number(fields, "leapStatus"),
+                (long) number(fields, "referenceTimeMs"),
+                number(fields, "correctionMs"),
+                number(fields, "rootDelayMs"),
+                number(fields, "rootDispersionMs"),
+                number(fields, "updateIntervalMs"));
     }
 
-    JsonObject toJson() {
-        return new JsonObject()
-                .put("referenceId", referenceId)
-                .put("stratum", stratum)
-                .put("leapStatus", leapStatus)
-                .put("referenceTimeMs", referenceTimeMs)
-                .put("correctionMs", correctionMs)
-                .put("rootDelayMs", rootDelayMs)
-                .put("rootDispersionMs", rootDispersionMs)
-                .put("updateIntervalMs", updateIntervalMs);
+    /** The members of the JSON object that the chrony relay serves. */
+    public Map<String, Object> fields() {
+        return new TreeMap<>(Map.of(
+                "referenceId",
+                referenceId,
+                "stratum",
+                stratum,
+                "leapStatus",
+                leapStatus,
+                "referenceTimeMs",
+                referenceTimeMs,
+                "correctionMs",
+                correctionMs,
+                "rootDelayMs",
+                rootDelayMs,
+                "rootDispersionMs",
+                rootDispersionMs,
+                "updateIntervalMs",
+                updateIntervalMs));
     }
 
-    ClockHealth health(long nodeNowMs) {
+    public ClockHealth health(long nodeNowMs) {
         if (leapStatus >= LEAP_UNSYNCHRONIZED) {
             return ClockHealthRule.unsynchronized(OptionalDouble.empty(), "chronyd has no usable source");
         }
@@ -72,9 +82,10 @@ record TrackingReport(
         return ClockHealthRule.byErrorBound(errorBoundMs, "chronyd");
     }
 
-    private static Number number(JsonObject json, String name) {
-        if (json.getValue(name) instanceof Number number && Double.isFinite(number.doubleValue())) {
-            return number;
+    private static double number(Map<String, String> fields, String name) {
+        String text = fields.getOrDefault(name, "");
+        if (text.matches("-?[0-9]{1,30}([.][0-9]{1,30})?([eE][-+]?[0-9]{1,2})?")) {
+            return Double.parseDouble(text);
         }
         throw new IllegalArgumentException(name + " must be a number");
     }
