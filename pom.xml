@@ -31,6 +31,7 @@
     <module>cli</module>
     <module>libs/client/testing</module>
     <module>libs/client</module>
+    <module>libs/client/embedded</module>
     <module>libs/client/firn-test</module>
     <module>libs/client/jackson</module>
     <module>libs/client/hibernate</module>
@@ -65,6 +66,7 @@
     <fabric8.version>7.5.2</fabric8.version>
     <spring-boot-3.version>3.5.16</spring-boot-3.version>
     <spring-boot-4.version>4.2.0</spring-boot-4.version>
+    <crac.version>1.5.0</crac.version>
     <junit.version>6.0.3</junit.version>
   </properties>
 

@@ -22,6 +22,13 @@
       <artifactId>firn-model</artifactId>
     </dependency>
     <dependency>
+      <!-- Used only if the application has it, to drop prefetched IDs before the JVM is saved. -->
+      <groupId>org.crac</groupId>
+      <artifactId>crac</artifactId>
+      <version>${crac.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.firn</groupId>
       <artifactId>firn-client-testing</artifactId>
       <version>${project.version}</version>

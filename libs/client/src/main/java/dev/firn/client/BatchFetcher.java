@@ -10,6 +10,9 @@ interface BatchFetcher {
      */
     Batch fetch(int count);
 
-    /** Releases the connection. Any thread may call it. */
+    /** Closes the idle connection. The next fetch opens another. */
+    default void disconnect() {}
+
+    /** Releases the connection for good. Any thread may call it. */
     default void close() {}
 }

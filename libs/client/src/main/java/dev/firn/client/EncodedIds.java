@@ -1,5 +1,7 @@
 package dev.firn.client;
 
+import java.util.List;
+
 /**
  * Adds {@link #nextString} and {@link #nextInt}, which depend on the resource's settings. It is a base class rather
  * than a wrapper, so that {@link #nextLong} costs no extra call.
@@ -14,6 +16,11 @@ abstract class EncodedIds implements Ids {
     @Override
     public final String nextString() {
         return encoder.nextString(this);
+    }
+
+    @Override
+    public final List<String> nextStrings(int count) {
+        return encoder.nextStrings(this, count);
     }
 
     @Override

@@ -4,9 +4,16 @@ package dev.firn.client;
  * The deadline after which a batch's IDs must not be handed out. It counts from the request, since the reply may have
  * lain unread while this process was paused.
  *
- * @param isSnowflake whether the IDs are snowflakes, whose timestamps callers expect to be recent
- */
-record Expiry(boolean isSnowflake, long expiresAtNs) {
+ * */
+record Expiry(Kind kind, long expiresAtNs) {
+    enum Kind {
+        /** Callers expect a snowflake's timestamp to be recent. */
+        SNOWFLAKE,
+        POOL,
+        /** A pool with {@code ordering: Global}. Its IDs may go only to calls that began before they were requested. */
+        GLOBAL_ORDER
+    }
+
     /**
      * A snowflake is promised to be under a second old. Half of that is kept for the tick's length and a late timer.
      */
@@ -19,11 +26,19 @@ record Expiry(boolean isSnowflake, long expiresAtNs) {
     static final long POOL_LIFETIME_NS = 10_000_000_000L;
 
     static Expiry ofSnowflakes(long requestedAtNs) {
-        return new Expiry(true, requestedAtNs + SNOWFLAKE_LIFETIME_NS);
+        return new Expiry(Kind.SNOWFLAKE, requestedAtNs + SNOWFLAKE_LIFETIME_NS);
     }
 
     static Expiry ofPool(long requestedAtNs) {
-        return new Expiry(false, requestedAtNs + POOL_LIFETIME_NS);
+        return new Expiry(Kind.POOL, requestedAtNs + POOL_LIFETIME_NS);
+    }
+
+    static Expiry ofGlobalOrder(long requestedAtNs) {
+        return new Expiry(Kind.GLOBAL_ORDER, requestedAtNs);
+    }
+
+    boolean isSnowflake() {
+        return kind == Kind.SNOWFLAKE;
     }
 
     boolean isValidAt(long nowNs) {

@@ -1,18 +1,17 @@
 package dev.firn.client;
 
 /**
- * A client of the pod's sidecar. Any number of threads, virtual ones too, may share it.
+ * A client that draws IDs from the pod's sidecar, from a gateway, or from the issuer in this JVM. Any number of
+ * threads, virtual ones too, may share it.
  *
- * <pre>{@code
- * long id = Firn.connect().ids("orders").nextLong();
- * }</pre>
+ * <p>For example: {@code long id = Firn.connect().ids("orders").nextLong();}
  */
 public interface Firn extends AutoCloseable {
     /**
-     * Returns the client that this process shares, for the sidecar at {@code FIRN_SOCKET}, or else at {@code FIRN_URL}.
-     * Closing it has no effect. The sidecar need not be up yet.
+     * Returns the client that this process shares. It uses the sidecar at {@code FIRN_SOCKET}, or else the server at
+     * {@code FIRN_URL}, or else the embedded mode if the pod has it. Closing it has no effect. Nothing need be up yet.
      *
-     * @throws FirnConfigurationException if neither variable is set, or the one in use is malformed
+     * @throws FirnConfigurationException if the environment has none of the three, or the one in use is malformed
      */
     static Firn connect() {
         return SharedFirn.instance();
@@ -32,8 +31,9 @@ public interface Firn extends AutoCloseable {
     }
 
     /**
-     * Returns IDs that rise across threads: a call gets a higher ID than every call that returned before it began. A
-     * scrambled resource yields only strings, which have no order; see {@link #rawIds}.
+     * Returns IDs that rise across threads: a call gets a higher ID than every call that returned before it began.
+     * Through a gateway, that holds until the client moves to another replica, unless the pool has {@code ordering:
+     * Global}. A scrambled resource yields only strings, which have no order; see {@link #rawIds}.
      *
      * @param name a name from the pod's {@code firn.dev/ids} annotation; an unknown name fails at the first draw
      */

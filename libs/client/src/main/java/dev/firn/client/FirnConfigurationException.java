@@ -1,6 +1,6 @@
 package dev.firn.client;
 
-/** Thrown when the client has no address for the sidecar, or one of its settings is invalid. */
+/** Thrown when the client has nowhere to draw from, or one of its settings is invalid. */
 public final class FirnConfigurationException extends FirnException {
     private static final long serialVersionUID = 1;
 

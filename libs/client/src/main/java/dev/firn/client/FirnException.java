@@ -1,5 +1,7 @@
 package dev.firn.client;
 
+import dev.firn.model.LogText;
+import dev.firn.model.protocol.Refusal;
 import org.jspecify.annotations.Nullable;
 
 /** A failure to get an ID. If the sidecar answered, the reason and the detail come from its reply. */
@@ -28,5 +30,13 @@ public abstract sealed class FirnException extends RuntimeException
 
     Problem problem() {
         return new Problem(reason, detail);
+    }
+
+    /** Converts the refusal of an issuer in this JVM. One that asks for a retry within a second is temporary, as it is over HTTP. */
+    static FirnException of(Refusal refusal) {
+        Problem problem = new Problem(refusal.reason(), refusal.detail());
+        return refusal.retryAfterMs() <= 1_000
+                ? new FirnUnavailableException(problem, null)
+                : new FirnRefusedException(problem);
     }
 }

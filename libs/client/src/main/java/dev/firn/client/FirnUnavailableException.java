@@ -18,7 +18,7 @@ public final class FirnUnavailableException extends FirnException {
                 ? lastFailure.problem()
                 : new Problem(
                         "Timeout",
-                        "The sidecar gave no ID of %s within %d ms. See its log and the pod's events, or raise the timeout."
+                        "Firn gave no ID of %s within %d ms. See its log and the pod's events, or raise the timeout."
                                 .formatted(name, timeout.toMillis()));
         return new FirnUnavailableException(problem, lastFailure);
     }

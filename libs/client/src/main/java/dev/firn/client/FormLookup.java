@@ -7,10 +7,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fetches one name's {@link IdForm} from the sidecar, and caches it. Until the form is known, a call retries up to the
+ * Fetches one name's {@link IdForm} , and caches it. Until the form is known, a call retries up to the
  * client's timeout, and only one thread asks at a time.
  */
-final class FormLookup {
+final class FormLookup implements IdConverter {
     private final String name;
     private final Duration timeout;
     private final MonotonicClock clock;
@@ -27,7 +27,8 @@ final class FormLookup {
         this.fetchWithin = fetchWithin;
     }
 
-    IdForm get() {
+    @Override
+    public IdForm form() {
         IdForm form = known;
         try {
             return form != null ? form : await(clock.nowNs() + timeout.toNanos());
@@ -37,7 +38,8 @@ final class FormLookup {
     }
 
     /** Stops further requests. A waiting caller fails once the request under way has ended. */
-    void close() {
+    @Override
+    public void close() {
         closed = true;
     }
 
@@ -58,7 +60,7 @@ final class FormLookup {
         }
         try {
             if (closed) {
-                throw NameRegistry.closedError();
+                throw PerName.closedError();
             }
             if (known == null) {
                 known = fetchWithin.apply(Duration.ofNanos(deadlineNs - clock.nowNs()));

@@ -30,7 +30,31 @@ final class IdBuffer {
 
     static final int MAX_PREFETCHED_IDS = 1 << 24;
 
-    private record Waiter(IdSequence sequence, Thread caller, long calledAtNs, CompletableFuture<Long> id) {}
+    /** One call on the slow path, and the IDs that it has so far. */
+    private final class Call {
+        final IdSequence sequence;
+        final Thread caller = Thread.currentThread();
+        final long calledAtNs = clock.nowNs();
+        final CompletableFuture<long[]> result = new CompletableFuture<>();
+        final long[] ids;
+        int filled;
+
+        Call(IdSequence sequence, int count) {
+            this.sequence = sequence;
+            this.ids = new long[count];
+        }
+
+        /** Takes what the queue has for it, and returns whether that completes it. The lock must be held. */
+        boolean fill() {
+            for (; filled < ids.length; filled++) {
+                ids[filled] = sequence.nextFrom(queue, demand, caller, calledAtNs);
+                if (ids[filled] == RunCursor.NONE) {
+                    return false;
+                }
+            }
+            return result.complete(ids);
+        }
+    }
 
     private final String name;
     private final Duration timeout;
@@ -41,7 +65,7 @@ final class IdBuffer {
     private final RunQueue queue = new RunQueue();
     private final DemandEstimator demand;
     private final List<IdSequence> sequences = new ArrayList<>();
-    private final WaiterQueue<Waiter> waiters = new WaiterQueue<>(waiter -> 1);
+    private final WaiterQueue<Call> waiters = new WaiterQueue<>(call -> call.ids.length);
     private boolean refilling;
     private boolean closed;
     private volatile @Nullable FirnUnavailableException lastFailure;
@@ -66,22 +90,20 @@ final class IdBuffer {
     }
 
     /**
-     * Returns the sequence's next ID, and waits for a refill if the queue is empty. This is the slow path of a draw.
+     * Returns the sequence's next IDs, and waits for a refill if the queue is empty. This is the slow path of a draw.
      */
-    long draw(IdSequence sequence) {
-        long calledAtNs = clock.nowNs();
-        long id;
-        Waiter waiter = null;
+    long[] draw(IdSequence sequence, int count) {
+        Call call = new Call(sequence, count);
+        boolean isServed;
         boolean startsRefill;
         lock.lock();
         try {
             if (closed) {
-                throw NameRegistry.closedError();
+                throw PerName.closedError();
             }
-            id = sequence.nextFrom(queue, demand, Thread.currentThread(), calledAtNs);
-            if (id == RunCursor.NONE) {
-                waiter = new Waiter(sequence, Thread.currentThread(), calledAtNs, new CompletableFuture<>());
-                waiters.add(waiter);
+            isServed = call.fill();
+            if (!isServed) {
+                waiters.add(call);
             }
             // A refill starts at half empty and stops at full, so that one thread wake-up fetches many batches.
             startsRefill = !refilling && queue.size() * 2 < wantedIds();
@@ -92,7 +114,11 @@ final class IdBuffer {
         if (startsRefill) {
             startRefill();
         }
-        return waiter == null ? id : await(waiter);
+        return isServed ? call.ids : await(call);
+    }
+
+    boolean isGloballyOrdered() {
+        return queue.isGloballyOrdered();
     }
 
     /** Returns how many IDs the refill should fetch next. Zero tells it to stop. */
@@ -112,10 +138,7 @@ final class IdBuffer {
         lastFailure = null;
         runLocked(() -> {
             queue.add(batch);
-            waiters.removeIf(waiter -> {
-                long id = waiter.sequence.nextFrom(queue, demand, waiter.caller, waiter.calledAtNs);
-                return id != RunCursor.NONE && waiter.id.complete(id);
-            });
+            waiters.removeIf(Call::fill);
         });
     }
 
@@ -124,7 +147,7 @@ final class IdBuffer {
         lastFailure = failure;
     }
 
-    /** Fails the callers that are waiting now. A later caller makes the refill ask the sidecar again. */
+    /** Fails the callers that are waiting now. A later caller makes the refill ask again. */
     void refuse(FirnRefusedException refusal) {
         lastFailure = null;
         runLocked(() -> failWaiters(refusal));
@@ -135,11 +158,19 @@ final class IdBuffer {
         runLocked(() -> refilling = false);
     }
 
+    /** Forgets every prefetched ID. No fetch may be under way. */
+    void discard() {
+        runLocked(() -> {
+            sequences.forEach(IdSequence::end);
+            queue.clear();
+        });
+    }
+
     void close() {
         runLocked(() -> {
             closed = true;
             sequences.forEach(IdSequence::end);
-            failWaiters(NameRegistry.closedError());
+            failWaiters(PerName.closedError());
         });
     }
 
@@ -160,13 +191,13 @@ final class IdBuffer {
     }
 
     /** Waits for the ID. Each exception is created here, so that it has the caller's stack trace. */
-    private long await(Waiter waiter) {
+    private long[] await(Call waiter) {
         try {
-            return waiter.id.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
+            return waiter.result.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
         } catch (ExecutionException failed) {
             throw failed.getCause() instanceof FirnRefusedException refusal
                     ? new FirnRefusedException(refusal.problem())
-                    : NameRegistry.closedError();
+                    : PerName.closedError();
         } catch (TimeoutException late) {
             runLocked(() -> waiters.remove(waiter));
             throw FirnUnavailableException.timedOut(name, timeout, lastFailure);
@@ -177,7 +208,7 @@ final class IdBuffer {
     }
 
     private void failWaiters(RuntimeException failure) {
-        waiters.removeIf(waiter -> waiter.id.completeExceptionally(failure));
+        waiters.removeIf(waiter -> waiter.result.completeExceptionally(failure));
     }
 
     /** Runs the action under this buffer's lock. The action must not block. */

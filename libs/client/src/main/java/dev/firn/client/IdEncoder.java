@@ -1,9 +1,11 @@
 package dev.firn.client;
 
 import dev.firn.model.encoding.PublicForm;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
+import java.util.stream.LongStream;
 
 /** Draws one name's IDs as public strings or as ints, according to the resource's {@link IdForm}. */
 final class IdEncoder {
@@ -15,10 +17,10 @@ final class IdEncoder {
     });
 
     private final Supplier<IdForm> form;
-    private final Ids ifScrambled;
+    private final Supplier<Ids> ifScrambled;
 
     /** For a scrambled resource, {@code ifScrambled} supplies the scrambled numbers that the form then formats. */
-    IdEncoder(Supplier<IdForm> form, Ids ifScrambled) {
+    IdEncoder(Supplier<IdForm> form, Supplier<Ids> ifScrambled) {
         this.form = form;
         this.ifScrambled = ifScrambled;
     }
@@ -26,11 +28,18 @@ final class IdEncoder {
     /** Draws an ID in its public form. The form is looked up first, so that no drawn ID expires during that wait. */
     String nextString(Ids raw) {
         IdForm known = form.get();
-        return known.encode((known.scrambled() ? ifScrambled : raw).nextLong());
+        return known.encode((known.scrambled() ? ifScrambled.get() : raw).nextLong());
     }
 
-    /**
-     * Draws an ID that fits an int. It checks the ID as well as the pool's {@code max}, which may be unknown or have
+    List<String> nextStrings(Ids raw, int count) {
+        Batch.requireSize(count);
+        IdForm known = form.get();
+        return LongStream.of((known.scrambled() ? ifScrambled.get() : raw).nextLongs(count))
+                .mapToObj(known::encode)
+                .toList();
+    }
+
+    /** Draws an ID that fits an int. It checks the ID as well as the pool's {@code max}, which may be unknown or have
      * been raised.
      */
     int nextInt(Ids raw) {

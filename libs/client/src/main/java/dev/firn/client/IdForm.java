@@ -1,5 +1,6 @@
 package dev.firn.client;
 
+import dev.firn.model.LogText;
 import dev.firn.model.encoding.IdCodec;
 import dev.firn.model.encoding.PublicForm;
 import dev.firn.model.settings.Layout;

@@ -34,7 +34,21 @@ final class IdSequence extends EncodedIds {
     @Override
     public long nextLong() {
         long id = cursor.next();
-        return id != RunCursor.NONE ? id : buffer.draw(this);
+        return id != RunCursor.NONE ? id : buffer.draw(this, 1)[0];
+    }
+
+    /** Under global order nothing is prefetched, so the IDs are asked for together and not by a request each. */
+    @Override
+    public long[] nextLongs(int count) {
+        long[] ids = new long[Batch.requireSize(count)];
+        int drawn = 0;
+        while (drawn < count && !buffer.isGloballyOrdered()) {
+            ids[drawn++] = nextLong();
+        }
+        if (drawn < count) {
+            System.arraycopy(buffer.draw(this, count - drawn), 0, ids, drawn, count - drawn);
+        }
+        return ids;
     }
 
     /**
@@ -53,7 +67,9 @@ final class IdSequence extends EncodedIds {
         drawnSinceTakeover = cursor.isOwnedByOtherThan(caller) ? 0 : drawnSinceTakeover + drawn;
 
         // A sequence takes only as many IDs as it is likely to use, so that a slow thread wastes few.
-        RunQueue.Entry entry = queue.take(Math.max(1, (int) demand.recentIds(nowNs)), calledAtNs);
+        // Under global order it takes one, since a later call could use none of the rest.
+        int wanted = queue.isGloballyOrdered() ? 1 : Math.max(1, (int) demand.recentIds(nowNs));
+        RunQueue.Entry entry = queue.take(wanted, calledAtNs);
         if (entry == null) {
             return RunCursor.NONE;
         }

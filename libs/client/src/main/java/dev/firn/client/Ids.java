@@ -45,22 +45,15 @@ public interface Ids {
      * the IDs before it are skipped.
      */
     default long[] nextLongs(int count) {
-        long[] ids = new long[batchSize(count)];
+        long[] ids = new long[Batch.requireSize(count)];
         Arrays.setAll(ids, index -> nextLong());
         return ids;
     }
 
     /** Works as {@link #nextLongs}, but returns the public forms, as {@link #nextString} does. */
     default List<String> nextStrings(int count) {
-        String[] ids = new String[batchSize(count)];
+        String[] ids = new String[Batch.requireSize(count)];
         Arrays.setAll(ids, index -> nextString());
         return List.of(ids);
-    }
-
-    private static int batchSize(int count) {
-        if (count < 0 || count > MAX_BATCH) {
-            throw new IllegalArgumentException("count is %d. Give 0 to %d.".formatted(count, MAX_BATCH));
-        }
-        return count;
     }
 }

@@ -1,7 +1,6 @@
 package dev.firn.client;
 
 import dev.firn.model.encoding.PublicForm;
-import dev.firn.model.protocol.Refusal;
 import dev.firn.model.protocol.RefusedException;
 import dev.firn.model.settings.GeneratorSettings;
 import dev.firn.model.settings.Settings;
@@ -11,15 +10,13 @@ import java.util.function.Supplier;
 
 /**
  * A {@link Firn} that draws from a {@link LocalIssuer}. It converts IDs and throws the same exceptions as
- * {@link SidecarFirn}.
+ * {@link BufferedFirn}.
  */
 final class LocalFirn implements Firn {
-    /** A refusal that asks for a retry within this time counts as temporary, as it does for {@link SidecarFirn}. */
-    private static final long MAX_TEMPORARY_REFUSAL_MS = 1_000;
 
     private final LocalIssuer issuer;
-    private final NameRegistry<Ids> ids = new NameRegistry<>(name -> open(name, ScramblePolicy.REFUSE));
-    private final NameRegistry<Ids> rawIds = new NameRegistry<>(name -> open(name, ScramblePolicy.DRAW_RAW));
+    private final PerName<Ids> ids = new PerName<>(name -> open(name, ScramblePolicy.REFUSE));
+    private final PerName<Ids> rawIds = new PerName<>(name -> open(name, ScramblePolicy.DRAW_RAW));
     private volatile boolean closed;
 
     LocalFirn(LocalIssuer issuer) {
@@ -73,7 +70,7 @@ final class LocalFirn implements Firn {
 
     private Ids open(String name, ScramblePolicy policy) {
         Ids raw = () -> ask(() -> issuer.nextRawId(name));
-        return new EncodedIds(new IdEncoder(() -> form(name), raw)) {
+        return new EncodedIds(new IdEncoder(() -> form(name), () -> raw)) {
             @Override
             public long nextLong() {
                 if (policy == ScramblePolicy.REFUSE && form(name).scrambled()) {
@@ -97,16 +94,12 @@ final class LocalFirn implements Firn {
 
     private <T> T ask(Supplier<T> call) {
         if (closed) {
-            throw NameRegistry.closedError();
+            throw PerName.closedError();
         }
         try {
             return call.get();
         } catch (RefusedException refused) {
-            Refusal refusal = refused.refusal();
-            Problem problem = new Problem(refusal.reason(), refusal.detail());
-            throw refusal.retryAfterMs() <= MAX_TEMPORARY_REFUSAL_MS
-                    ? new FirnUnavailableException(problem, null)
-                    : new FirnRefusedException(problem);
+            throw FirnException.of(refused.refusal());
         }
     }
 }

@@ -19,6 +19,15 @@ final class PerThreadIds extends EncodedIds {
 
     @Override
     public long nextLong() {
-        return sequences[(int) Thread.currentThread().getId() & (SEQUENCES - 1)].nextLong();
+        return ownSequence().nextLong();
+    }
+
+    @Override
+    public long[] nextLongs(int count) {
+        return ownSequence().nextLongs(count);
+    }
+
+    private IdSequence ownSequence() {
+        return sequences[(int) Thread.currentThread().getId() & (SEQUENCES - 1)];
     }
 }

@@ -1,5 +1,7 @@
 package dev.firn.client;
 
+import java.util.concurrent.locks.Lock;
+
 /**
  * Fetches batches in the background until the {@link IdBuffer} wants no more. That also limits its retries, since
  * callers leave at their deadlines and demand decays within two seconds. A retry is safe, because the sidecar never
@@ -12,8 +14,11 @@ final class RefillTask implements Runnable {
     private final IdBuffer buffer;
     private final BatchFetcher fetcher;
     private final MonotonicClock clock;
+    private final Lock fetchLock;
 
-    RefillTask(IdBuffer buffer, BatchFetcher fetcher, MonotonicClock clock) {
+    /** {@code fetchLock} is held from each request until its IDs are in the buffer. */
+    RefillTask(IdBuffer buffer, BatchFetcher fetcher, MonotonicClock clock, Lock fetchLock) {
+        this.fetchLock = fetchLock;
         this.buffer = buffer;
         this.fetcher = fetcher;
         this.clock = clock;
@@ -51,7 +56,8 @@ final class RefillTask implements Runnable {
         }
     }
 
-    private boolean fetch(int count) {
+    private boolean fetch(int count) throws InterruptedException {
+        fetchLock.lockInterruptibly();
         try {
             buffer.deliver(fetcher.fetch(count));
             return true;
@@ -59,6 +65,8 @@ final class RefillTask implements Runnable {
             buffer.recordFailure(failure);
         } catch (FirnRefusedException refusal) {
             buffer.refuse(refusal);
+        } finally {
+            fetchLock.unlock();
         }
         return false;
     }

@@ -1,5 +1,6 @@
 package dev.firn.client;
 
+import dev.firn.client.http.Json;
 import dev.firn.model.encoding.Format;
 import dev.firn.model.encoding.PublicForm;
 import dev.firn.model.settings.Layout;

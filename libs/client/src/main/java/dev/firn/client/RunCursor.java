@@ -35,6 +35,9 @@ final class RunCursor {
     /** The number of unused longs on each side of the next index. They keep other data off its cache line. */
     private static final int PADDING = 8;
 
+    /** The pause of a thread that has met another, which comes to about a microsecond. */
+    private static final int CONTENTION_SPINS = 48;
+
     private static final VarHandle LONGS = MethodHandles.arrayElementVarHandle(long[].class);
 
     private final long first;
@@ -113,6 +116,21 @@ final class RunCursor {
         if (ended || isOwnedByOtherThan(Thread.currentThread())) {
             return count;
         }
-        return owner == null ? (long) LONGS.getAndAdd(nextIndex, PADDING, 1L) : nextIndex[PADDING]++;
+        if (owner != null) {
+            return nextIndex[PADDING]++;
+        }
+        long index = (long) LONGS.getOpaque(nextIndex, PADDING);
+        return LONGS.compareAndSet(nextIndex, PADDING, index, index + 1) ? index : takeContendedIndex();
+    }
+
+    /**
+     * Pauses before an increment that cannot fail. Threads that take turns move the index between their cores for every ID. While
+     * this one pauses, the other draws many from its own cache.
+     */
+    private long takeContendedIndex() {
+        for (int spins = 0; spins < CONTENTION_SPINS; spins++) {
+            Thread.onSpinWait();
+        }
+        return (long) LONGS.getAndAdd(nextIndex, PADDING, 1L);
     }
 }

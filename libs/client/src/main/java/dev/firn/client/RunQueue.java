@@ -21,6 +21,7 @@ final class RunQueue {
     private long size;
     private boolean hasExpiredPoolIds;
     private long takenSinceExpiry;
+    private volatile boolean isGloballyOrdered;
 
     long size() {
         return size;
@@ -31,10 +32,24 @@ final class RunQueue {
      * unused.
      */
     long maxPrefetch() {
+        if (isGloballyOrdered) {
+            return 0;
+        }
         return hasExpiredPoolIds ? takenSinceExpiry / BURST_TO_PREFETCH_RATIO : Long.MAX_VALUE;
     }
 
+    /** Whether the last batch was of a pool with {@code ordering: Global}. Any thread may ask. */
+    boolean isGloballyOrdered() {
+        return isGloballyOrdered;
+    }
+
+    void clear() {
+        entries.clear();
+        size = 0;
+    }
+
     void add(Batch batch) {
+        isGloballyOrdered = batch.expiry().kind() == Expiry.Kind.GLOBAL_ORDER;
         for (Run run : batch.runs()) {
             entries.add(new Entry(run, batch.expiry()));
             size += run.count();

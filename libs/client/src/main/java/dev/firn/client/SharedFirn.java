@@ -1,8 +1,9 @@
 package dev.firn.client;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
 
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * every ID is cheap.
  */
 final class SharedFirn implements Firn {
-    private static final AtomicReference<@Nullable Firn> INSTANCE = new AtomicReference<>();
+    private static final Lock CREATION_LOCK = new ReentrantLock();
+    private static volatile @Nullable Firn instance;
 
     private final Firn client;
 
@@ -19,11 +21,19 @@ final class SharedFirn implements Firn {
     }
 
     static Firn instance() {
-        if (INSTANCE.get() == null) {
-            // A client holds no resources until it is used, so the one that loses a race needs no closing.
-            INSTANCE.compareAndSet(null, new SharedFirn(Firn.builder().connect()));
+        Firn known = instance;
+        return known != null ? known : create();
+    }
+
+    private static Firn create() {
+        CREATION_LOCK.lock();
+        try {
+            instance = requireNonNullElseGet(
+                    instance, () -> new SharedFirn(Firn.builder().connect()));
+            return instance;
+        } finally {
+            CREATION_LOCK.unlock();
         }
-        return requireNonNull(INSTANCE.get());
     }
 
     @Override

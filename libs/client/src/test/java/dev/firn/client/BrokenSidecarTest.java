@@ -37,7 +37,7 @@ class BrokenSidecarTest {
                 Firn.builder().socket(socket).timeout(Duration.ofSeconds(2)).connect()) {
             assertThatThrownBy(firn.ids("orders")::nextLong)
                     .isInstanceOf(FirnUnavailableException.class)
-                    .hasMessageStartingWith("Unreachable: The sidecar at " + socket);
+                    .hasMessageStartingWith("Unreachable: Firn at " + socket);
         }
     }
 
@@ -52,7 +52,7 @@ class BrokenSidecarTest {
 
     @Test
     void connectionIsDroppedWhenItsRequestTimesOut() throws IOException {
-        try (SidecarApi api = new SidecarApi(SidecarAddress.ofUrl("url", url), Duration.ofMillis(500))) {
+        try (HttpApi api = new HttpApi(ServerAddress.ofUrl("url", url), Duration.ofMillis(500))) {
             assertThatThrownBy(() -> api.runs("orders", 1, ScramblePolicy.REFUSE))
                     .hasRootCauseInstanceOf(SocketTimeoutException.class);
 
@@ -72,9 +72,9 @@ class BrokenSidecarTest {
                     """)
     void replyDecidesWhetherToRetry(int status, int retryAfterS, String body, String type, String message)
             throws IOException {
-        try (SidecarApi api = new SidecarApi(SidecarAddress.ofUrl("url", url), Duration.ofSeconds(30))) {
-            CompletableFuture<List<Run>> call =
-                    CompletableFuture.supplyAsync(() -> api.runs("orders", 1, ScramblePolicy.REFUSE));
+        try (HttpApi api = new HttpApi(ServerAddress.ofUrl("url", url), Duration.ofSeconds(30))) {
+            CompletableFuture<List<Run>> call = CompletableFuture.supplyAsync(
+                    () -> api.runs("orders", 1, ScramblePolicy.REFUSE).ids());
             try (Socket peer = server.accept()) {
                 peer.getOutputStream()
                         .write("HTTP/1.1 %d X\r\nretry-after: %d\r\ncontent-length: %d\r\n\r\n%s"
@@ -97,7 +97,10 @@ class BrokenSidecarTest {
                     assertThat(requests.lines()
                                     .takeWhile(line -> !line.isEmpty())
                                     .toList())
-                            .hasSize(2);
+                            .noneMatch(line -> line.startsWith("Firn-Raw-Ids"))
+                            .first()
+                            .asString()
+                            .startsWith("GET /v1/ids/orders/");
                     peer.getOutputStream()
                             .write("HTTP/1.1 200 OK\r\ncontent-length: %d\r\n\r\n%s"
                                     .formatted(body.length(), body)

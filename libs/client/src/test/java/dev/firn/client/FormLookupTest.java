@@ -30,18 +30,18 @@ class FormLookupTest {
     void retriesUntilTheTimeoutAndKeepsTheFirstAnswer() {
         failures = 7;
 
-        assertThatThrownBy(lookup::get).hasMessage("Unreachable: Down.");
-        assertThat(List.of(lookup.get(), lookup.get())).containsOnly(FORM);
+        assertThatThrownBy(lookup::form).hasMessage("Unreachable: Down.");
+        assertThat(List.of(lookup.form(), lookup.form())).containsOnly(FORM);
         assertThat(leftMs).containsExactly(500L, 500L, 490L, 460L, 390L, 240L, 40L, 500L);
     }
 
     @Test
     void interruptAndCloseEndTheWait() {
         Thread.currentThread().interrupt();
-        assertThatThrownBy(lookup::get).hasMessageStartingWith("Interrupted");
+        assertThatThrownBy(lookup::form).hasMessageStartingWith("Interrupted");
         assertThat(Thread.interrupted()).isTrue();
 
         lookup.close();
-        assertThatThrownBy(lookup::get).isInstanceOf(IllegalStateException.class);
+        assertThatThrownBy(lookup::form).isInstanceOf(IllegalStateException.class);
     }
 }

@@ -9,6 +9,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
@@ -23,7 +24,10 @@ class IdBufferRaceTest {
     private final MonotonicClock time = new FakeMonotonicClock();
     private final AtomicLong issued = new AtomicLong();
     private final IdBuffer buffer = new IdBuffer(
-            "orders", Duration.ofMinutes(1), time, buffer -> new RefillTask(buffer, this::fetch, time).run());
+            "orders",
+            Duration.ofMinutes(1),
+            time,
+            buffer -> new RefillTask(buffer, this::fetch, time, new ReentrantLock()).run());
 
     @Test
     void sharedSequenceSkipsNoIdAndRisesAcrossThreads() {

@@ -11,6 +11,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -229,7 +230,7 @@ class IdBufferTest {
                     if (outOfThreads.getAndSet(false)) {
                         throw new OutOfMemoryError("unable to create native thread");
                     }
-                    new RefillTask(buffer, this::pool, time).run();
+                    new RefillTask(buffer, this::pool, time, new ReentrantLock()).run();
                 })
                 .newSequence();
 
@@ -254,7 +255,10 @@ class IdBufferTest {
 
     private IdBuffer buffer(BatchFetcher fetcher) {
         return new IdBuffer(
-                "orders", Duration.ofSeconds(1), time, buffer -> new RefillTask(buffer, fetcher, time).run());
+                "orders",
+                Duration.ofSeconds(1),
+                time,
+                buffer -> new RefillTask(buffer, fetcher, time, new ReentrantLock()).run());
     }
 
     private Batch pool(int count) {

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.firn.client.http.HttpReply;
+import dev.firn.client.http.Json;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.io.ByteArrayInputStream;
@@ -21,6 +23,17 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ParsingTest {
+    @Test
+    void anyTextSurvivesJson() throws ProtocolException {
+        Random random = new Random(1);
+        for (int round = 0; round < 500; round++) {
+            String text = random.ints(8, 0, random.nextBoolean() ? 128 : 0x10000)
+                    .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
+                    .toString();
+            assertThat(Json.parse(Json.write(Map.of(text, text))).texts()).isEqualTo(Map.of(text, text));
+        }
+    }
+
     private static final String RUNS =
             "{\"runs\":[{\"first\":\"9007199254740993\",\"count\":3,\"stride\":1},{\"first\":\"9223372036854774783\",\"count\":2,\"stride\":1024}]}";
     private static final String OK = "HTTP/1.1 200 OK\r\n";

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -40,7 +41,7 @@ class PublicIdsTest {
     Path dir;
 
     private EmbeddedSidecar sidecar;
-    private SidecarApi http;
+    private HttpApi http;
     private Firn firn;
 
     @AfterEach
@@ -139,7 +140,7 @@ class PublicIdsTest {
         Map.of("pool", 10_000, "snowflakes", 500).forEach((name, lifeMs) -> {
             FakeMonotonicClock time = new FakeMonotonicClock();
             IdForm form = http.form(name);
-            SidecarBatchFetcher fetcher = new SidecarBatchFetcher(name, ScramblePolicy.DRAW_RAW, address(), time);
+            HttpBatchFetcher fetcher = new HttpBatchFetcher(name, ScramblePolicy.DRAW_RAW, address(), time);
             List<Run> fetched = new ArrayList<>();
             List<Integer> orders = new ArrayList<>();
             BatchFetcher scrambled = count -> {
@@ -148,7 +149,11 @@ class PublicIdsTest {
                 fetched.addAll(batch.runs());
                 return batch;
             };
-            Ids ids = new IdBuffer(name, Duration.ofSeconds(30), time, it -> new RefillTask(it, scrambled, time).run())
+            Ids ids = new IdBuffer(
+                            name,
+                            Duration.ofSeconds(30),
+                            time,
+                            it -> new RefillTask(it, scrambled, time, new ReentrantLock()).run())
                     .newSequence();
             ids.nextLongs(2_000);
             assertThat(orders).hasSizeLessThan(50);
@@ -169,8 +174,8 @@ class PublicIdsTest {
         Map<String, Settings> resources = Map.of("ids", Specs.encoded(EmbeddedSidecar.scrambling(), POOL));
         start(resources);
         IdForm form = http.form("ids");
-        SidecarBatchFetcher fetcher =
-                new SidecarBatchFetcher("ids", ScramblePolicy.DRAW_RAW, address(), MonotonicClock.SYSTEM);
+        HttpBatchFetcher fetcher =
+                new HttpBatchFetcher("ids", ScramblePolicy.DRAW_RAW, address(), MonotonicClock.SYSTEM);
         fetcher.fetchScrambled(100, form);
         sidecar.close();
         sidecar = new EmbeddedSidecar(dir, "ids", resources, Duration.ZERO);
@@ -210,7 +215,7 @@ class PublicIdsTest {
     /** Returns once every name has a grant, since waiting for the form before that costs an ID. */
     private void start(Map<String, Settings> resources) throws IOException {
         sidecar = new EmbeddedSidecar(dir, String.join(",", resources.keySet()), resources, Duration.ZERO);
-        http = new SidecarApi(address(), Duration.ofMinutes(1));
+        http = new HttpApi(address(), Duration.ofMinutes(1));
         firn = Firn.builder()
                 .socket(sidecar.socket())
                 .timeout(Duration.ofMinutes(1))
@@ -220,8 +225,8 @@ class PublicIdsTest {
                 .until(() -> http.status().isReady());
     }
 
-    private SidecarAddress address() {
-        return SidecarAddress.ofSocket("socket", sidecar.socket().toString());
+    private ServerAddress address() {
+        return ServerAddress.ofSocket("socket", sidecar.socket().toString());
     }
 
     private static String mistype(String id, Random random) {

@@ -9,15 +9,20 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SettingsTest {
     @Test
     void socketComesBeforeUrlAndBlankIsUnset() {
-        assertThat(SidecarAddress.from(Map.of("FIRN_SOCKET", "/a/firn.sock", "FIRN_URL", "http://localhost:1")))
+        assertThat(new FirnBuilder(Map.of("FIRN_SOCKET", "/a/firn.sock", "FIRN_URL", "http://localhost:1"))
+                        .address()
+                        .orElseThrow())
                 .hasToString("/a/firn.sock");
-        assertThat(SidecarAddress.from(Map.of("FIRN_SOCKET", "", "FIRN_URL", "http://[::1]:7410/")))
-                .isEqualTo(new SidecarAddress.Tcp("[::1]", 7410));
+        assertThat(new FirnBuilder(Map.of("FIRN_SOCKET", "", "FIRN_URL", "http://[::1]:7410/, https://ids.example"))
+                        .address()
+                        .orElseThrow())
+                .hasToString("http://[::1]:7410,https://ids.example:443");
     }
 
     @Test
@@ -31,7 +36,8 @@ class SettingsTest {
     @ValueSource(
             strings = {
                 "localhost:7410",
-                "https://localhost",
+                "ftp://localhost",
+                "http://localhost,",
                 "http://localhost:0",
                 "http://localhost:65536",
                 "http://localhost/v1",
@@ -41,6 +47,27 @@ class SettingsTest {
         assertThatThrownBy(new FirnBuilder(Map.of("FIRN_URL", url))::connect)
                 .isInstanceOf(FirnConfigurationException.class)
                 .hasMessageContaining("FIRN_URL")
+                .hasMessageNotContaining("secret");
+    }
+
+    @Test
+    void anEmbeddedPodWithoutTheArtifactIsToldWhatToAdd() {
+        assertThatThrownBy(new FirnBuilder(Map.of("FIRN_MODE", "embedded"))::connect)
+                .isInstanceOf(FirnConfigurationException.class)
+                .hasMessageContainingAll("firn.dev/mode: embedded", "dev.firn:firn-embedded");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "FIRN_KEY,two secret words",
+        "FIRN_KEY,secret\u00e9",
+        "FIRN_KEY_FILE,/no/such/secret",
+        "FIRN_CA_FILE,pom.xml"
+    })
+    void aBadKeyOrCaNamesItsVariableAndQuotesNoKey(String variable, String value) {
+        assertThatThrownBy(new FirnBuilder(Map.of("FIRN_URL", "https://localhost", variable, value))::connect)
+                .isInstanceOf(FirnConfigurationException.class)
+                .hasMessageContaining(variable)
                 .hasMessageNotContaining("secret");
     }
 
@@ -66,7 +93,7 @@ class SettingsTest {
     @Test
     void namesAreBounded() {
         Firn firn = Firn.inMemory();
-        IntStream.range(0, NameRegistry.MAX_NAMES).forEach(index -> firn.ids("name" + index));
+        IntStream.range(0, PerName.MAX_NAMES).forEach(index -> firn.ids("name" + index));
 
         assertThatThrownBy(() -> firn.ids("more")).hasMessageContaining("1024");
         assertThat(firn.ids("name0").nextLong()).isPositive();

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -76,8 +77,8 @@ class SidecarTest {
     void replyOfManyRunsIsReadWhole() throws IOException {
         start(Specs.generator(new Layout(Layout.DEFAULT.epochMs(), 1, 41, 10, 2, Layout.Order.WorkerSequence)));
 
-        try (SidecarApi api = new SidecarApi(SidecarAddress.ofUrl("url", sidecar.url()), Duration.ofSeconds(30))) {
-            List<Run> runs = api.runs("ids", 2_000, ScramblePolicy.REFUSE);
+        try (HttpApi api = new HttpApi(ServerAddress.ofUrl("url", sidecar.url()), Duration.ofSeconds(30))) {
+            List<Run> runs = api.runs("ids", 2_000, ScramblePolicy.REFUSE).ids();
 
             assertThat(runs).hasSizeGreaterThanOrEqualTo(500);
             assertThat(runs.stream().mapToInt(Run::count).sum()).isEqualTo(2_000);
@@ -98,9 +99,11 @@ class SidecarTest {
     @Test
     void poolWithRandomGapsYieldsRisingIdsFromShortRuns() throws IOException {
         start(EmbeddedSidecar.pool(1_000, 1_000_000, 9));
-        try (SidecarApi api = new SidecarApi(SidecarAddress.ofUrl("url", sidecar.url()), Duration.ofSeconds(30))) {
+        try (HttpApi api = new HttpApi(ServerAddress.ofUrl("url", sidecar.url()), Duration.ofSeconds(30))) {
             // Runs of 16, of which one in ten joins the one before: 5,625 are expected.
-            assertThat(api.runs("ids", Batch.MAX_IDS, ScramblePolicy.REFUSE).size())
+            assertThat(api.runs("ids", Batch.MAX_IDS, ScramblePolicy.REFUSE)
+                            .ids()
+                            .size())
                     .isBetween(5_000, 6_300);
         }
 
@@ -132,9 +135,12 @@ class SidecarTest {
         start(GeneratorSettings.DEFAULT);
         FakeMonotonicClock time = new FakeMonotonicClock();
         BatchFetcher fetcher =
-                new SidecarBatchFetcher("ids", ScramblePolicy.REFUSE, SidecarAddress.ofUrl("url", sidecar.url()), time);
+                new HttpBatchFetcher("ids", ScramblePolicy.REFUSE, ServerAddress.ofUrl("url", sidecar.url()), time);
         Ids ids = new IdBuffer(
-                        "ids", Duration.ofSeconds(30), time, buffer -> new RefillTask(buffer, fetcher, time).run())
+                        "ids",
+                        Duration.ofSeconds(30),
+                        time,
+                        buffer -> new RefillTask(buffer, fetcher, time, new ReentrantLock()).run())
                 .newSequence();
         int[] byCallerAndRemainder = new int[8];
 
@@ -156,7 +162,7 @@ class SidecarTest {
         start(settings);
         FakeMonotonicClock time = new FakeMonotonicClock();
         BatchFetcher fetcher =
-                new SidecarBatchFetcher("ids", ScramblePolicy.REFUSE, SidecarAddress.ofUrl("url", sidecar.url()), time);
+                new HttpBatchFetcher("ids", ScramblePolicy.REFUSE, ServerAddress.ofUrl("url", sidecar.url()), time);
 
         assertThat(Duration.ofNanos(fetcher.fetch(1).expiry().expiresAtNs() - time.nowNs()))
                 .hasMillis(settings instanceof GeneratorSettings ? 500 : 10_000);
@@ -216,10 +222,10 @@ class SidecarTest {
     @Test
     void sidecarThatLostAllStateIsNotBelieved() throws IOException {
         start(FAST_POOL);
-        SidecarBatchFetcher fetcher = new SidecarBatchFetcher(
+        HttpBatchFetcher fetcher = new HttpBatchFetcher(
                 "ids",
                 ScramblePolicy.REFUSE,
-                SidecarAddress.ofSocket("socket", sidecar.socket().toString()),
+                ServerAddress.ofSocket("socket", sidecar.socket().toString()),
                 MonotonicClock.SYSTEM);
         fetcher.fetch(100);
         sidecar.close();

@@ -13,8 +13,17 @@ public interface FirnConfig {
     /** The sidecar's Unix socket. */
     Optional<String> socket();
 
-    /** The sidecar's {@code http://host:port}, used if there is no socket. */
+    /** The URL of a sidecar or a gateway, used if there is no socket. */
     Optional<String> url();
+
+    /** The key for a gateway. */
+    Optional<String> key();
+
+    /** A file that holds that key, and may change while the application runs. */
+    Optional<String> keyFile();
+
+    /** The PEM certificates to trust for {@code https}. */
+    Optional<String> caFile();
 
     /** How long one call may wait for its ID. */
     Optional<Duration> timeout();

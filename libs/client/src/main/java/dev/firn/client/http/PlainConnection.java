@@ -1,41 +1,38 @@
-package dev.firn.client;
+package dev.firn.client.http;
 
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.net.SocketAddress;
-import java.net.SocketTimeoutException;
 import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A socket on which every wait has a deadline. It uses a selector, since the JDK's blocking Unix sockets have no
  * timeouts.
  */
-final class SidecarConnection implements AutoCloseable {
+final class PlainConnection implements Connection {
     private final SocketChannel channel;
     private final Selector selector;
     private final ByteBuffer received = ByteBuffer.allocate(8_192).limit(0);
 
-    private SidecarConnection(SocketChannel channel, Selector selector) {
+    private PlainConnection(SocketChannel channel, Selector selector) {
         this.channel = channel;
         this.selector = selector;
     }
 
-    static SidecarConnection open(SidecarAddress address, long deadlineNs) throws IOException {
-        SocketAddress remote = address.resolve();
-        SocketChannel channel = address instanceof SidecarAddress.Unix
+    static PlainConnection open(SocketAddress remote, long deadlineNs) throws IOException {
+        SocketChannel channel = remote instanceof UnixDomainSocketAddress
                 ? SocketChannel.open(StandardProtocolFamily.UNIX)
                 : SocketChannel.open();
         Selector selector = null;
         try {
             selector = Selector.open();
-            SidecarConnection connection = new SidecarConnection(channel, selector);
+            PlainConnection connection = new PlainConnection(channel, selector);
             channel.configureBlocking(false);
             channel.connect(remote);
             while (!channel.finishConnect()) {
@@ -43,14 +40,14 @@ final class SidecarConnection implements AutoCloseable {
             }
             return connection;
         } catch (IOException | RuntimeException failure) {
-            discard(selector);
-            discard(channel);
+            Connection.discard(selector);
+            Connection.discard(channel);
             throw failure;
         }
     }
 
-    /** Sends the request, and returns the stream of the reply. Reading the reply is bound by the same deadline. */
-    InputStream send(byte[] request, long deadlineNs) throws IOException {
+    @Override
+    public InputStream send(byte[] request, long deadlineNs) throws IOException {
         ByteBuffer unsent = ByteBuffer.wrap(request);
         for (channel.write(unsent); unsent.hasRemaining(); channel.write(unsent)) {
             await(SelectionKey.OP_WRITE, deadlineNs);
@@ -75,8 +72,8 @@ final class SidecarConnection implements AutoCloseable {
 
     @Override
     public void close() {
-        discard(selector);
-        discard(channel);
+        Connection.discard(selector);
+        Connection.discard(channel);
     }
 
     /** Waits for unread bytes, and returns false at the end of the stream. */
@@ -93,24 +90,11 @@ final class SidecarConnection implements AutoCloseable {
     }
 
     private void await(int operation, long deadlineNs) throws IOException {
-        long leftMs = (deadlineNs - System.nanoTime()) / 1_000_000;
-        if (leftMs <= 0) {
-            throw new SocketTimeoutException("timed out");
-        }
+        int leftMs = Connection.leftMs(deadlineNs);
         if (Thread.currentThread().isInterrupted()) {
             throw new InterruptedIOException("interrupted");
         }
         channel.register(selector, operation);
         selector.select(ready -> {}, leftMs);
-    }
-
-    private static void discard(@Nullable Closeable resource) {
-        try {
-            if (resource != null) {
-                resource.close();
-            }
-        } catch (IOException ignored) {
-            // The descriptor is released even if closing fails, and no unsent data matters any more.
-        }
     }
 }

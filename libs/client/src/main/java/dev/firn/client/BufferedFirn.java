@@ -4,36 +4,46 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.StampedLock;
 import java.util.stream.Stream;
 
 /**
- * The {@link Firn} that draws from a sidecar. Each name has its own {@link IdBuffer} and its own connection, so that no
- * name waits behind another.
+ * The {@link Firn} that prefetches from an {@link IdSource}. Each name has its own {@link IdBuffer}, so that no name
+ * waits behind another.
  */
-final class SidecarFirn implements Firn {
-    private static final Duration STATUS_TIMEOUT = Duration.ofSeconds(2);
+final class BufferedFirn implements Firn {
+    static final Duration STATUS_TIMEOUT = Duration.ofSeconds(2);
 
     private record BufferedIds(Ids shared, Ids perThread, IdBuffer buffer, BatchFetcher fetcher) {}
 
-    private final SidecarAddress address;
+    private final IdSource source;
     private final Duration timeout;
-    private final NameRegistry<BufferedIds> plainIds = new NameRegistry<>(name -> open(name, ScramblePolicy.REFUSE));
+    private final PerName<BufferedIds> plainIds = new PerName<>(name -> open(name, ScramblePolicy.REFUSE));
 
     /** Raw IDs have separate buffers, so that a caller who did not ask for them never gets one. */
-    private final NameRegistry<BufferedIds> rawIds = new NameRegistry<>(name -> open(name, ScramblePolicy.DRAW_RAW));
+    private final PerName<BufferedIds> rawIds = new PerName<>(name -> open(name, ScramblePolicy.DRAW_RAW));
 
     /** These buffers hold scrambled numbers, for {@link Ids#nextString}. */
-    private final NameRegistry<BufferedIds> scrambledIds = new NameRegistry<>(this::openScrambled);
+    private final PerName<BufferedIds> scrambledIds = new PerName<>(this::openScrambled);
 
-    private final NameRegistry<IdConverter> converters;
+    private final PerName<IdConverter> converters;
 
     /** Runs the refills. At most one thread is busy for each buffer, and an idle thread ends after a minute. */
-    private final ExecutorService refillExecutor = Executors.newCachedThreadPool(SidecarFirn::newRefillThread);
+    private final ExecutorService refillExecutor = Executors.newCachedThreadPool(BufferedFirn::newRefillThread);
 
-    SidecarFirn(SidecarAddress address, Duration timeout) {
-        this.address = address;
+    /** Fetches share this lock, and a snapshot of the JVM excludes them. No thread owns it, so any may end the snapshot. */
+    private final ReadWriteLock fetchLock = new StampedLock().asReadWriteLock();
+
+    /** CRaC forgets a registration that nothing else refers to. */
+    @SuppressWarnings("UnusedVariable")
+    private final Object snapshotRegistration;
+
+    BufferedFirn(IdSource source, Duration timeout) {
+        this.source = source;
         this.timeout = timeout;
-        this.converters = new NameRegistry<>(name -> new IdConverter(name, address, timeout));
+        this.converters = new PerName<>(name -> source.converter(name, timeout));
+        this.snapshotRegistration = JvmSnapshots.register(this::beforeSnapshot, this::afterRestore);
     }
 
     @Override
@@ -73,9 +83,7 @@ final class SidecarFirn implements Firn {
 
     @Override
     public SidecarStatus status() {
-        try (SidecarApi api = new SidecarApi(address, STATUS_TIMEOUT)) {
-            return api.status();
-        }
+        return source.status();
     }
 
     @Override
@@ -87,12 +95,33 @@ final class SidecarFirn implements Firn {
         refillExecutor.shutdownNow();
         open.forEach(ids -> ids.fetcher.close());
         converters.close().forEach(IdConverter::close);
+        source.close();
+    }
+
+    /** Drops every ID that this client holds, since each JVM that is restored from the snapshot would issue it. */
+    private void beforeSnapshot() {
+        fetchLock.writeLock().lock();
+        Stream.of(plainIds, rawIds, scrambledIds)
+                .flatMap(names -> names.values().stream())
+                .forEach(ids -> {
+                    ids.buffer.discard();
+                    ids.fetcher.disconnect();
+                });
+        converters.values().forEach(IdConverter::disconnect);
+        source.suspend();
+    }
+
+    private void afterRestore() {
+        try {
+            source.resume();
+        } finally {
+            fetchLock.writeLock().unlock();
+        }
     }
 
     private BufferedIds open(String name, ScramblePolicy policy) {
-        BatchFetcher fetcher = new SidecarBatchFetcher(name, policy, address, MonotonicClock.SYSTEM);
-        IdEncoder encoder = new IdEncoder(
-                converters.get(name)::form, () -> scrambledIds.get(name).shared.nextLong());
+        BatchFetcher fetcher = source.rawIds(name, policy);
+        IdEncoder encoder = new IdEncoder(converters.get(name)::form, () -> scrambledIds.get(name).shared);
         IdBuffer buffer = buffer(name, fetcher);
         return new BufferedIds(buffer.newSequence(encoder), new PerThreadIds(buffer, encoder), buffer, fetcher);
     }
@@ -102,10 +131,8 @@ final class SidecarFirn implements Firn {
      * takes the buffer's lock anyway.
      */
     private BufferedIds openScrambled(String name) {
-        SidecarBatchFetcher fetcher =
-                new SidecarBatchFetcher(name, ScramblePolicy.DRAW_RAW, address, MonotonicClock.SYSTEM);
-        IdConverter converter = converters.get(name);
-        IdBuffer buffer = buffer(name, count -> fetcher.fetchScrambled(count, converter.form()));
+        BatchFetcher fetcher = source.scrambledIds(name, converters.get(name));
+        IdBuffer buffer = buffer(name, fetcher);
         IdSequence sequence = buffer.newSequence();
         return new BufferedIds(sequence, sequence, buffer, fetcher);
     }
@@ -115,7 +142,8 @@ final class SidecarFirn implements Firn {
                 name,
                 timeout,
                 MonotonicClock.SYSTEM,
-                buffer -> refillExecutor.execute(new RefillTask(buffer, fetcher, MonotonicClock.SYSTEM)));
+                buffer -> refillExecutor.execute(
+                        new RefillTask(buffer, fetcher, MonotonicClock.SYSTEM, fetchLock.readLock())));
     }
 
     private static Thread newRefillThread(Runnable work) {

@@ -1,4 +1,4 @@
-package dev.firn.client;
+package dev.firn.client.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -16,14 +16,14 @@ import java.util.regex.Pattern;
 /**
  * One HTTP/1.1 reply. It is parsed here because the JDK's HTTP client cannot use a Unix socket.
  *
- * @param retryAfterS the {@code Retry-After} header, or 0 if there is none
+ * @param headers by their names in lower case
  */
-record HttpReply(int status, int retryAfterS, String body) {
-    static final int MAX_LINE_BYTES = 8_192;
-    static final int MAX_HEADERS = 64;
+public record HttpReply(int status, Map<String, String> headers, String body) {
+    public static final int MAX_LINE_BYTES = 8_192;
+    public static final int MAX_HEADERS = 64;
 
     /** Twice the size of the largest reply, which is a full batch in which each ID is a separate run. */
-    static final int MAX_BODY_BYTES = 16 << 20;
+    public static final int MAX_BODY_BYTES = 16 << 20;
 
     private static final Pattern STATUS_LINE = Pattern.compile("HTTP/1\\.[01] ([0-9]{3})( .*)?");
     private static final Pattern DECIMAL = Pattern.compile("[0-9]{1,9}");
@@ -35,23 +35,29 @@ record HttpReply(int status, int retryAfterS, String body) {
      * @throws ProtocolException if it is malformed or too large
      * @throws EOFException if it is cut short
      */
-    static HttpReply read(InputStream in) throws IOException {
+    public static HttpReply read(InputStream in) throws IOException {
         Matcher statusLine = STATUS_LINE.matcher(line(in));
         if (!statusLine.matches()) {
             throw new ProtocolException("it is not HTTP/1");
         }
-        Map<String, String> headers = headers(in);
+        Map<String, String> headers = readHeaders(in);
         byte[] body = "chunked".equalsIgnoreCase(headers.get("transfer-encoding"))
                 ? chunks(in)
                 : bytes(in, length(headers.getOrDefault("content-length", "")), MAX_BODY_BYTES);
-        String retryAfter = headers.getOrDefault("retry-after", "");
-        return new HttpReply(
-                Integer.parseInt(statusLine.group(1)),
-                DECIMAL.matcher(retryAfter).matches() ? Integer.parseInt(retryAfter) : 0,
-                new String(body, UTF_8));
+        return new HttpReply(Integer.parseInt(statusLine.group(1)), headers, new String(body, UTF_8));
     }
 
-    private static Map<String, String> headers(InputStream in) throws IOException {
+    /** Returns the header with this name in lower case, or empty text. */
+    public String header(String name) {
+        return headers.getOrDefault(name, "");
+    }
+
+    /** The {@code Retry-After} header, or 0 if there is none. */
+    public int retryAfterS() {
+        return DECIMAL.matcher(header("retry-after")).matches() ? Integer.parseInt(header("retry-after")) : 0;
+    }
+
+    private static Map<String, String> readHeaders(InputStream in) throws IOException {
         Map<String, String> headers = new HashMap<>();
         for (int count = 0; count <= MAX_HEADERS; count++) {
             String line = line(in);
@@ -86,7 +92,7 @@ record HttpReply(int status, int retryAfterS, String body) {
                 throw new ProtocolException("a chunk is longer than it says");
             }
         }
-        headers(in); // Skips the trailers, and the blank line that ends the reply.
+        readHeaders(in); // Skips the trailers, and the blank line that ends the reply.
         return body.toByteArray();
     }
 

@@ -1,40 +1,48 @@
 package dev.firn.client;
 
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
-/** Fetches one name's IDs from the sidecar, and checks that each batch is above the one before. */
-final class SidecarBatchFetcher implements BatchFetcher {
+/** Fetches one name's IDs from a sidecar or a gateway, and checks that each replica's batches rise. */
+final class HttpBatchFetcher implements BatchFetcher {
     /** The sidecar explains after 5 seconds why it has no IDs, so a request waits longer than that. */
     static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(7);
 
     /** The sidecar encrypts each ID, so a larger batch could take much of a snowflake's lifetime to arrive. */
     private static final int MAX_SCRAMBLED_IDS = 4_096;
 
+    /** The most gateway replicas whose highest ID is remembered. The one that was used longest ago is forgotten first. */
+    private static final int MAX_REPLICAS = 64;
+
     private final String name;
     private final ScramblePolicy policy;
-    private final SidecarApi api;
+    private final HttpApi api;
     private final MonotonicClock clock;
     private Optional<Boolean> isPool = Optional.empty();
     private boolean isKnownUnscrambled;
-    private long highestId;
+    private final Map<String, Long> highestIdByReplica = new LinkedHashMap<>();
 
-    SidecarBatchFetcher(String name, ScramblePolicy policy, SidecarAddress address, MonotonicClock clock) {
+    HttpBatchFetcher(String name, ScramblePolicy policy, ServerAddress address, MonotonicClock clock) {
         this.name = name;
         this.policy = policy;
-        this.api = new SidecarApi(address, REQUEST_TIMEOUT);
+        this.api = new HttpApi(address, REQUEST_TIMEOUT);
         this.clock = clock;
     }
 
     @Override
     public Batch fetch(int count) {
         long requestedAtNs = clock.nowNs();
-        List<Run> runs = api.runs(name, count, policy);
-        if (policy == ScramblePolicy.REFUSE) {
+        HttpApi.Drawn<List<Run>> drawn = api.runs(name, count, policy);
+        List<Run> runs = drawn.ids();
+        // Every gateway refuses a scrambled resource itself, so only a sidecar needs the probe.
+        if (policy == ScramblePolicy.REFUSE && drawn.replica().isEmpty()) {
             requireUnscrambled();
         }
-        return accept(runs, runs.get(0).first(), runs.get(runs.size() - 1).last(), requestedAtNs);
+        return accept(
+                drawn, runs, runs.get(0).first(), runs.get(runs.size() - 1).last(), requestedAtNs);
     }
 
     /**
@@ -43,8 +51,14 @@ final class SidecarBatchFetcher implements BatchFetcher {
      */
     Batch fetchScrambled(int count, IdForm form) {
         long requestedAtNs = clock.nowNs();
-        ReplyParser.Pairs pairs = api.pairs(form, Math.min(count, MAX_SCRAMBLED_IDS));
-        return accept(pairs.scrambled(), pairs.firstRawId(), pairs.lastRawId(), requestedAtNs);
+        HttpApi.Drawn<ReplyParser.Pairs> drawn = api.pairs(form, Math.min(count, MAX_SCRAMBLED_IDS));
+        ReplyParser.Pairs pairs = drawn.ids();
+        return accept(drawn, pairs.scrambled(), pairs.firstRawId(), pairs.lastRawId(), requestedAtNs);
+    }
+
+    @Override
+    public void disconnect() {
+        api.disconnect();
     }
 
     @Override
@@ -52,9 +66,18 @@ final class SidecarBatchFetcher implements BatchFetcher {
         api.close();
     }
 
-    private Batch accept(List<Run> runs, long firstRawId, long lastRawId, long requestedAtNs) {
-        requireAboveEarlier(firstRawId);
-        highestId = lastRawId;
+    private Batch accept(HttpApi.Drawn<?> drawn, List<Run> runs, long firstRawId, long lastRawId, long requestedAtNs) {
+        // Each replica has its own grants, so another's IDs may be lower, unless they are globally ordered.
+        String replica = drawn.isGloballyOrdered() ? "" : drawn.replica();
+        requireAbove(highestIdByReplica.getOrDefault(replica, 0L), firstRawId);
+        highestIdByReplica.remove(replica);
+        highestIdByReplica.put(replica, lastRawId);
+        if (highestIdByReplica.size() > MAX_REPLICAS) {
+            highestIdByReplica.remove(highestIdByReplica.keySet().iterator().next());
+        }
+        if (drawn.isGloballyOrdered()) {
+            return new Batch(runs, Expiry.ofGlobalOrder(requestedAtNs));
+        }
         return new Batch(runs, isPool() ? Expiry.ofPool(requestedAtNs) : Expiry.ofSnowflakes(requestedAtNs));
     }
 
@@ -73,12 +96,12 @@ final class SidecarBatchFetcher implements BatchFetcher {
      * Rejects a batch that does not rise. A sidecar that lost its checkpoint may be briefly behind, and one that lost
      * all its state would repeat IDs.
      */
-    private void requireAboveEarlier(long firstId) {
+    private void requireAbove(long highestId, long firstId) {
         if (firstId <= highestId) {
             throw new FirnUnavailableException(
                     new Problem(
                             "WentBack",
-                            "The sidecar offered %d for %s, but this client has had IDs up to %d. If this lasts, the resource lost its state: move it above every ID in use."
+                            "Firn offered %d for %s, but this client has had IDs up to %d. If this lasts, the resource lost its state: move it above every ID in use."
                                     .formatted(firstId, name, highestId)),
                     null);
         }

@@ -1,6 +1,7 @@
 package dev.firn.client;
 
 import dev.firn.model.Bindings;
+import dev.firn.model.LogText;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -11,7 +12,7 @@ import java.util.function.Function;
  * Keeps one value for each name, and creates it at first use. It refuses invalid names, and holds at most
  * {@link #MAX_NAMES}.
  */
-final class NameRegistry<T> {
+final class PerName<T> {
     static final int MAX_NAMES = Bindings.MAX_NAMES;
 
     private final Map<String, T> byName = new ConcurrentHashMap<>();
@@ -19,7 +20,7 @@ final class NameRegistry<T> {
     private final Function<String, T> factory;
     private boolean closed;
 
-    NameRegistry(Function<String, T> factory) {
+    PerName(Function<String, T> factory) {
         this.factory = factory;
     }
 
@@ -28,12 +29,16 @@ final class NameRegistry<T> {
         return known != null ? known : add(name);
     }
 
+    List<T> values() {
+        return List.copyOf(byName.values());
+    }
+
     /** Stops accepting new names, and returns the values so that the caller can close them. */
     List<T> close() {
         lock.lock();
         try {
             closed = true;
-            return List.copyOf(byName.values());
+            return values();
         } finally {
             lock.unlock();
         }

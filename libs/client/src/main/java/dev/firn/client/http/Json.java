@@ -1,8 +1,10 @@
-package dev.firn.client;
+package dev.firn.client.http;
 
 import java.net.ProtocolException;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,26 +16,53 @@ import java.util.regex.Pattern;
  * @param text a string's contents, or another scalar as it was written, so that no digit is rounded away
  * @param members an object's members by name, or an array's by index
  */
-record Json(String text, Map<String, Json> members) {
+public record Json(String text, Map<String, Json> members) {
     private static final int MAX_DEPTH = 16;
     private static final Pattern ESCAPE = Pattern.compile("\\\\(?:u\\p{XDigit}{4}|[\"\\\\/bfnrt])");
     private static final Pattern TOKEN = Pattern.compile("\\G[ \t\r\n]*+([\\[\\]{}:,]|\\z|true|false|null"
             + "|\"(?:[^\"\\\\\\x00-\\x1f]++|" + ESCAPE + ")*+\""
             + "|-?(?:0|[1-9][0-9]*+)(?:\\.[0-9]++)?(?:[eE][-+]?[0-9]++)?)");
 
-    static Json parse(String document) throws ProtocolException {
+    public static Json parse(String document) throws ProtocolException {
         Matcher tokens = TOKEN.matcher(document);
         Json value = value(next(tokens), tokens, 1);
         require(next(tokens).isEmpty());
         return value;
     }
 
-    Json member(String name) throws ProtocolException {
+    public Json member(String name) throws ProtocolException {
         Json member = members.get(name);
         if (member == null) {
             throw new ProtocolException("it lacks the field " + name);
         }
         return member;
+    }
+
+    /** Returns the text of each of an object's members. */
+    public Map<String, String> texts() {
+        Map<String, String> texts = new LinkedHashMap<>();
+        members.forEach((name, member) -> texts.put(name, member.text));
+        return texts;
+    }
+
+    /** Writes an object of strings, in ASCII. */
+    public static String write(Map<String, String> texts) {
+        StringJoiner object = new StringJoiner(",", "{", "}");
+        texts.forEach((name, text) -> object.add(quote(name) + ":" + quote(text)));
+        return object.toString();
+    }
+
+    private static String quote(String text) {
+        StringBuilder quoted = new StringBuilder("\"");
+        for (int i = 0; i < text.length(); i++) {
+            char next = text.charAt(i);
+            if (next < ' ' || next > '~' || next == '"' || next == '\\') {
+                quoted.append("\\u").append(HexFormat.of().toHexDigits(next));
+            } else {
+                quoted.append(next);
+            }
+        }
+        return quoted.append('"').toString();
     }
 
     private static Json value(String first, Matcher tokens, int depth) throws ProtocolException {

@@ -1,0 +1,43 @@
+package dev.firn.embedded;
+
+import dev.firn.sidecar.testing.HttpsOperator;
+import dev.firn.sidecar.testing.TestOperator;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What the webhook gives an embedded pod, with the real granter behind HTTPS as its operator. */
+final class PodFixture implements AutoCloseable {
+    private static HttpsOperator.Identity identity;
+
+    final TestOperator operator = new TestOperator();
+    final HttpsOperator server;
+    final Path tokenFile;
+    final Map<String, String> environment;
+
+    PodFixture(Path dir) throws Exception {
+        identity = identity != null ? identity : HttpsOperator.Identity.create(dir);
+        server = HttpsOperator.serving(identity, operator);
+        tokenFile = Files.writeString(dir.resolve("token"), "first\n");
+        environment = new HashMap<>(server.environment(tokenFile));
+        environment.putAll(Map.of(
+                "FIRN_MODE",
+                "embedded",
+                "FIRN_IDS",
+                "orders=shop/orders,tickets=shop/tickets",
+                "FIRN_CHECKPOINT_DIR",
+                dir.resolve("checkpoints").toString()));
+    }
+
+    List<Integer> heldWorkers() {
+        return operator.heldWorkers(TestOperator.ORDERS);
+    }
+
+    @Override
+    public void close() {
+        server.close();
+        operator.close();
+    }
+}
