@@ -540,6 +540,14 @@ spec:
                             \ 9007199254740992"
                           rule: "type(self) == int ? self >= 1 && self <= 9007199254740992\
                             \ : size(self) < 19 || self <= '9223372036854775807'"
+                      ordering:
+                        description: "PerHolder, the default, lets IDs rise within\
+                          \ each pod. Global makes them rise for all callers, who\
+                          \ must then draw through a gateway."
+                        enum:
+                        - "Global"
+                        - "PerHolder"
+                        type: "string"
                       randomGaps:
                         description: "The most IDs skipped at random between two,\
                           \ to blur volume; 0 by default. Skipped IDs count towards\
@@ -701,6 +709,10 @@ spec:
                       rule: "!has(self.encoding) || !has(self.encoding.scramble) ||\
                         \ has(self.encoding.scramble.min) || !has(self.start) || int(self.start)\
                         \ == 1"
+                    - fieldPath: ".ordering"
+                      message: "cannot be Global with spec.store, since the other\
+                        \ system would issue out of order: remove one of the two"
+                      rule: "!has(self.ordering) || self.ordering != 'Global' || !has(self.store)"
                 required:
                 - "counter"
                 - "limit"

@@ -159,6 +159,14 @@ spec:
                 - message: "use 1 to 9223372036854775807, in quotes if above 9007199254740992"
                   rule: "type(self) == int ? self >= 1 && self <= 9007199254740992\
                     \ : size(self) < 19 || self <= '9223372036854775807'"
+              ordering:
+                description: "PerHolder, the default, lets IDs rise within each pod.\
+                  \ Global makes them rise for all callers, who must then draw through\
+                  \ a gateway."
+                enum:
+                - "Global"
+                - "PerHolder"
+                type: "string"
               randomGaps:
                 description: "The most IDs skipped at random between two, to blur\
                   \ volume; 0 by default. Skipped IDs count towards maxRate."
@@ -309,6 +317,10 @@ spec:
                 \ the first ID, to stay clear of older ones"
               rule: "!has(self.encoding) || !has(self.encoding.scramble) || has(self.encoding.scramble.min)\
                 \ || !has(self.start) || int(self.start) == 1"
+            - fieldPath: ".ordering"
+              message: "cannot be Global with spec.store, since the other system would\
+                \ issue out of order: remove one of the two"
+              rule: "!has(self.ordering) || self.ordering != 'Global' || !has(self.store)"
           status:
             description: "Derived from the ledger and the Leases."
             properties:

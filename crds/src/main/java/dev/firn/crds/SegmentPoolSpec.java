@@ -9,6 +9,7 @@ import dev.firn.granter.store.Declaration;
 import dev.firn.model.settings.ClusterShare;
 import dev.firn.model.settings.CommonSettings;
 import dev.firn.model.settings.Durations;
+import dev.firn.model.settings.Ordering;
 import dev.firn.model.settings.PoolSettings;
 import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Max;
@@ -41,6 +42,10 @@ import org.jspecify.annotations.Nullable;
                 "!has(self.encoding) || !has(self.encoding.scramble) || has(self.encoding.scramble.min) || !has(self.start) || int(self.start) == 1",
         fieldPath = ".encoding.scramble.min",
         message = EncodingSpec.MIN_REMEDY)
+@ValidationRule(
+        value = "!has(self.ordering) || self.ordering != 'Global' || !has(self.store)",
+        fieldPath = ".ordering",
+        message = PoolSettings.ORDERING_WITH_STORE_REMEDY)
 public record SegmentPoolSpec(
         @JsonPropertyDescription(
                 "The first ID. Omit it unless you need small numbers: without it the pool starts from the date, which is safe even if all cluster state is lost. A new pool with it waits for firn start. Lowering it has no effect.")
@@ -76,6 +81,11 @@ public record SegmentPoolSpec(
         @Nullable
         Integer randomGaps,
 
+        @JsonPropertyDescription(
+                "PerHolder, the default, lets IDs rise within each pod. Global makes them rise for all callers, who must then draw through a gateway.")
+        @Nullable
+        Ordering ordering,
+
         @JsonPropertyDescription("Also reserves every range in a database, to run beside an older system.") @Nullable
         StoreSpec store,
 
@@ -95,7 +105,7 @@ public record SegmentPoolSpec(
     public static final long MAX_UNQUOTED = 1L << 53;
 
     static final SegmentPoolSpec EMPTY =
-            new SegmentPoolSpec(null, null, null, null, null, null, null, null, null, null);
+            new SegmentPoolSpec(null, null, null, null, null, null, null, null, null, null, null);
 
     static SegmentPoolSpec of(PoolSettings settings) {
         return new SegmentPoolSpec(
@@ -107,6 +117,7 @@ public record SegmentPoolSpec(
                 new StepSpec(SpecFields.decimal(settings.stepMin()), SpecFields.decimal(settings.stepMax())),
                 Durations.format(settings.bufferDurationMs()),
                 settings.randomGaps(),
+                settings.ordering() == Ordering.Global ? Ordering.Global : null,
                 settings.sql().map(StoreSpec::of).orElse(null),
                 EncodingSpec.of(settings.common().encoding()),
                 settings.common().aliases(),
@@ -142,6 +153,7 @@ public record SegmentPoolSpec(
                 SpecFields.durationMs("spec.bufferDuration", bufferDuration, defaults.bufferDurationMs()),
                 requireNonNullElse(randomGaps, 0),
                 Optional.ofNullable(store).map(StoreSpec::row),
+                requireNonNullElse(ordering, defaults.ordering()),
                 common(cluster, first.orElse(1) == 1));
     }
 

@@ -19,6 +19,8 @@ import dev.firn.model.protocol.RefusedException;
 import dev.firn.model.protocol.Reply;
 import dev.firn.model.protocol.Request;
 import dev.firn.model.settings.Kind;
+import dev.firn.model.settings.Ordering;
+import dev.firn.model.settings.PoolSettings;
 import dev.firn.model.settings.Settings;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -57,6 +59,7 @@ public final class Granter {
     private final LedgerManager ledgers;
     private final WorkerGranter workers;
     private final RangeGranter ranges;
+    private final OrderedGranter ordered;
     private final Secrets secrets;
     private final ReceiptSigner receipts;
     private final Clock clock;
@@ -80,6 +83,7 @@ public final class Granter {
         this.ledgers = ledgers;
         this.workers = new WorkerGranter(store, ledgers, sources.receipts(), controlPlaneClock, random);
         this.ranges = new RangeGranter(ledgers, sources.rows(), sources.receipts(), executor);
+        this.ordered = new OrderedGranter(ledgers, sources.receipts(), random);
         this.receipts = sources.receipts();
         this.secrets = sources.secrets();
         this.clock = clock;
@@ -174,9 +178,20 @@ public final class Granter {
                 .toList();
         LedgerManager.OpenLedger open = ledgers.open(resource, marks);
         Settings settings = open.ledger().allocation().settings();
-        PendingRequest.admit(batch, settings).stream()
-                .filter(pending -> pending.request() instanceof Request.CheckIn)
-                .forEach(pending -> pending.answer(new Reply.CheckedIn(receipts.notice(resource, open))));
+        List<PendingRequest> admitted = PendingRequest.admit(batch, settings);
+        if (settings instanceof PoolSettings pool && pool.ordering() == Ordering.Global) {
+            if (!admitted.isEmpty()) {
+                ordered.serve(resource, open, PublicForms.resolve(resource, settings, secrets), admitted);
+            }
+            return CompletableFuture.completedFuture(null);
+        }
+        for (PendingRequest pending : admitted) {
+            if (pending.request() instanceof Request.CheckIn) {
+                pending.answer(new Reply.CheckedIn(receipts.notice(resource, open)));
+            } else if (pending.request() instanceof Request.OrderedRelease) {
+                pending.answer(new Reply.Released());
+            }
+        }
         List<PendingRequest> requests =
                 batch.stream().filter(PendingRequest::isOpen).toList();
         if (!requests.isEmpty()) {

@@ -16,6 +16,11 @@ record PendingRequest(
         reply.complete(answer);
     }
 
+    /** The grant that is asked for. The request must be for one. */
+    Request.Grant grant() {
+        return request instanceof Request.OrderedGrant ordered ? ordered.grant() : (Request.Grant) request;
+    }
+
     boolean isOpen() {
         return !reply.isDone();
     }

@@ -10,7 +10,6 @@ import dev.firn.model.protocol.LedgerNotice;
 import dev.firn.model.protocol.Range;
 import dev.firn.model.protocol.RangeGrant;
 import dev.firn.model.protocol.Reply;
-import dev.firn.model.protocol.Request;
 import dev.firn.model.settings.PoolSettings;
 import dev.firn.model.settings.SqlRow;
 import java.util.List;
@@ -89,9 +88,7 @@ final class RangeGranter {
                 from,
                 lastOffered,
                 form,
-                requests.stream()
-                        .map(pending -> (Request.Grant) pending.request())
-                        .toList());
+                requests.stream().map(PendingRequest::grant).toList());
     }
 
     private static RangeAllocation accrued(LedgerManager.OpenLedger open) {

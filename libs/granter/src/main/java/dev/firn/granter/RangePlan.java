@@ -3,6 +3,7 @@ package dev.firn.granter;
 import dev.firn.granter.store.RangeAllocation;
 import dev.firn.model.ResourceKey;
 import dev.firn.model.encoding.PublicForm;
+import dev.firn.model.protocol.OrderingLeaseNotice;
 import dev.firn.model.protocol.Range;
 import dev.firn.model.protocol.RangeGrant;
 import dev.firn.model.protocol.Reason;
@@ -10,6 +11,7 @@ import dev.firn.model.protocol.Refusal;
 import dev.firn.model.protocol.Reply;
 import dev.firn.model.protocol.Request;
 import dev.firn.model.settings.ClusterShare;
+import dev.firn.model.settings.Ordering;
 import dev.firn.model.settings.PoolSettings;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,7 +63,7 @@ public record RangePlan(RangeAllocation after, List<Reply> replies) {
                 Range range = new Range(first, first + (size - 1) * share.count(), share.count());
                 allocation = allocation.advanceTo(range.last());
                 replies.add(new RangeGrant(
-                        ledgerUid, request.token(), range, settings.bufferDurationMs(), settings.randomGaps(), form));
+                        ledgerUid, request.token(), range, bufferDurationMs(settings), settings.randomGaps(), form));
             } else if (allocation.isSpent()) {
                 replies.add(spent(request.resource(), settings));
             } else {
@@ -76,6 +78,13 @@ public record RangePlan(RangeAllocation after, List<Reply> replies) {
     public static Refusal spent(ResourceKey resource, PoolSettings settings) {
         return Reason.PoolSpent.because("%s has handed out every ID up to %d. Raise spec.max, or move to a new pool."
                 .formatted(resource, settings.max()));
+    }
+
+    /** A holder's ranges are void once it loses the ordering lease, so it keeps no more than it could use by then. */
+    private static long bufferDurationMs(PoolSettings settings) {
+        return settings.ordering() == Ordering.Global
+                ? Math.min(settings.bufferDurationMs(), OrderingLeaseNotice.DURATION_MS)
+                : settings.bufferDurationMs();
     }
 
     private static long size(PoolSettings settings, Room room, Request.Grant request, int unserved) {

@@ -3,6 +3,7 @@ package dev.firn.granter;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firn.granter.ledger.LedgerManager;
+import dev.firn.granter.store.Holder;
 import dev.firn.granter.store.Mark;
 import dev.firn.model.ResourceKey;
 import dev.firn.model.protocol.LedgerNotice;
@@ -27,6 +28,11 @@ public record ReceiptSigner(Supplier<byte[]> key) {
     LedgerNotice notice(ResourceKey resource, LedgerManager.OpenLedger open) {
         String mark = open.mark().format();
         return new LedgerNotice(open.ledger().floor(), mark + " " + signature(resource, mark));
+    }
+
+    /** What other replicas show to the holder of this pool's ordering lease. No receipt can be made from it, since a mark has a ledger. */
+    String peerCredential(ResourceKey resource, Holder holder) {
+        return signature(resource, "peer=" + holder.token());
     }
 
     /** Returns the receipt's mark, or empty unless the operator signed it for this resource. */

@@ -136,6 +136,11 @@ public final class AllocatorRegistry {
         return version;
     }
 
+    /** Returns the resource's queue, or null if this holder has never drawn from it. */
+    public @Nullable RequestQueue known(ResourceKey resource) {
+        return byResource.get(resource);
+    }
+
     public boolean hasWildcard() {
         return wildcard;
     }

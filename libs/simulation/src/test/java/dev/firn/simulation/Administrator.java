@@ -9,6 +9,7 @@ import dev.firn.granter.store.RecoveryRequest;
 import dev.firn.granter.store.Stored;
 import dev.firn.granter.store.WorkerLease;
 import dev.firn.model.ResourceKey;
+import dev.firn.model.protocol.OrderingLeaseNotice;
 import dev.firn.model.settings.GeneratorSettings;
 import dev.firn.model.settings.PoolSettings;
 import dev.firn.model.settings.Settings;
@@ -138,7 +139,7 @@ final class Administrator {
         return true;
     }
 
-    /** A pool may come back at once, and a generator when its last lease has ended. */
+    /** A resource may come back when its last lease has ended, so a pool with no ordering lease may at once. */
     boolean rebuildFromGit() {
         if (!isIdle() || (spec.countsFromStart() && !store.confirmsNewPools)) {
             return false;
@@ -146,7 +147,9 @@ final class Administrator {
         World.RESOURCES.forEach(store::deleteAll);
         backups.forgetRestoredSpec();
         setBusy(true);
-        long waitMs = spec.layout().isPresent() ? spec.longestLeaseMs() + HeartbeatPolicy.CLUSTER.marginMs() : 0;
+        long waitMs = spec.layout().isPresent()
+                ? spec.longestLeaseMs() + HeartbeatPolicy.CLUSTER.marginMs()
+                : spec.isGloballyOrdered() ? OrderingLeaseNotice.DURATION_MS : 0;
         world.scheduler().after(waitMs, () -> inTurn(1_000, List.of(this::apply)));
         return true;
     }

@@ -6,6 +6,7 @@ import dev.firn.model.settings.Durations;
 import dev.firn.model.settings.GeneratorSettings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -59,6 +60,7 @@ final class Cluster {
                     sidecar.checkpointStore.setFull(true);
                     world.scheduler().after(random.anyScaleUpTo(60_000), () -> sidecar.checkpointStore.setFull(false));
                 });
+            case CheckpointsSwapped -> random.pick(sidecars).swapCheckpointWithSibling();
             case NodeRebooted -> onSidecar(SimulatedPod::reboot);
             case PodReplaced ->
                 onSidecar(sidecar -> {
@@ -121,10 +123,11 @@ final class Cluster {
         replicas.forEach(replica -> replica.crash(durationMs));
     }
 
-    /** Replaces the pods of a resource that is gone, and leaves no more pods than there are workerIds. */
+    /** Replaces the pods that cannot draw from the resource as it now is, and leaves no more pods than there are workerIds. */
     void redeploy() {
         List.copyOf(sidecars).stream()
-                .filter(it -> !it.resource.equals(api.resource()))
+                .filter(it -> !it.resource.equals(api.resource())
+                        || (spec.isGloballyOrdered() && it.mode != HolderMode.Gateway))
                 .forEach(this::replace);
         int room = spec.settings() instanceof GeneratorSettings generator
                 ? generator.ownWorkers().size()
@@ -135,8 +138,21 @@ final class Cluster {
     }
 
     SimulatedPod startPod() {
+        boolean needsGateway = spec.isGloballyOrdered() && (world.faults().isHealed() || !random.oneIn(5));
+        HolderMode mode = needsGateway ? HolderMode.Gateway : random.pick(List.of(HolderMode.values()));
+        Optional<SimulatedPod> sibling = sidecars.stream()
+                .filter(it ->
+                        mode == HolderMode.Embedded && it.hasRoomForSibling() && it.resource.equals(api.resource()))
+                .findFirst();
         SimulatedPod sidecar = new SimulatedPod(
-                world, new Network(world, replicas), checker, api.resource(), api.nowMs(), ++podsStarted);
+                world,
+                new Network(world, replicas, sidecars),
+                checker,
+                api.resource(),
+                api.nowMs(),
+                ++podsStarted,
+                mode,
+                sibling);
         sidecars.add(sidecar);
         return sidecar;
     }
@@ -162,7 +178,8 @@ final class Cluster {
 
     private void suspend(Machine machine) {
         long durationMs = aWhileMs();
-        machine.suspend(durationMs);
+        // Global order is promised only if one of a node's clocks counts the time that it was suspended.
+        machine.suspend(durationMs, spec.isAlwaysGloballyOrdered() || random.oneIn(2));
         world.scheduler().after(durationMs + aWhileMs(), () -> correct(machine));
     }
 

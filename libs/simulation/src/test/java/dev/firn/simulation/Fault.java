@@ -27,6 +27,8 @@ enum Fault {
     SidecarRestartedCleanly,
     CheckpointLost,
     CheckpointVolumeFull,
+    /** Both JVMs of an embedded pod restart, and each resumes from the checkpoint of the other. */
+    CheckpointsSwapped,
     NodeRebooted,
     PodReplaced,
     PodKilled,
@@ -65,10 +67,15 @@ enum Fault {
     OperatorDownAlone,
     EtcdSwappedQuickly,
     StartRaised,
+    OrderingMadeGlobal,
+    OrderingLeaseHolderKilled,
+    OrderingLeaseHolderStopped,
 
     // These are counted as they happen.
     SpecChangeUndone,
     StartConfirmed,
+    RequestForwarded,
+    SecondJvmStarted,
     VersionsReused,
     SnapshotRestoredAgain,
     WriteLandedAfterRestore,

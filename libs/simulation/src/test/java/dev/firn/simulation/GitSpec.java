@@ -10,6 +10,7 @@ import dev.firn.model.settings.Durations;
 import dev.firn.model.settings.EncodingSettings;
 import dev.firn.model.settings.GeneratorSettings;
 import dev.firn.model.settings.Layout;
+import dev.firn.model.settings.Ordering;
 import dev.firn.model.settings.PoolSettings;
 import dev.firn.model.settings.Settings;
 import dev.firn.model.settings.SqlRow;
@@ -24,14 +25,20 @@ final class GitSpec {
     static final String SCRAMBLING_SECRET = "0123456789abcdef";
 
     private final SeededRandom random;
+    private final boolean changesOrdering;
     private Settings settings;
     private long longestLeaseMs;
     private long highestMax;
     private long lowestStart = 1;
+    private Ordering ordering = Ordering.PerHolder;
 
     GitSpec(SeededRandom random) {
         this.random = random;
         set(random.nextInt(2) == 0 ? firstGenerator() : firstPool());
+        if (mayBeGloballyOrdered() && random.oneIn(3)) {
+            order(Ordering.Global);
+        }
+        this.changesOrdering = mayBeGloballyOrdered() && random.oneIn(8);
     }
 
     /** Whether a ledger with the second settings stays within what the first allow for. */
@@ -53,6 +60,26 @@ final class GitSpec {
 
     boolean countsFromStart() {
         return settings instanceof PoolSettings pool && pool.countsFromStart();
+    }
+
+    boolean isGloballyOrdered() {
+        return ordering == Ordering.Global;
+    }
+
+    /** Whether the pool has had global order from the start, and keeps it through every edit. */
+    boolean isAlwaysGloballyOrdered() {
+        return isGloballyOrdered() && !changesOrdering;
+    }
+
+    boolean mayBeGloballyOrdered() {
+        return settings instanceof PoolSettings
+                && !hasRow()
+                && settings.common().cluster().count() == 1;
+    }
+
+    void order(Ordering next) {
+        ordering = next;
+        set(((PoolSettings) settings).withOrdering(next));
     }
 
     boolean hasRow() {
@@ -97,6 +124,9 @@ final class GitSpec {
                             random.oneOf(lowestStart, was.start().getAsLong() + random.anyScaleUpTo(1_000_000)))
                     : was.start();
             set(pool(start, was.max(), maxRate, was.sql(), was.common()));
+            if (changesOrdering) {
+                order(random.pick(List.of(Ordering.values())));
+            }
         }
     }
 
@@ -168,6 +198,7 @@ final class GitSpec {
                     defaults.bufferDurationMs(),
                     0,
                     was.sql(),
+                    ordering,
                     was.common()));
         }
     }
@@ -242,6 +273,7 @@ final class GitSpec {
                 PoolSettings.DEFAULT.bufferDurationMs(),
                 (int) random.oneOf(0, 0, 0, 3),
                 row,
+                ordering,
                 common);
     }
 

@@ -24,7 +24,9 @@ final class GrantOverlapChecker {
     private Optional<String> firstOverlap = Optional.empty();
 
     void sent(Reply reply) {
-        if (reply instanceof RangeGrant grant) {
+        if (reply instanceof Reply.Ordered ordered) {
+            sent(ordered.outcome());
+        } else if (reply instanceof RangeGrant grant) {
             reserved(grant.range());
         } else if (reply instanceof WorkerGrant grant) {
             Window window = grant.window();

@@ -8,6 +8,7 @@ import dev.firn.model.ResourceKey;
 import dev.firn.model.encoding.PublicForm;
 import dev.firn.model.protocol.Range;
 import dev.firn.model.settings.Durations;
+import dev.firn.model.testing.OrderChecker;
 import java.util.Optional;
 
 /** Holds every draw against the promises. A breach is an {@link AssertionError} whose first word names its kind. */
@@ -18,6 +19,8 @@ final class InvariantChecker {
     private final GitSpec spec;
     private final IssuedIds issued = new IssuedIds();
 
+    private Optional<OrderChecker> order;
+    private long events;
     private boolean mustServe;
     private boolean mustNotSkip;
     private long floor;
@@ -29,6 +32,31 @@ final class InvariantChecker {
     InvariantChecker(ApiServer api, GitSpec spec) {
         this.api = api;
         this.spec = spec;
+        this.order = Optional.of(new OrderChecker()).filter(it -> spec.isAlwaysGloballyOrdered());
+    }
+
+    /** From now on the calls of all pods must be in one order. */
+    void demandOrder() {
+        order = order.or(() -> Optional.of(new OrderChecker()));
+    }
+
+    boolean demandsOrder() {
+        return order.isPresent();
+    }
+
+    /** Numbers the starts and ends of calls, since many fall in one simulated millisecond. */
+    long nextEvent() {
+        return ++events;
+    }
+
+    void recordCall(long calledAtEvent, DrawResult.Run run) {
+        order.ifPresent(history -> history.record(calledAtEvent, nextEvent(), run.first(), run.last()));
+    }
+
+    void requireOrder() {
+        order.flatMap(OrderChecker::violation).ifPresent(violation -> {
+            throw new AssertionError("GlobalOrder: " + violation);
+        });
     }
 
     /** A steady application uses a small share of even the smallest layout, so that a lead can drain. */

@@ -52,10 +52,10 @@ final class Machine implements Clock {
     }
 
     /** Monotonic time stands still. The wall clock does too, unless a hardware clock sets it on waking. */
-    void suspend(long durationMs) {
+    void suspend(long durationMs, boolean hasHardwareClock) {
         pause(durationMs);
         mark(world.elapsedMs() + durationMs);
-        step(world.random().oneOf(0, durationMs));
+        step(hasHardwareClock ? durationMs : 0);
     }
 
     /** Counts true time, but not while the machine is paused. */

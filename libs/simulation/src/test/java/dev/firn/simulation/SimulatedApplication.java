@@ -52,13 +52,14 @@ final class SimulatedApplication {
     void drawWildly(RequestQueue queue) {
         SeededRandom random = world.random();
         checkWaits();
-        int wanted = greedy ? 10_000_000 : (int) random.between(1, 3);
+        // Under global order a greedy caller would keep every buffer empty, and leave no old ID to issue out of order.
+        int wanted = greedy && !checker.demandsOrder() ? 10_000_000 : (int) random.between(1, 3);
         for (int runs = 0; runs < MAX_RUNS_PER_TURN && wanted > 0; runs++) {
             DrawResult.Run run = queue.drawAtOnce(wanted);
             if (run == null) {
                 break;
             }
-            record(run, wanted);
+            record(run, wanted, checker.nextEvent());
             wanted -= run.count();
         }
         if (wanted > 0 && waiting.size() < MAX_WAITING_CALLERS && random.oneIn(2)) {
@@ -77,7 +78,7 @@ final class SimulatedApplication {
         if (turns++ % checker.secondsPerSteadyId() == 0) {
             DrawResult.Run run = queue.drawAtOnce(1);
             if (run != null) {
-                record(run, 1);
+                record(run, 1, checker.nextEvent());
             } else {
                 checker.checkShortage(pod);
                 queue.submit(1, new WaitingCaller(1, 1, Durations.HOUR_MS));
@@ -94,9 +95,10 @@ final class SimulatedApplication {
         }
     }
 
-    private void record(DrawResult.Run run, int asked) {
+    private void record(DrawResult.Run run, int asked, long calledAtEvent) {
         world.log(pod, run);
         checker.check(pod, run, asked, lastId);
+        checker.recordCall(calledAtEvent, run);
         lastId = run.last();
         lastAnswer = Optional.of(run);
     }
@@ -105,6 +107,7 @@ final class SimulatedApplication {
         private final int minCount;
         private final int maxCount;
         private final long leavesAtMs;
+        private final long calledAtEvent = checker.nextEvent();
         private final long sinceRunningMs = pod.machine.runningMs();
 
         WaitingCaller(int minCount, int maxCount, long patienceMs) {
@@ -117,7 +120,7 @@ final class SimulatedApplication {
         @Override
         public void receive(Batch batch) {
             leaveQueue();
-            batch.runs().forEach(run -> record(run, maxCount));
+            batch.runs().forEach(run -> record(run, maxCount, calledAtEvent));
             if (batch.size() < minCount || batch.size() > maxCount) {
                 throw new AssertionError("Count: %s answered %d of %d".formatted(pod, batch.size(), maxCount));
             }

@@ -1,23 +1,29 @@
 package dev.firn.simulation;
 
 import dev.firn.granter.store.Holder;
+import dev.firn.issuer.allocator.AllocatorStatus;
 import dev.firn.issuer.allocator.ClockHealth;
 import dev.firn.issuer.allocator.DrawResult;
 import dev.firn.issuer.allocator.IdAllocator;
 import dev.firn.issuer.allocator.IssuerEnvironment;
+import dev.firn.issuer.queue.Caller;
 import dev.firn.issuer.testing.MemoryCheckpointStore;
 import dev.firn.issuer.transport.Deadline;
 import dev.firn.issuer.transport.GrantTransport;
+import dev.firn.issuer.transport.PeerTransport;
 import dev.firn.model.ResourceKey;
 import dev.firn.model.encoding.PublicForm;
+import dev.firn.model.protocol.Peer;
 import dev.firn.model.protocol.Reply;
 import dev.firn.model.protocol.Request;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-/** A pod: a checkpoint volume, a sidecar process that may be restarted on it, and an application. */
+/** One holder in a pod: a checkpoint, a process that may be restarted on it, and an application. */
 final class SimulatedPod {
     final ResourceKey resource;
+    final HolderMode mode;
     final Machine machine;
     final MemoryCheckpointStore checkpointStore = new MemoryCheckpointStore();
 
@@ -26,20 +32,39 @@ final class SimulatedPod {
     private final InvariantChecker checker;
     private final Holder.Pod identity;
     private final SimulatedApplication application;
+    private final int number;
+    private Optional<SimulatedPod> sibling;
     private SimulatedProcess process;
     private int boots;
     private Optional<byte[]> checkpointOnDisk = Optional.empty();
     private boolean stopping;
     private boolean deleted;
     private long cutOffUntilMs;
+    private long cutOffFromPeersUntilMs;
 
-    SimulatedPod(World world, Network network, InvariantChecker checker, ResourceKey resource, long nowMs, int number) {
+    SimulatedPod(
+            World world,
+            Network network,
+            InvariantChecker checker,
+            ResourceKey resource,
+            long nowMs,
+            int number,
+            HolderMode mode,
+            Optional<SimulatedPod> sibling) {
+        this.mode = mode;
+        this.number = number;
+        this.sibling = sibling;
         this.resource = resource;
         this.world = world;
         this.network = network;
         this.checker = checker;
-        this.machine = new Machine(world, nowMs);
-        this.identity = new Holder.Pod(resource.namespace(), "web", "pod-" + number);
+        this.machine = sibling.map(it -> it.machine).orElseGet(() -> new Machine(world, nowMs));
+        this.identity =
+                sibling.map(it -> it.identity).orElse(new Holder.Pod(resource.namespace(), "web", "pod-" + number));
+        sibling.ifPresent(first -> {
+            first.sibling = Optional.of(this);
+            world.faults().count(Fault.SecondJvmStarted);
+        });
         this.application = new SimulatedApplication(world, checker, this);
         startProcess();
         world.scheduler().after(world.random().nextLong(1_000), this::takeTurn);
@@ -81,8 +106,41 @@ final class SimulatedPod {
         restartFrom(checkpointOnDisk);
     }
 
+    boolean hasRoomForSibling() {
+        return mode == HolderMode.Embedded && sibling.isEmpty() && machine.pausedForMs() == 0;
+    }
+
+    /** Returns false unless this is one of two running JVMs of a pod. */
+    boolean swapCheckpointWithSibling() {
+        SimulatedPod other = sibling.filter(it -> !it.deleted && it.boots == boots && machine.pausedForMs() == 0)
+                .orElse(null);
+        if (other != null) {
+            Optional<byte[]> own = checkpointStore.read();
+            restartFrom(other.checkpointStore.read());
+            other.restartFrom(own);
+        }
+        return other != null;
+    }
+
+    String address() {
+        return "10.0.%d.%d:7410".formatted(number / 256, number % 256);
+    }
+
+    void receiveForwarded(String credential, int count, Caller peer) {
+        SimulatedProcess receiver = process;
+        if (world.elapsedMs() >= cutOffFromPeersUntilMs) {
+            receiver.execute(() -> receiver.queue.submitForPeer(credential, count, peer));
+        }
+    }
+
+    boolean holdsOrderingLease() {
+        return process.queue.status().orderingRole().equals(Optional.of(AllocatorStatus.OrderingRole.Issuing));
+    }
+
+    /** Cuts it off from the operator, and a gateway at times from the other replicas too. */
     void cutOff(long durationMs) {
         cutOffUntilMs = world.elapsedMs() + durationMs;
+        cutOffFromPeersUntilMs = mode == HolderMode.Gateway && world.random().oneIn(2) ? cutOffUntilMs : 0;
     }
 
     /** Whether its latest request failed. It may still be finishing a window whose Lease has gone to another. */
@@ -100,7 +158,7 @@ final class SimulatedPod {
 
     @Override
     public String toString() {
-        return identity.uid();
+        return mode + "-" + number;
     }
 
     private void startProcess() {
@@ -108,8 +166,25 @@ final class SimulatedPod {
         stopping = false;
         IssuerEnvironment environment = new IssuerEnvironment(
                 "boot-" + boots, machine, world.random(), world.random(), () -> ClockHealth.unknown("none"));
+        PeerTransport peers = new PeerTransport() {
+            @Override
+            public String ownAddress() {
+                return address();
+            }
+
+            @Override
+            public CompletableFuture<List<DrawResult.Run>> draw(Peer peer, ResourceKey pool, int count) {
+                return world.elapsedMs() < cutOffFromPeersUntilMs
+                        ? new CompletableFuture<>()
+                        : network.forward(peer, pool, count);
+            }
+        };
         process = new SimulatedProcess(
-                world, machine, new IdAllocator(resource, environment, checkpointStore), this::send);
+                world,
+                machine,
+                new IdAllocator(resource, environment, checkpointStore),
+                this::send,
+                Optional.of(peers).filter(it -> mode == HolderMode.Gateway));
     }
 
     /** As the kubelet does, it goes on when the process has stopped or its grace period is over. */

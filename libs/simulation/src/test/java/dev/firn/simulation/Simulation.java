@@ -68,12 +68,16 @@ public final class Simulation {
             awaitAll("refuse a spent layout", it -> it.lastDraw().orElse(null) instanceof DrawResult.Refused);
         } else {
             awaitAll("serve with true stamps", cluster.checker::servesTruly);
-            rideOutOutage();
-            cluster.checker.demandService(false);
+            // A pool with global order is promised no IDs without the operator.
+            if (!cluster.spec.isGloballyOrdered()) {
+                rideOutOutage();
+                cluster.checker.demandService(false);
+            }
             settle();
             new StagedScenarios(world, cluster).runOne();
         }
         cluster.checker.grants.requireDisjoint();
+        cluster.checker.requireOrder();
     }
 
     private void injectFaults() {
@@ -86,6 +90,7 @@ public final class Simulation {
             });
         }
         cluster.checker.grants.requireDisjoint();
+        cluster.checker.requireOrder();
     }
 
     private void heal() {
@@ -108,7 +113,10 @@ public final class Simulation {
         await(
                 "the ledger to settle",
                 () -> cluster.api.ledger().filter(this::isSettled).isPresent());
-        scheduler.sleep(cluster.spec.layout().isPresent() ? 2 * Durations.MINUTE_MS : 10 * Durations.MINUTE_MS);
+        scheduler.sleep(
+                cluster.spec.layout().isPresent() || cluster.spec.isGloballyOrdered()
+                        ? 2 * Durations.MINUTE_MS
+                        : 10 * Durations.MINUTE_MS);
         awaitAll("serve with true stamps", cluster.checker::servesTruly);
     }
 

@@ -5,6 +5,7 @@ import dev.firn.granter.store.ClusterContext;
 import dev.firn.granter.store.ConflictException;
 import dev.firn.granter.store.Declarations;
 import dev.firn.granter.store.Ledger;
+import dev.firn.granter.store.LedgerNotes;
 import dev.firn.granter.store.Mark;
 import dev.firn.granter.store.RangeAllocation;
 import dev.firn.granter.store.SqlRows;
@@ -188,7 +189,12 @@ public final class LedgerManager {
      * @throws ConflictException if the ledger has moved on, or the write may have landed on a restored snapshot
      */
     public OpenLedger reserve(ResourceKey resource, OpenLedger open, Allocation next) {
-        Ledger reserved = open.ledger().reserving(next);
+        return reserve(resource, open, next, open.ledger().notes());
+    }
+
+    /** As {@link #reserve(ResourceKey, OpenLedger, Allocation)}, with new notes in the same write. */
+    public OpenLedger reserve(ResourceKey resource, OpenLedger open, Allocation next, LedgerNotes notes) {
+        Ledger reserved = open.ledger().reserving(next).withNotes(notes);
         if (reserved.equals(open.ledger())) {
             return open;
         }

@@ -146,7 +146,9 @@ public record LedgerRecovery(Ledger ledger, Declaration.Valid spec, long clockMs
         } else {
             recovered = recover((RangeAllocation) adopted(), chosenFloor);
         }
-        Ledger next = settled(recovered);
+        Ledger settled = settled(recovered);
+        // The lost history may have given the ordering lease to anyone, so the record of it says nothing.
+        Ledger next = settled.withNotes(settled.notes().withOrderingLease(Optional.empty()));
         return request.isEmpty()
                 ? next
                 : next.withNotes(next.notes()

@@ -3,6 +3,7 @@ package dev.firn.granter.store;
 import dev.firn.model.PercentEscapes;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
@@ -17,6 +18,7 @@ import java.util.regex.Pattern;
  * @param catchUpAtMs when the control plane's clock, after a step back, reaches the ledger's time again
  * @param unconfirmed whether the pool waits for {@code firn start}
  * @param names each name that it has served, with its turn: of two ledgers, the one with the higher had the name last
+ * @param orderingLease absent until a pool with {@code ordering: Global} is first drawn from, and after a recovery
  */
 public record LedgerNotes(
         HistoryGap gap,
@@ -25,8 +27,10 @@ public record LedgerNotes(
         long reviewedAtMs,
         long catchUpAtMs,
         boolean unconfirmed,
-        Map<String, Long> names) {
-    public static final LedgerNotes NONE = new LedgerNotes(HistoryGap.NONE, 0, 0, 0, 0, false, Map.of());
+        Map<String, Long> names,
+        Optional<OrderingLease> orderingLease) {
+    public static final LedgerNotes NONE =
+            new LedgerNotes(HistoryGap.NONE, 0, 0, 0, 0, false, Map.of(), Optional.empty());
 
     private static final String GAP = "firn.dev/gap";
     private static final String FLOOR = "firn.dev/floor";
@@ -35,6 +39,7 @@ public record LedgerNotes(
     private static final String CATCH_UP_AT = "firn.dev/catch-up-at";
     private static final String UNCONFIRMED = "firn.dev/unconfirmed";
     private static final String NAMES = "firn.dev/names";
+    private static final String ORDERING_LEASE = "firn.dev/ordering-lease";
 
     /**
      * The characters that are escaped in a name. If all that are not ASCII were, the names could outgrow the
@@ -60,38 +65,44 @@ public record LedgerNotes(
                 TextFields.number(TextFields.take(all, REVIEWED_AT)),
                 TextFields.number(TextFields.take(all, CATCH_UP_AT)),
                 Boolean.parseBoolean(TextFields.take(all, UNCONFIRMED)),
-                names);
+                names,
+                Optional.ofNullable(all.get(ORDERING_LEASE)).map(OrderingLease::parse));
     }
 
     /** Returns the annotations whose values differ from those of {@link #NONE}. */
     public Map<String, String> toAnnotations() {
         Map<String, String> annotations = fields();
         annotations.entrySet().removeAll(NONE.fields().entrySet());
+        orderingLease.ifPresent(lease -> annotations.put(ORDERING_LEASE, lease.format()));
         return annotations;
     }
 
     public LedgerNotes withGap(HistoryGap next) {
-        return new LedgerNotes(next, floor, floorAtMs, reviewedAtMs, catchUpAtMs, unconfirmed, names);
+        return new LedgerNotes(next, floor, floorAtMs, reviewedAtMs, catchUpAtMs, unconfirmed, names, orderingLease);
     }
 
     public LedgerNotes withFloor(long next, long atMs) {
-        return new LedgerNotes(gap, next, atMs, reviewedAtMs, catchUpAtMs, unconfirmed, names);
+        return new LedgerNotes(gap, next, atMs, reviewedAtMs, catchUpAtMs, unconfirmed, names, orderingLease);
     }
 
     public LedgerNotes withReviewedAt(long atMs) {
-        return new LedgerNotes(gap, floor, floorAtMs, atMs, catchUpAtMs, unconfirmed, names);
+        return new LedgerNotes(gap, floor, floorAtMs, atMs, catchUpAtMs, unconfirmed, names, orderingLease);
     }
 
     public LedgerNotes withCatchUpAt(long atMs) {
-        return new LedgerNotes(gap, floor, floorAtMs, reviewedAtMs, atMs, unconfirmed, names);
+        return new LedgerNotes(gap, floor, floorAtMs, reviewedAtMs, atMs, unconfirmed, names, orderingLease);
     }
 
     public LedgerNotes withUnconfirmed(boolean next) {
-        return new LedgerNotes(gap, floor, floorAtMs, reviewedAtMs, catchUpAtMs, next, names);
+        return new LedgerNotes(gap, floor, floorAtMs, reviewedAtMs, catchUpAtMs, next, names, orderingLease);
     }
 
     public LedgerNotes withNames(Map<String, Long> next) {
-        return new LedgerNotes(gap, floor, floorAtMs, reviewedAtMs, catchUpAtMs, unconfirmed, next);
+        return new LedgerNotes(gap, floor, floorAtMs, reviewedAtMs, catchUpAtMs, unconfirmed, next, orderingLease);
+    }
+
+    public LedgerNotes withOrderingLease(Optional<OrderingLease> next) {
+        return new LedgerNotes(gap, floor, floorAtMs, reviewedAtMs, catchUpAtMs, unconfirmed, names, next);
     }
 
     private Map<String, String> fields() {

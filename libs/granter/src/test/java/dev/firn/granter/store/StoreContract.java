@@ -89,7 +89,20 @@ public abstract class StoreContract {
     private static LedgerNotes notes() {
         HistoryGap gap = new HistoryGap(
                 HistoryGap.Cause.Replacement, "earlier-uid", NOW_MS - 1, 0, new UpperBound(Long.MAX_VALUE, 31, 37));
-        return new LedgerNotes(gap, (1L << 53) + 1, 41, 43, 47, true, Map.of("Order.Id", 2L, "order_id", 1L));
+        return new LedgerNotes(
+                gap,
+                (1L << 53) + 1,
+                41,
+                43,
+                47,
+                true,
+                Map.of("Order.Id", 2L, "order_id", 1L),
+                Optional.of(new OrderingLease(
+                        "00ff",
+                        Optional.of(new Holder(new Holder.Pod("shop", "gateway", "uid"), "ab")),
+                        "10.0.0.1:7410",
+                        1,
+                        2)));
     }
 
     protected static WorkerLease held(Stored<WorkerLease> read, long ceilingMs) {

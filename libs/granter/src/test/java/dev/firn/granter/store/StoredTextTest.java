@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.firn.model.settings.Kind;
 import dev.firn.model.testing.Tags;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -30,7 +31,8 @@ class StoredTextTest {
                 8,
                 9,
                 true,
-                Map.of("Order.Id", 2L, "orders", 1L));
+                Map.of("Order.Id", 2L, "orders", 1L),
+                Optional.empty());
         Map<String, String> annotations = Map.of(
                 "firn.dev/gap", "bound=3,4,5;cause=Rewind;from=1;ledger=u;until=2",
                 "firn.dev/floor", "6",

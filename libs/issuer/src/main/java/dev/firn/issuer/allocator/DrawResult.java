@@ -1,5 +1,6 @@
 package dev.firn.issuer.allocator;
 
+import dev.firn.model.protocol.Peer;
 import dev.firn.model.protocol.Refusal;
 
 /** The outcome of asking an allocator for IDs. Only a {@link Run} uses any up. */
@@ -16,6 +17,9 @@ public sealed interface DrawResult {
      * longer gets the refusal {@code ifLate}.
      */
     record Wait(long forMs, Refusal ifLate) implements DrawResult {}
+
+    /** Another gateway replica holds the pool's ordering lease, so the IDs must come from there. */
+    record Forward(Peer peer) implements DrawResult {}
 
     record Refused(Refusal refusal) implements DrawResult {}
 }

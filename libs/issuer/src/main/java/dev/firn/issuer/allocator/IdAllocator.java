@@ -1,5 +1,7 @@
 package dev.firn.issuer.allocator;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.firn.model.ResourceKey;
 import dev.firn.model.encoding.PublicForm;
 import dev.firn.model.protocol.LedgerNotice;
@@ -13,7 +15,9 @@ import java.io.UncheckedIOException;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 public final class IdAllocator {
     public static final Refusal STOPPING = Reason.ShuttingDown.because("Firn is stopping in this pod. Retry.");
 
+    private static final Refusal NOT_FOR_THIS_HOLDER =
+            Reason.GrantRejected.because("The operator's reply was not for this holder.");
     private static final long FIRST_BACKOFF_MS = 100;
     private static final long MAX_BACKOFF_MS = 5_000;
 
@@ -39,6 +45,11 @@ public final class IdAllocator {
     private final String token;
 
     private @Nullable IdIssuer issuer;
+    private @Nullable Supplier<String> peerAddress;
+
+    /** This is set while the pool is known to have {@code ordering: Global}, in a holder that may issue such a pool. */
+    private @Nullable OrderingLeaseTracker ordering;
+
     private @Nullable Exchange inFlight;
     private @Nullable Refusal problem;
     private String ledgerUid;
@@ -71,6 +82,11 @@ public final class IdAllocator {
         save(saved.flatMap(Checkpoint::progress));
     }
 
+    /** Lets this holder take a pool's ordering lease. The supplier gives the address at which other replicas reach it. */
+    public synchronized void allowGlobalOrder(Supplier<String> address) {
+        peerAddress = address;
+    }
+
     /** Issues up to {@code count} IDs, each above all earlier ones. */
     public synchronized DrawResult draw(int count) {
         if (count < 1) {
@@ -78,6 +94,11 @@ public final class IdAllocator {
         }
         if (closed) {
             return new DrawResult.Refused(STOPPING);
+        }
+        if (ordering != null && !ordering.isHeld()) {
+            return ordering.holderElsewhere()
+                    .<DrawResult>map(DrawResult.Forward::new)
+                    .orElseGet(this::withoutIds);
         }
         try {
             Optional<DrawResult> draw = issuer == null ? Optional.empty() : issuer.draw(count);
@@ -97,6 +118,9 @@ public final class IdAllocator {
             return Optional.empty();
         }
         boolean wantsGrant = issuer == null || issuer.wantsGrant();
+        if (ordering != null) {
+            return pollOrdered(ordering, wantsGrant, waiting);
+        }
         if (!(wantsGrant || environment.clock().monotonicMs() >= checkInAtMonotonicMs) || retryInMs() > 0) {
             return Optional.empty();
         }
@@ -110,6 +134,43 @@ public final class IdAllocator {
         }
         inFlight = new Exchange(request, environment.clock().monotonicMs());
         return Optional.of(inFlight);
+    }
+
+    private Optional<Exchange> pollOrdered(OrderingLeaseTracker lease, boolean wantsRange, long waiting) {
+        if (retryInMs() > 0 || (lease.dueInMs() > 0 && !(wantsRange && lease.isHeld()))) {
+            return Optional.empty();
+        }
+        Request.Grant grant = issuer == null
+                ? new Request.Grant(resource, token, OptionalInt.empty(), waiting, 0)
+                : issuer.request(token, waiting).with(receipt);
+        // The time is read first, so that a pause can only shorten the lease.
+        long sentAtMonotonicMs = environment.clock().monotonicMs();
+        inFlight = new Exchange(
+                lease.request(grant, wantsRange, requireNonNull(peerAddress).get()), sentAtMonotonicMs);
+        return Optional.of(inFlight);
+    }
+
+    /** How long until the ordering lease must be renewed or asked about. It is empty for any other resource, and while a request is on its way. */
+    public synchronized OptionalLong orderingDueInMs() {
+        return ordering == null || closed || inFlight != null
+                ? OptionalLong.empty()
+                : OptionalLong.of(Math.max(retryInMs(), ordering.dueInMs()));
+    }
+
+    public synchronized boolean isGloballyOrdered() {
+        return ordering != null;
+    }
+
+    /** Whether this holder has had the ordering lease, and the operator gave this credential to those that forward to it. */
+    public synchronized boolean isPeerCredential(String presented) {
+        return ordering != null && ordering.isCredential(presented);
+    }
+
+    /** Records that the holder of the ordering lease did not serve a forwarded request. */
+    public synchronized void doubtOrderingLeaseHolder() {
+        if (ordering != null) {
+            ordering.doubtHolder();
+        }
     }
 
     /** How long {@link #poll} holds back after a failure. */
@@ -154,12 +215,15 @@ public final class IdAllocator {
     }
 
     /** Stops issuing for good and closes the checkpoint. Only then is there a release to send. */
-    public synchronized Optional<Request.Release> close() {
+    public synchronized Optional<Request.OfHolder> close() {
         closed = true;
         // A holder that saw no grant releases too, since the operator may have written one. None of it was used.
-        Optional<Request.Release> release = issuer == null
+        Optional<Request.Release> ofWorkerId = issuer == null
                 ? Optional.of(new Request.Release(resource, token, OptionalInt.empty(), 0))
                 : issuer.close(token);
+        Optional<Request.OfHolder> release = ordering != null
+                ? Optional.of(new Request.OrderedRelease(resource, token))
+                : ofWorkerId.map(Request.OfHolder.class::cast);
         try {
             save(Optional.ofNullable(issuer).map(IdIssuer::progress));
             return release;
@@ -170,7 +234,10 @@ public final class IdAllocator {
 
     public synchronized AllocatorStatus status() {
         return new AllocatorStatus(
-                resource, Optional.ofNullable(issuer).map(IdIssuer::holdings), Optional.ofNullable(problem));
+                resource,
+                Optional.ofNullable(issuer).map(IdIssuer::holdings),
+                Optional.ofNullable(ordering).map(OrderingLeaseTracker::role),
+                Optional.ofNullable(problem));
     }
 
     /** The public form of the IDs. It is empty until the first grant, and never changes after that. */
@@ -185,6 +252,50 @@ public final class IdAllocator {
     }
 
     private Optional<Refusal> take(Exchange exchange, Reply reply) {
+        // Only the answer to the latest request may change what this holder believes of the ordering.
+        boolean isLatest = exchange.equals(inFlight);
+        if (reply instanceof Reply.Ordered ordered) {
+            return isLatest ? takeOrdered(exchange, ordered) : Optional.of(NOT_FOR_THIS_HOLDER);
+        }
+        if (isLatest && reply instanceof Refusal refusal && refusal.is(Reason.GatewayRequired)) {
+            return beginGlobalOrder(refusal);
+        }
+        if (isLatest && reply instanceof RangeGrant) {
+            ordering = null;
+        }
+        return takeOutcome(exchange, reply);
+    }
+
+    /** Drops the ranges from before the pool had {@code ordering: Global}. A holder that may issue such a pool asks for its lease next. */
+    private Optional<Refusal> beginGlobalOrder(Refusal refusal) {
+        if (issuer instanceof SnowflakeIssuer) {
+            return Optional.of(redefined(resource));
+        }
+        if (issuer != null) {
+            dropThrough(issuer.highWaterMark());
+        }
+        if (peerAddress == null) {
+            return Optional.of(refusal);
+        }
+        ordering = new OrderingLeaseTracker(environment.clock());
+        return Optional.empty();
+    }
+
+    private Optional<Refusal> takeOrdered(Exchange exchange, Reply.Ordered ordered) {
+        if (ordering == null || !ordered.token().equals(token)) {
+            return Optional.of(NOT_FOR_THIS_HOLDER);
+        }
+        if (issuer == null) {
+            issuer = issuerFor(RangeIssuer.unused(ordered.form()));
+        } else if (!issuer.form().equals(ordered.form())) {
+            return Optional.of(redefined(resource));
+        }
+        dropThrough(ordered.lease().floor());
+        ordering.accept(ordered.lease(), exchange.sentAtMonotonicMs);
+        return takeOutcome(exchange, ordered.outcome());
+    }
+
+    private Optional<Refusal> takeOutcome(Exchange exchange, Reply reply) {
         if (reply instanceof Refusal refusal) {
             // After a rollback, an older operator refuses check-ins but still grants, so that is no failure.
             return exchange.request instanceof Request.CheckIn && refusal.is(Reason.BadRequest)
@@ -195,12 +306,12 @@ public final class IdAllocator {
         if (reply instanceof WorkerGrant grant && grant.token().equals(token)) {
             rejection = takeGrant(exchange, grant, SnowflakeIssuer.unused(grant), grant.ledgerUid(), grant.notice());
         } else if (reply instanceof RangeGrant grant && grant.token().equals(token)) {
-            rejection = takeGrant(exchange, grant, RangeIssuer.unused(grant), grant.ledgerUid(), grant.notice());
+            rejection = takeGrant(exchange, grant, RangeIssuer.unused(grant.form()), grant.ledgerUid(), grant.notice());
         } else if (reply instanceof Reply.CheckedIn checkedIn) {
             applyNotice(exchange, checkedIn.notice());
             rejection = Optional.empty();
         } else {
-            return Optional.of(Reason.GrantRejected.because("The operator's reply was not for this holder."));
+            return Optional.of(NOT_FOR_THIS_HOLDER);
         }
         try {
             save(Optional.ofNullable(issuer).map(IdIssuer::progress));
@@ -259,7 +370,11 @@ public final class IdAllocator {
 
     private DrawResult withoutIds() {
         if (problem == null) {
-            return new DrawResult.Wait(FIRST_BACKOFF_MS, AllocatorStatus.awaitingGrant(resource));
+            return new DrawResult.Wait(
+                    FIRST_BACKOFF_MS,
+                    ordering == null || ordering.isHeld()
+                            ? AllocatorStatus.awaitingGrant(resource)
+                            : AllocatorStatus.awaitingOrderingLease(resource));
         }
         Refusal refusal = issuer instanceof SnowflakeIssuer
                 ? Reason.GrantExpired.because("The lease on a workerId of %s ran out, and could not be extended: %s"
@@ -279,7 +394,10 @@ public final class IdAllocator {
                 : new RangeIssuer(resource, environment, checkpoint, (RangeIssuer.Saved) progress);
     }
 
-    private void save(Optional<IdIssuer.Progress> progress) {
+    /** Under global order no range is saved, since a later process would not know that it needs the lease to issue from one. */
+    private void save(Optional<IdIssuer.Progress> latest) {
+        Optional<IdIssuer.Progress> progress = latest.map(
+                it -> ordering != null && it instanceof RangeIssuer.Saved ranges ? ranges.withoutRanges() : it);
         checkpointStore.write(
                 new Checkpoint(resource, environment.bootId(), token, closed, progress, ledgerUid, receipt).encode());
     }

@@ -47,6 +47,16 @@ final class RangeIssuer implements IdIssuer {
         Saved {
             ranges = List.copyOf(ranges);
         }
+
+        /** Counts every range as used, so that a later process issues from none of them. */
+        Saved withoutRanges() {
+            return new Saved(
+                    ranges.stream().mapToLong(Range::last).reduce(usedThrough, Math::max),
+                    List.of(),
+                    bufferDurationMs,
+                    randomGaps,
+                    form);
+        }
     }
 
     private final ResourceKey resource;
@@ -79,8 +89,8 @@ final class RangeIssuer implements IdIssuer {
     }
 
     /** The state before a first grant is accepted. */
-    static Saved unused(RangeGrant first) {
-        return new Saved(0, List.of(), 0, 0, first.form());
+    static Saved unused(PublicForm form) {
+        return new Saved(0, List.of(), 0, 0, form);
     }
 
     @Override

@@ -71,6 +71,11 @@ public record HolderMetrics(
                         "How far the node's clock was ahead of the operator's at the last grant.",
                         offsetMs / 1e3));
 
+        status.orderingRole()
+                .ifPresent(role -> out.flag(
+                        "firn_ordering_lease_held",
+                        "1 in the gateway replica that issues a pool with ordering: Global.",
+                        role == AllocatorStatus.OrderingRole.Issuing));
         AllocatorStatus.Holdings holdings = status.holdings().orElse(null);
         if (holdings instanceof AllocatorStatus.Snowflakes snowflakes) {
             out.gauge("firn_lease_left_seconds", "Time until the grant's ceiling.", snowflakes.leaseLeftMs() / 1e3);

@@ -42,7 +42,10 @@ final class GrantFetcher {
         this.statistics = statistics;
         this.changes = changes;
         this.onChange = onChange;
-        this.retryTimer = new WakeUpTimer(scheduler, clock, onChange);
+        this.retryTimer = new WakeUpTimer(scheduler, clock, () -> {
+            onChange.run();
+            wakeForOrderingLease();
+        });
     }
 
     /** Sends a request if the allocator needs a grant or is due to check in. At most one is under way. */
@@ -61,7 +64,7 @@ final class GrantFetcher {
                 () -> allocator.close().ifPresentOrElse(release -> release(release, onStopped), onStopped));
     }
 
-    private void release(Request.Release release, Runnable onStopped) {
+    private void release(Request.OfHolder release, Runnable onStopped) {
         operator.release(release, reply -> {
             changes.noteRelease(reply);
             onStopped.run();
@@ -71,7 +74,7 @@ final class GrantFetcher {
     private void accept(IdAllocator.Exchange exchange, Reply reply) {
         allocator.accept(exchange, reply);
         AllocatorStatus status = allocator.status();
-        if (exchange.request() instanceof Request.Grant) {
+        if (!(exchange.request() instanceof Request.CheckIn)) {
             statistics.noteGrantRequest(status.problem().isEmpty());
         }
         if (reply instanceof WorkerGrant grant) {
@@ -84,5 +87,11 @@ final class GrantFetcher {
         }
         onChange.run();
         inFlight.end();
+        wakeForOrderingLease();
+    }
+
+    /** An ordering lease needs requests at finer times than the upkeep gives. */
+    void wakeForOrderingLease() {
+        allocator.orderingDueInMs().ifPresent(dueInMs -> retryTimer.wakeWithin(dueInMs + 1));
     }
 }

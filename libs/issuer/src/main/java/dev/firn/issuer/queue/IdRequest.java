@@ -10,6 +10,8 @@ record IdRequest(Caller caller, int count, Fill fill, long arrivedAtMonotonicNs)
         PART_IF_SCARCE,
         /** A single run, however short. */
         ONE_RUN,
+        /** As {@link #WHOLE}, for another replica. It is never forwarded again, so that no request goes round in a circle. */
+        FOR_PEER,
         /** No IDs. The caller only waits until one could be drawn. */
         NONE
     }

@@ -3,14 +3,18 @@ package dev.firn.issuer.queue;
 import dev.firn.issuer.allocator.AllocatorStatus;
 import dev.firn.issuer.allocator.DrawResult;
 import dev.firn.issuer.allocator.IdAllocator;
+import dev.firn.issuer.transport.PeerTransport;
 import dev.firn.model.Clock;
 import dev.firn.model.ResourceKey;
 import dev.firn.model.encoding.IdCodec;
+import dev.firn.model.protocol.Peer;
 import dev.firn.model.protocol.Reason;
 import dev.firn.model.protocol.Refusal;
 import dev.firn.model.settings.Layout;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +28,7 @@ public final class RequestQueue {
 
     private final IdAllocator allocator;
     private final GrantFetcher fetcher;
+    private final Forwarder forwarder;
     private final Clock clock;
     private final ResourceKey resource;
     private final StateChangeLogger changes;
@@ -50,6 +55,9 @@ public final class RequestQueue {
         this.fetcher = new GrantFetcher(allocator, context, statistics, changes, this::afterFetch);
         this.timer = new WakeUpTimer(context.scheduler(), clock, this::serve);
         this.hasStarted = allocator.status().holdings().isPresent();
+        this.forwarder =
+                new Forwarder(resource, context.peers().orElse(PeerTransport.ALONE), context, new ForwardedAnswers());
+        context.peers().ifPresent(peers -> allocator.allowGlobalOrder(peers::ownAddress));
     }
 
     /**
@@ -70,6 +78,7 @@ public final class RequestQueue {
         if (!(draw instanceof DrawResult.Run run)) {
             return null;
         }
+        forwarder.cancel();
         statistics.issued(run.count());
         durations.observe(clock.monotonicNs() - startNs, run.count());
         fetch();
@@ -89,6 +98,20 @@ public final class RequestQueue {
     /** As {@link #submit}, but the batch is one run, and may be shorter. */
     public void submitForOneRun(int maxCount, Caller caller) {
         submit(maxCount, IdRequest.Fill.ONE_RUN, caller);
+    }
+
+    /** As {@link #submit}, for the requests that another replica forwards. It refuses unless this one holds the ordering lease. */
+    public void submitForPeer(String credential, int count, Caller caller) {
+        if (allocator.isPeerCredential(credential)) {
+            submit(count, IdRequest.Fill.FOR_PEER, caller);
+        } else {
+            caller.refuse(AllocatorStatus.awaitingOrderingLease(resource));
+        }
+    }
+
+    /** Whether the pool has {@code ordering: Global}, so that a caller must not keep its IDs for later. */
+    public boolean isGloballyOrdered() {
+        return allocator.isGloballyOrdered();
     }
 
     /** Answers with an empty batch once the first grant has brought the layout and the encoding. */
@@ -157,6 +180,7 @@ public final class RequestQueue {
                 ? new AllocatorStatus(
                         resource,
                         Optional.of(new AllocatorStatus.Ranges(ranges.buffered() + drawn.size())),
+                        status.orderingRole(),
                         status.problem())
                 : status;
     }
@@ -239,15 +263,31 @@ public final class RequestQueue {
     private boolean drawFor(IdRequest oldest) {
         DrawResult draw = allocator.draw(oldest.count() - drawn.size());
         if (draw instanceof DrawResult.Run run) {
+            forwarder.cancel();
             drawn.add(run);
             waiting.noteDrawn(clock.monotonicNs());
         } else if (draw instanceof DrawResult.Refused refused) {
             endWait(oldest, refused.refusal());
         } else if (draw instanceof DrawResult.Wait wait) {
             waiting.removeThoseOfGoneCallers();
-            return waiting.isEmpty() || (isPool() && serveFromDrawn(wait)) || endOverdueWait(wait);
+            return waiting.isEmpty() || (sharesDrawnIds() && serveFromDrawn(wait)) || endOverdueWait(wait);
+        } else if (draw instanceof DrawResult.Forward forward) {
+            return forwardTo(forward.peer());
         }
         return true;
+    }
+
+    /** Has the waiting requests served by the holder of the ordering lease. Returns as {@link #drawFor} does. */
+    private boolean forwardTo(Peer holder) {
+        drawn.dropThrough(Long.MAX_VALUE);
+        Refusal moving = AllocatorStatus.awaitingOrderingLease(resource);
+        Optional<IdRequest> ofAPeer = waiting.oldestOfAPeer();
+        if (ofAPeer.isPresent()) {
+            endWait(ofAPeer.get(), moving);
+            return true;
+        }
+        forwarder.forwardIfIdle(holder, waiting);
+        return endOverdueWait(new DrawResult.Wait(Forwarder.RETRY_MS, moving));
     }
 
     /** Answers one request that can do without the IDs that a pool is waiting for. Returns false if there is none. */
@@ -264,8 +304,8 @@ public final class RequestQueue {
 
     /** Ends the wait of one request that is overdue. Returns false, with the timer set, if none is. */
     private boolean endOverdueWait(DrawResult.Wait wait) {
-        IdRequest due = waiting.dueFirst(isPool());
-        long leftNs = waiting.deadlineNs(due, isPool()) - clock.monotonicNs();
+        IdRequest due = waiting.dueFirst(sharesDrawnIds());
+        long leftNs = waiting.deadlineNs(due, sharesDrawnIds()) - clock.monotonicNs();
         if (leftNs > 0) {
             timer.wakeWithin(Math.min(wait.forMs(), TimeUnit.NANOSECONDS.toMillis(leftNs) + 1));
             return false;
@@ -278,7 +318,7 @@ public final class RequestQueue {
     private void endWait(IdRequest request, Refusal refusal) {
         boolean isOldest = request.equals(waiting.oldest());
         int available = isOldest ? drawn.size() : spareIds();
-        if (isPool() && request.neededIds(true) <= available) {
+        if (sharesDrawnIds() && request.neededIds(true) <= available) {
             deliver(request, available, isOldest ? drawn::take : drawn::takeSpare);
         } else {
             abandon(request);
@@ -302,13 +342,10 @@ public final class RequestQueue {
         request.caller().receive(batch);
     }
 
-    /**
-     * Removes an unserved request. A pool's drawn IDs stay for later callers, but snowflakes are dropped, since their
-     * timestamps would go stale.
-     */
+    /** Removes an unserved request, and the IDs that were drawn for it unless later callers may have them. */
     private void abandon(IdRequest request) {
         finish(request);
-        if (!isPool()) {
+        if (!sharesDrawnIds()) {
             drawn.dropThrough(Long.MAX_VALUE);
         }
     }
@@ -326,11 +363,15 @@ public final class RequestQueue {
 
     /** How many IDs may go to later requests while the oldest waits. */
     private int spareIds() {
-        return drawn.spare() > 0 && waiting.isOldestPassable(clock.monotonicNs()) && isPool() ? drawn.spare() : 0;
+        return drawn.spare() > 0 && waiting.isOldestPassable(clock.monotonicNs()) && sharesDrawnIds()
+                ? drawn.spare()
+                : 0;
     }
 
-    private boolean isPool() {
-        return allocator.status().holdings().orElse(null) instanceof AllocatorStatus.Ranges;
+    /** Whether IDs that were drawn for one request may go to a later one. Snowflakes would go stale, and globally ordered IDs would be out of order. */
+    private boolean sharesDrawnIds() {
+        return !allocator.isGloballyOrdered()
+                && allocator.status().holdings().orElse(null) instanceof AllocatorStatus.Ranges;
     }
 
     private void refuse(Caller caller, Refusal refusal) {
@@ -349,5 +390,32 @@ public final class RequestQueue {
         dropThrough(allocator.floor());
         hasStarted |= allocator.status().hasIds();
         serve();
+    }
+
+    private final class ForwardedAnswers implements Forwarder.Listener {
+        @Override
+        public void onIds(List<IdRequest> requests, DrawnRuns ids) {
+            answerEach(requests, request -> deliver(request, ids.size(), ids::take));
+        }
+
+        @Override
+        public void onRefusal(List<IdRequest> requests, Refusal refusal) {
+            answerEach(requests, request -> endWait(request, refusal));
+        }
+
+        @Override
+        public void onPeerLost() {
+            allocator.doubtOrderingLeaseHolder();
+            fetcher.wakeForOrderingLease();
+        }
+
+        private void answerEach(List<IdRequest> requests, Consumer<IdRequest> answer) {
+            for (IdRequest request : requests) {
+                if (waiting.contains(request) && !request.caller().isGone()) {
+                    answer.accept(request);
+                }
+            }
+            serve();
+        }
     }
 }

@@ -25,6 +25,7 @@ final class StateChangeLogger {
     private int workerId = NO_WORKER;
     private boolean followsNode = true;
     private long rollbacks;
+    private boolean holdsOrderingLease;
 
     StateChangeLogger(ResourceKey resource) {
         this.resource = resource;
@@ -34,6 +35,15 @@ final class StateChangeLogger {
         // A pool at its rate limit is refused and granted by turns, so that is logged only if callers are refused.
         Optional<Refusal> problem = status.problem().filter(it -> !it.is(Reason.RateLimited));
         grantReason = noteRefusal(grantReason, problem, "no grant", "the operator answers again");
+        if (holdsOrderingLease != status.orderingRole().equals(Optional.of(AllocatorStatus.OrderingRole.Issuing))) {
+            holdsOrderingLease = !holdsOrderingLease;
+            LOG.log(
+                    INFO,
+                    resource
+                            + (holdsOrderingLease
+                                    ? ": holds the ordering lease"
+                                    : ": no longer holds the ordering lease"));
+        }
         if (status.holdings().orElse(null) instanceof AllocatorStatus.Snowflakes snowflakes) {
             snowflakes.window().ifPresent(this::noteWorker);
             noteClock(snowflakes);

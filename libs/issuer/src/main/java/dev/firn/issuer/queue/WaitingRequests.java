@@ -1,6 +1,9 @@
 package dev.firn.issuer.queue;
 
 import dev.firn.model.WaiterQueue;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
@@ -60,6 +63,31 @@ final class WaitingRequests {
         return requests.oldest();
     }
 
+    boolean contains(IdRequest request) {
+        return requests.stream().anyMatch(request::equals);
+    }
+
+    Optional<IdRequest> oldestOfAPeer() {
+        return requests.stream()
+                .filter(request -> request.fill() == IdRequest.Fill.FOR_PEER)
+                .findFirst();
+    }
+
+    /** The oldest requests, as many as one batch can answer. */
+    List<IdRequest> oldestInOneBatch() {
+        List<IdRequest> oldest = new ArrayList<>();
+        int room = Batch.MAX_IDS;
+        for (Iterator<IdRequest> all = requests.stream().iterator(); all.hasNext(); ) {
+            IdRequest request = all.next();
+            room -= request.count();
+            if (room < 0) {
+                break;
+            }
+            oldest.add(request);
+        }
+        return oldest;
+    }
+
     /** Whether later requests may be served before the oldest, which must exist. */
     boolean isOldestPassable(long monotonicNs) {
         return monotonicNs - oldest().arrivedAtMonotonicNs() >= PASSABLE_AFTER_NS;
@@ -79,9 +107,10 @@ final class WaitingRequests {
     }
 
     /** Finds the request with the earliest deadline. There must be a request. */
-    IdRequest dueFirst(boolean isPool) {
+    IdRequest dueFirst(boolean sharesDrawnIds) {
         return requests.stream()
-                .reduce((due, other) -> deadlineNs(other, isPool) - deadlineNs(due, isPool) < 0 ? other : due)
+                .reduce((due, other) ->
+                        deadlineNs(other, sharesDrawnIds) - deadlineNs(due, sharesDrawnIds) < 0 ? other : due)
                 .orElseThrow();
     }
 
@@ -89,8 +118,8 @@ final class WaitingRequests {
      * The request's deadline, in monotonic time. Only a request for several IDs of a pool waits on while IDs keep
      * arriving.
      */
-    long deadlineNs(IdRequest request, boolean isPool) {
-        long progressNs = isPool && request.neededIds(true) > 1
+    long deadlineNs(IdRequest request, boolean sharesDrawnIds) {
+        long progressNs = sharesDrawnIds && request.neededIds(true) > 1
                 ? Math.max(0, drawnAtMonotonicNs - request.arrivedAtMonotonicNs())
                 : 0;
         return request.arrivedAtMonotonicNs() + Math.min(progressNs + MAX_WAIT_NS, MAX_BATCH_WAIT_NS);

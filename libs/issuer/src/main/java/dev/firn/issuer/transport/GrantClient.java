@@ -38,17 +38,17 @@ public final class GrantClient {
     }
 
     /**
-     * Gives a workerId back, with a few retries. It waits as long as for a grant, since many pods stop at once just when
+     * Gives a workerId or an ordering lease back, with a few retries. It waits as long as for a grant, since many pods stop at once just when
      * nodes are busiest. A workerId that is not released comes free when its lease ends.
      */
-    public void release(Request.Release release, Consumer<Reply> onReply) {
+    public void release(Request.OfHolder release, Consumer<Reply> onReply) {
         release(
                 release,
                 RELEASE_ATTEMPTS,
                 new Deadline<>(scheduler, GrantTransport.REPLY_TIMEOUT_MS, TIMED_OUT, onReply));
     }
 
-    private void release(Request.Release release, int attemptsLeft, Consumer<Reply> onReply) {
+    private void release(Request.OfHolder release, int attemptsLeft, Consumer<Reply> onReply) {
         send(release, reply -> {
             if (reply instanceof Refusal && attemptsLeft > 1) {
                 scheduler.schedule(RELEASE_RETRY_MS, () -> release(release, attemptsLeft - 1, onReply));

@@ -57,7 +57,10 @@ public class IdAllocatorRaceTest {
 
         @Operation
         public long close() {
-            return allocator.close().map(Request.Release::unusedFromMs).orElse(0L);
+            return allocator
+                    .close()
+                    .map(release -> ((Request.Release) release).unusedFromMs())
+                    .orElse(0L);
         }
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.issuer.testing.MemoryCheckpointStore;
 import dev.firn.model.ResourceKey;
+import dev.firn.model.protocol.Request;
 import dev.firn.model.settings.Layout;
 import dev.firn.model.testing.FakeClock;
 import java.io.IOException;
@@ -43,7 +44,8 @@ class ReleasedCheckpointTest {
     void aReleasedWorkerIdStaysReleased() throws IOException {
         IdAllocator allocator = resume("stopped", "orders");
         assertThat(allocator.draw(1)).isInstanceOf(DrawResult.Wait.class);
-        assertThat(allocator.close().orElseThrow().unusedFromMs()).isEqualTo(Layout.DEFAULT.startMs(LAST_TICK + 1));
+        assertThat(((Request.Release) allocator.close().orElseThrow()).unusedFromMs())
+                .isEqualTo(Layout.DEFAULT.startMs(LAST_TICK + 1));
     }
 
     private IdAllocator resume(String state, String name) throws IOException {

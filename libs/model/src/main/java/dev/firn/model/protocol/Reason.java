@@ -34,6 +34,7 @@ public enum Reason {
 
     // The sidecar cannot issue.
     AwaitingGrant(100),
+    AwaitingOrderingLease(100),
     GrantExpired(1_000),
     GrantRejected(5_000),
     ClockRolledBack(1_000),

@@ -1,11 +1,21 @@
 package dev.firn.model.protocol;
 
 import dev.firn.model.ResourceKey;
+import dev.firn.model.encoding.PublicForm;
 
 /** The operator's answer to a {@link Request}. */
-public sealed interface Reply permits WorkerGrant, RangeGrant, Reply.CheckedIn, Reply.Released, Reply.Found, Refusal {
+public sealed interface Reply
+        permits WorkerGrant, RangeGrant, Reply.Ordered, Reply.CheckedIn, Reply.Released, Reply.Found, Refusal {
     /** The holder has no workerId now, whether or not it had one. */
     record Released() implements Reply {}
+
+    /**
+     * Answers a {@link Request.OrderedGrant}.
+     *
+     * @param token of the holder that asked
+     * @param outcome a range, the reason why there is none, or a check-in if none was due
+     */
+    record Ordered(String token, OrderingLeaseNotice lease, PublicForm form, Reply outcome) implements Reply {}
 
     record CheckedIn(LedgerNotice notice) implements Reply {}
 

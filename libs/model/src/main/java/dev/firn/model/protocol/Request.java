@@ -3,7 +3,7 @@ package dev.firn.model.protocol;
 import dev.firn.model.ResourceKey;
 import java.util.OptionalInt;
 
-/** What a sidecar asks of the operator. */
+/** What a holder asks of the operator. */
 public sealed interface Request {
     /** Asks which resource of the pod's own namespace has this name or alias. */
     record Lookup(String name) implements Request {}
@@ -18,7 +18,9 @@ public sealed interface Request {
          */
         String token();
 
-        OptionalInt workerId();
+        default OptionalInt workerId() {
+            return OptionalInt.empty();
+        }
 
         /** The receipt from the holder's latest {@link LedgerNotice}, or empty text. */
         default String receipt() {
@@ -36,11 +38,6 @@ public sealed interface Request {
 
         /** Within this time the operator has heard from every holder that can reach it, with room for one retry. */
         public static final long HEARD_WITHIN_MS = 75_000;
-
-        @Override
-        public OptionalInt workerId() {
-            return OptionalInt.empty();
-        }
     }
 
     /**
@@ -68,4 +65,31 @@ public sealed interface Request {
      * @param workerId saves a search, if the holder knows it
      */
     record Release(ResourceKey resource, String token, OptionalInt workerId, long unusedFromMs) implements OfHolder {}
+
+    /**
+     * Takes or renews a pool's ordering lease, or else asks who holds it.
+     *
+     * @param grant is served only if {@code wantsRange} and this holder then has the lease, or if the pool has no global order
+     * @param address where other replicas reach this one, as in {@link Peer}. It is empty only where there can be no other
+     * @param expiredRenewalId a renewal that this replica has seen for {@link OrderingLeaseNotice#EXPIRY_MS}, or empty text
+     */
+    record OrderedGrant(Grant grant, boolean wantsRange, String address, String expiredRenewalId) implements OfHolder {
+        @Override
+        public ResourceKey resource() {
+            return grant.resource();
+        }
+
+        @Override
+        public String token() {
+            return grant.token();
+        }
+
+        @Override
+        public String receipt() {
+            return grant.receipt();
+        }
+    }
+
+    /** Gives a pool's ordering lease back. The holder has stopped issuing. */
+    record OrderedRelease(ResourceKey resource, String token) implements OfHolder {}
 }

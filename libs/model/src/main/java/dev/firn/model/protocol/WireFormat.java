@@ -40,6 +40,14 @@ public final class WireFormat {
         } else if (request instanceof Request.Grant grant) {
             out.put("type", "Grant").put("needed", grant.needed()).put("wanted", grant.wanted());
 
+        } else if (request instanceof Request.OrderedGrant ordered) {
+            out.values.putAll(write(ordered.grant()));
+            out.put("type", "OrderedGrant")
+                    .put("wantsRange", ordered.wantsRange())
+                    .put("address", ordered.address())
+                    .put("expiredRenewalId", ordered.expiredRenewalId());
+        } else if (request instanceof Request.OrderedRelease) {
+            out.put("type", "OrderedRelease");
         } else if (request instanceof Request.CheckIn) {
             out.put("type", "CheckIn");
         } else if (request instanceof Request.Release release) {
@@ -64,17 +72,19 @@ public final class WireFormat {
         OptionalInt workerId =
                 message.containsKey("workerId") ? OptionalInt.of(in.small("workerId")) : OptionalInt.empty();
         return switch (in.text("type")) {
-            case "Grant" ->
-                new Request.Grant(
-                        resource,
-                        token,
-                        workerId,
-                        in.number("needed"),
-                        in.number("wanted"),
-                        in.notice().receipt());
+            case "Grant" -> readGrant(resource, token, workerId, in);
+            case "OrderedGrant" ->
+                new Request.OrderedGrant(
+                        readGrant(resource, token, workerId, in),
+                        in.flag("wantsRange"),
+                        in.address(),
+                        in.text("expiredRenewalId"));
+            case "OrderedRelease" -> new Request.OrderedRelease(resource, token);
             case "CheckIn" -> new Request.CheckIn(resource, token, in.notice().receipt());
             case "Release" -> new Request.Release(resource, token, workerId, in.number("unusedFromMs"));
-            default -> throw new IllegalArgumentException("type must be Grant, CheckIn, Release or Lookup");
+            default ->
+                throw new IllegalArgumentException(
+                        "type must be Grant, OrderedGrant, CheckIn, Release, OrderedRelease or Lookup");
         };
     }
 
@@ -93,6 +103,8 @@ public final class WireFormat {
                     .put("randomGaps", grant.randomGaps());
             writeForm(grant.form(), out);
             out.put(grant.notice());
+        } else if (reply instanceof Reply.Ordered ordered) {
+            writeOrdered(ordered, out);
         } else if (reply instanceof Reply.CheckedIn checkedIn) {
             out.put("type", "CheckedIn").put(checkedIn.notice());
         } else if (reply instanceof Reply.Found found) {
@@ -110,7 +122,46 @@ public final class WireFormat {
 
     public static Reply readReply(Map<String, ?> message) {
         Fields in = new Fields(message);
-        return switch (in.text("type")) {
+        return in.text("type").equals("Ordered") ? readOrdered(in) : readReply(in.text("type"), in);
+    }
+
+    private static Request.Grant readGrant(ResourceKey resource, String token, OptionalInt workerId, Fields in) {
+        return new Request.Grant(
+                resource,
+                token,
+                workerId,
+                in.number("needed"),
+                in.number("wanted"),
+                in.notice().receipt());
+    }
+
+    /** The outcome's fields stand beside the lease's, and its type is under another name. */
+    private static void writeOrdered(Reply.Ordered ordered, Fields out) {
+        OrderingLeaseNotice lease = ordered.lease();
+        out.values.putAll(write(ordered.outcome()));
+        out.put("outcome", out.text("type"))
+                .put("type", "Ordered")
+                .put("token", ordered.token())
+                .put("renewalId", lease.renewalId())
+                .put("isOwn", lease.isOwn())
+                .put("leaseFloor", lease.floor());
+        lease.peer().ifPresent(peer -> out.put("address", peer.address()).put("credential", peer.credential()));
+        writeForm(ordered.form(), out);
+    }
+
+    private static Reply readOrdered(Fields in) {
+        Optional<Peer> peer = in.values.containsKey("address")
+                ? Optional.of(new Peer(in.address(), in.text("credential")))
+                : Optional.empty();
+        return new Reply.Ordered(
+                in.text("token"),
+                new OrderingLeaseNotice(in.text("renewalId"), in.flag("isOwn"), peer, in.number("leaseFloor")),
+                readForm(in),
+                readReply(in.text("outcome"), in));
+    }
+
+    private static Reply readReply(String type, Fields in) {
+        return switch (type) {
             case "WorkerGrant" -> readWorkerGrant(in);
             case "RangeGrant" ->
                 new RangeGrant(
@@ -237,6 +288,13 @@ public final class WireFormat {
                 throw new IllegalArgumentException(name + " must be present, as a string");
             }
             return value;
+        }
+
+        String address() {
+            if (!Peer.ADDRESS.matcher(text("address")).matches()) {
+                throw new IllegalArgumentException("address must be an IP address and a port");
+            }
+            return text("address");
         }
 
         boolean flag(String name) {

@@ -22,10 +22,13 @@ public record PoolSettings(
         long bufferDurationMs,
         int randomGaps,
         Optional<SqlRow> sql,
+        Ordering ordering,
         CommonSettings common)
         implements Settings {
     public static final long DEFAULT_MAX_RATE_WITH_START = 10_000;
     public static final int MAX_RANDOM_GAPS = 1_000;
+    public static final String ORDERING_WITH_STORE_REMEDY =
+            "cannot be Global with spec.store, since the other system would issue out of order: remove one of the two";
 
     public static final PoolSettings DEFAULT = new PoolSettings(
             OptionalLong.empty(),
@@ -48,6 +51,29 @@ public record PoolSettings(
                 "spec.bufferDuration", bufferDurationMs, Durations.SECOND_MS, Durations.HOUR_MS);
         InvalidSpecException.requireWithin("spec.randomGaps", randomGaps, 0, MAX_RANDOM_GAPS);
         common.encoding().requireScramblable(start.orElse(1));
+        if (ordering == Ordering.Global && sql.isPresent()) {
+            throw new InvalidSpecException("spec.ordering", ORDERING_WITH_STORE_REMEDY);
+        }
+        if (ordering == Ordering.Global && common.cluster().count() > 1) {
+            throw new InvalidSpecException(
+                    "spec.ordering",
+                    "cannot be Global in one of %d clusters, since clusters never talk to each other: remove it, or use an installation whose cluster.count is 1"
+                            .formatted(common.cluster().count()));
+        }
+    }
+
+    /** Creates a pool with the default ordering. */
+    public PoolSettings(
+            OptionalLong start,
+            long max,
+            long maxRate,
+            long stepMin,
+            long stepMax,
+            long bufferDurationMs,
+            int randomGaps,
+            Optional<SqlRow> sql,
+            CommonSettings common) {
+        this(start, max, maxRate, stepMin, stepMax, bufferDurationMs, randomGaps, sql, Ordering.PerHolder, common);
     }
 
     @Override
@@ -73,7 +99,12 @@ public record PoolSettings(
     }
 
     public PoolSettings withMaxRate(long next) {
-        return new PoolSettings(start, max, next, stepMin, stepMax, bufferDurationMs, randomGaps, sql, common);
+        return new PoolSettings(
+                start, max, next, stepMin, stepMax, bufferDurationMs, randomGaps, sql, ordering, common);
+    }
+
+    public PoolSettings withOrdering(Ordering next) {
+        return new PoolSettings(start, max, maxRate, stepMin, stepMax, bufferDurationMs, randomGaps, sql, next, common);
     }
 
     /** Whether only the ledger knows the pool's position, since it follows neither the date nor a database row. */

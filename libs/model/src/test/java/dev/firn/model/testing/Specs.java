@@ -78,6 +78,7 @@ public final class Specs {
                     it.bufferDurationMs(),
                     it.randomGaps(),
                     it.sql(),
+                    it.ordering(),
                     common);
         }
         GeneratorSettings it = (GeneratorSettings) settings;

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  * @param staged whether only the staged scenario at the end of a run can show it
  */
 record Mutant(String name, List<String> excerpts, Optional<String> breach, boolean staged) {
-    private static final Set<String> BREACHES_AFTER_HEALING = Set.of("Progress", "Outage", "Skip", "Floor");
+    private static final Set<String> BREACHES_AFTER_HEALING = Set.of("Progress", "Outage", "Skip", "Floor", "Handover");
 
     /** A mutant with which the simulation must find a duplicate. */
     static Mutant of(String name, String... excerpts) {

@@ -153,10 +153,12 @@ final class Mutants {
                     .failingWith("Order"),
             Mutant.of("serves-void-drawn-ids", "[[dropThrough(allocator.floor()); =>]] hasStarted |=")
                     .notSimulated(),
-            Mutant.of("delivers-part-of-batch", "if (isPool() && [[request.neededIds(true) => 1]] <= available) {")
+            Mutant.of(
+                            "delivers-part-of-batch",
+                            "if (sharesDrawnIds() && [[request.neededIds(true) => 1]] <= available) {")
                     .failingWith("Count"),
             Mutant.of("leaves-caller-waiting", """
-                long leftNs = [[waiting.deadlineNs(due, isPool()) - clock.monotonicNs() => Integer.MAX_VALUE]];
+                long leftNs = [[waiting.deadlineNs(due, sharesDrawnIds()) - clock.monotonicNs() => Integer.MAX_VALUE]];
                 """).failingWith("Wait"),
             Mutant.of(
                             "waits-for-lost-reply",
@@ -378,6 +380,48 @@ final class Mutants {
                             "if (!(wantsGrant [[|| environment.clock().monotonicMs() >= checkInAtMonotonicMs =>]])")
                     .failingWith("Floor"));
 
+    private static final List<Mutant> ORDERING_RULES = List.of(
+            outOfOrder(
+                    "issues-without-ordering-lease",
+                    "if ([[ordering != null && !ordering.isHeld() => false]]) { return ordering.holderElsewhere()"),
+            outOfOrder("shares-ordering-lease", "return [[=> true ||]] isHeldBy(holder) || isFree || hasNoPeers"),
+            outOfOrder(
+                    "outlives-ordering-lease", "nowMs - sentAtMonotonicMs < [[=> 10 *]] OrderingLeaseNotice.VALID_MS"),
+            outOfOrder("holds-through-suspend", "wallOffsetAtSendMs) < [[MAX_CLOCK_JUMP_MS => Long.MAX_VALUE]];"),
+            outOfOrder("takes-over-early", "firstSeenAtMonotonicMs >= OrderingLeaseNotice.EXPIRY_MS [[=> / 9]];"),
+            outOfOrder(
+                    "keeps-ranges-of-earlier-lease", "[[dropThrough(ordered.lease().floor()); =>]] ordering.accept("),
+            outOfOrder(
+                    "resumes-ordered-ranges",
+                    "it instanceof RangeIssuer.Saved ranges ? [[ranges.withoutRanges() => it]] : it"),
+            outOfOrder(
+                    "releases-anothers-ordering-lease",
+                    "return [[isHeldBy(holder) => true]] ? with(new OrderingLease(renewalId, Optional.empty()"),
+            Mutant.of(
+                            "keeps-ordering-lease-after-recovery",
+                            "Ledger next = settled[[.withNotes(settled.notes().withOrderingLease(Optional.empty())) =>]];")
+                    .notSimulated(),
+            Mutant.of("takes-unknown-ordering-lease", "it.holder().isEmpty()).orElse([[!hasGranted => true]]);")
+                    .notSimulated(),
+            Mutant.of("trusts-lease-past-moved-counter", "it.isHeldBy(holder) [[&& it.counter() == counterBefore =>]])")
+                    .notSimulated(),
+            Mutant.of(
+                            "counts-lease-from-reply",
+                            "sentAtMonotonicMs = [[requestSentAtMonotonicMs => nowMs]]; wallOffsetAtSendMs =")
+                    .notSimulated(),
+            Mutant.of(
+                            "keeps-ordered-ids-for-later",
+                            "return [[!allocator.isGloballyOrdered() && =>]] allocator.status().holdings()")
+                    .notSimulated(),
+            outOfOrder(
+                            "keeps-ranges-from-before-global-order",
+                            "[[dropThrough(issuer.highWaterMark()); =>]] } if (peerAddress == null)")
+                    .inStagedScenario(),
+            Mutant.of(
+                            "never-releases-ordering-lease",
+                            "release = [[ordering != null => false]] ? Optional.of(new Request.OrderedRelease(")
+                    .failingWith("Handover"));
+
     static final List<Mutant> ALL = Stream.of(
                     WORKER_RULES,
                     POOL_RULES,
@@ -386,9 +430,14 @@ final class Mutants {
                     START_RULES,
                     MARK_RULES,
                     OUTAGE_RULES,
-                    HANDOVER_RULES)
+                    HANDOVER_RULES,
+                    ORDERING_RULES)
             .flatMap(List::stream)
             .toList();
 
     private Mutants() {}
+
+    private static Mutant outOfOrder(String name, String excerpt) {
+        return Mutant.of(name, excerpt).failingWith("GlobalOrder");
+    }
 }
