@@ -9,7 +9,7 @@
 
   <artifactId>firn-allocator-sidecar</artifactId>
   <name>Firn sidecar</name>
-  <description>Serves IDs to one pod: sockets, checkpoint and clock health</description>
+  <description>Serves IDs to one pod, or as a gateway to callers with keys</description>
 
   <properties>
     <!-- The tests' own JVM is short-lived, and leaves the cores to the processes that it starts. -->
@@ -68,10 +68,10 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- For a gateway's keys. A sidecar loads none of it. -->
       <groupId>org.yaml</groupId>
       <artifactId>snakeyaml</artifactId>
       <version>2.5</version>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>redis.clients</groupId>

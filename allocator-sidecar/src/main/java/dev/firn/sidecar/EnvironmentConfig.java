@@ -8,12 +8,16 @@ import dev.firn.issuer.pod.HolderVariables;
 import dev.firn.issuer.pod.OperatorEndpoint;
 import dev.firn.model.SidecarPorts;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
 /** Reads settings from environment variables. A bad one is a {@link StartException} that names it. */
 final class EnvironmentConfig {
+
+    /** A drain must end before the event loop's limit on a wait. */
+    private static final int MAX_DRAIN_S = 25;
 
     record Relay(String address, int port, int chronyPort) {}
 
@@ -41,6 +45,32 @@ final class EnvironmentConfig {
                 holder.chronyRelay());
     }
 
+    /** A gateway reads what the webhook sets as a sidecar does. */
+    GatewayOptions gateway() {
+        if (variables.optional("FIRN_IDS", Function.identity()).isEmpty()) {
+            throw new StartException(
+                    "FIRN_IDS is not set, so the webhook did not see this pod. Install the gateway outside kube-system and the operator's namespace, and run: firn doctor");
+        }
+        SidecarOptions pod = sidecar();
+        return new GatewayOptions(
+                pod.bindings(),
+                pod.checkpointDir(),
+                "0.0.0.0",
+                pod.statusAddress(),
+                pod.ports(),
+                pod.chronyRelay(),
+                Optional.of(variables.required("FIRN_KEYS", "the file or the folder that holds the keys", Path::of)),
+                variables
+                        .optional("FIRN_TLS_DIR", Path::of)
+                        .map(dir -> new GatewayOptions.TlsFiles(dir.resolve("tls.crt"), dir.resolve("tls.key"))),
+                variables
+                        .optional("FIRN_DRAIN_SECONDS", EnvironmentConfig::drain)
+                        .orElse(Duration.ofSeconds(5)),
+                variables
+                        .optional("FIRN_SHOW_NAMES", EnvironmentVariables::flag)
+                        .orElse(false));
+    }
+
     OperatorEndpoint operator() {
         return holder.operator();
     }
@@ -62,5 +92,11 @@ final class EnvironmentConfig {
                 variables
                         .optional("FIRN_CHRONY_PORT", text -> port(text, MAX_PORT))
                         .orElse(323));
+    }
+
+    private static Duration drain(String text) {
+        EnvironmentVariables.require(
+                text.matches("[0-9]{1,2}") && Integer.parseInt(text) <= MAX_DRAIN_S, text, "0 to " + MAX_DRAIN_S);
+        return Duration.ofSeconds(Integer.parseInt(text));
     }
 }

@@ -11,9 +11,11 @@ import dev.firn.sidecar.clock.ChronyRelay;
 import dev.firn.sidecar.http.BoundedServer;
 import dev.firn.sidecar.net.ConnectionLimit;
 import dev.firn.sidecar.net.EventLoop;
+import io.vertx.core.Vertx;
 import java.util.List;
+import java.util.function.Function;
 
-/** The image's entry point: the sidecar or, by its argument, the {@code chrony-relay} or a {@code ping}. */
+/** The image's entry point: the sidecar or, by its argument, the {@code gateway}, the {@code chrony-relay} or a {@code ping}. */
 public final class Main {
     private static final System.Logger LOG = System.getLogger(Main.class.getName());
 
@@ -37,10 +39,10 @@ public final class Main {
     /** Starts what the arguments name, and returns the task that stops it. */
     private static Runnable start(List<String> args, EnvironmentConfig environment) {
         if (args.isEmpty()) {
-            SidecarOptions options = environment.sidecar();
-            OperatorEndpoint operator = environment.operator();
-            return Sidecar.startWith(
-                    options, vertx -> new HttpsGrantTransport(vertx, operator, GrantTransport.REPLY_TIMEOUT_MS))::close;
+            return Sidecar.startWith(environment.sidecar(), transportTo(environment.operator()))::close;
+        }
+        if (args.equals(List.of("gateway"))) {
+            return Gateway.startWith(environment.gateway(), transportTo(environment.operator()))::close;
         }
         if (args.equals(List.of("chrony-relay"))) {
             return startRelay(environment.relay());
@@ -48,7 +50,12 @@ public final class Main {
         if (args.equals(List.of("ping"))) {
             System.exit(Ping.succeeds(environment.sidecarUrl()) ? 0 : 1);
         }
-        throw new StartException("The arguments are " + args + ": give none for the sidecar, or chrony-relay or ping.");
+        throw new StartException(
+                "The arguments are " + args + ": give none for the sidecar, or gateway, chrony-relay or ping.");
+    }
+
+    private static Function<Vertx, GrantTransport> transportTo(OperatorEndpoint operator) {
+        return vertx -> new HttpsGrantTransport(vertx, operator, GrantTransport.REPLY_TIMEOUT_MS);
     }
 
     private static Runnable startRelay(EnvironmentConfig.Relay settings) {

@@ -1,6 +1,6 @@
 package dev.firn.sidecar;
 
-/** The sidecar could not start. The message names the cause and the remedy. */
+/** A sidecar or a gateway could not start. The message names the cause and the remedy. */
 public final class StartException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

@@ -15,6 +15,7 @@ import dev.firn.model.Clock;
 import dev.firn.model.protocol.Request;
 import dev.firn.model.settings.Layout;
 import dev.firn.model.testing.Specs;
+import dev.firn.sidecar.access.PodAccess;
 import dev.firn.sidecar.net.BusyPoll;
 import dev.firn.sidecar.net.ConnectionLimit;
 import dev.firn.sidecar.net.EventLoop;
@@ -285,7 +286,10 @@ class RedisProtocolTest extends EmbeddedSidecarFixture {
                 null,
                 new FileNameCache(folder),
                 new QueueContext(operator, loop, Clock.SYSTEM));
-        new Listeners(loop).onSocket(redisSocket(), RedisServer.starter(limit, none, BusyPoll.on(loop), 100));
+        new Listeners(loop)
+                .onSocket(
+                        redisSocket(),
+                        RedisServer.starter(limit, new PodAccess(none, limit.heap()), BusyPoll.on(loop), 100));
         RedisCaller idle = connectRedis();
         RedisCaller deaf = connectRedis();
         assertThat(List.of(idle.call("PING"), deaf.call("PING"))).containsOnly("+PONG");

@@ -39,7 +39,7 @@ class ArchitectureTest {
             libs/sql          | sql granter model                                   | org.postgresql org.mariadb
             libs/manifests    | manifests crds granter model                        | io.fabric8.kubernetes.api.model com.fasterxml org.yaml
             crds              | crds granter model                                  | io.fabric8 com.fasterxml.jackson
-            allocator-sidecar | sidecar issuer model                                | io.vertx io.netty
+            allocator-sidecar | sidecar issuer model                                | io.vertx io.netty org.yaml jdk.net
             cli               | cli sidecar manifests sql crds issuer granter model | picocli io.fabric8 com.fasterxml org.yaml org.apache.commons.csv com.alibaba.druid
             operator          | operator sql crds granter model                     | io.quarkus io.quarkiverse.operatorsdk io.smallrye org.eclipse.microprofile.health io.micrometer io.prometheus.client jakarta org.jboss.logging io.vertx io.netty io.javaoperatorsdk io.fabric8 com.fasterxml org.bouncycastle com.github.benmanes.caffeine
             """)

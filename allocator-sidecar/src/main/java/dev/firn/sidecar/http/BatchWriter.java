@@ -1,7 +1,7 @@
 package dev.firn.sidecar.http;
 
 import dev.firn.issuer.queue.Batch;
-import dev.firn.sidecar.net.ConnectionLimit;
+import dev.firn.sidecar.net.HeapBudget;
 import dev.firn.sidecar.net.HeapReservation;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;
@@ -12,23 +12,23 @@ public final class BatchWriter {
     private static final int MAX_PIECES_PER_TURN = 8;
 
     private final Vertx vertx;
-    private final ConnectionLimit limit;
+
     private final long maxStreamMs;
 
     /** Creates a writer that hangs up on a client which takes longer than {@code maxStreamMs} to read a batch. */
-    public BatchWriter(Vertx vertx, ConnectionLimit limit, long maxStreamMs) {
+    public BatchWriter(Vertx vertx, long maxStreamMs) {
         this.vertx = vertx;
-        this.limit = limit;
+
         this.maxStreamMs = maxStreamMs;
     }
 
-    void write(HttpServerRequest request, BatchText text) {
+    void write(HttpServerRequest request, HeapBudget heap, BatchText text) {
         HttpServerResponse response = request.response();
         String first = text.nextPiece();
-        HeapReservation reservation = limit.reserveForBatch();
+        HeapReservation reservation = HeapReservation.forBatch();
         if (text.isDone()) {
             Replies.begin(response, text.contentType()).end(first);
-        } else if (reservation.growTo(text.heapBytes())) {
+        } else if (reservation.growTo(text.heapBytes(), heap)) {
             Replies.begin(response, text.contentType()).setChunked(true);
             new Transfer(request, text, reservation).begin(first);
         } else {

@@ -4,9 +4,15 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.firn.model.protocol.Reason;
 import dev.firn.model.protocol.RefusedException;
+import dev.firn.sidecar.net.ConnectionGuard;
 import dev.firn.sidecar.net.ConnectionLimit;
 import dev.firn.sidecar.net.EventLoop;
 import dev.firn.sidecar.net.Server;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelOption;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.http.HttpHeaders;
@@ -15,7 +21,10 @@ import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.SocketAddress;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** An HTTP/1 server that limits what a client can make it hold. The API behind it refuses by throwing {@link RefusedException}. */
 public final class BoundedServer {
@@ -35,7 +44,13 @@ public final class BoundedServer {
     }
 
     public static Server.Starter starter(ConnectionLimit limit, Handler<HttpServerRequest> api) {
-        return (loop, address) -> listen(loop, address, limit, ConnectionLimit.MAX_UNREAD_MS, api)
+        return starter(limit, onSharedHeap(limit), api);
+    }
+
+    /** {@code handlers} gives what each connection gets between its guard and the HTTP parser. */
+    static Server.Starter starter(
+            ConnectionLimit limit, Function<Channel, List<ChannelHandler>> handlers, Handler<HttpServerRequest> api) {
+        return (loop, address) -> listen(loop, address, limit, ConnectionLimit.MAX_UNREAD_MS, handlers, api)
                 .map(server -> () -> server.shutdown(SHUTDOWN_GRACE_MS, TimeUnit.MILLISECONDS));
     }
 
@@ -46,6 +61,20 @@ public final class BoundedServer {
             ConnectionLimit limit,
             long maxUnreadMs,
             Handler<HttpServerRequest> api) {
+        return listen(loop, address, limit, maxUnreadMs, onSharedHeap(limit), api);
+    }
+
+    private static Function<Channel, List<ChannelHandler>> onSharedHeap(ConnectionLimit limit) {
+        return channel -> List.of(new RequestHeapEstimator(limit, limit::heap));
+    }
+
+    private static Future<HttpServer> listen(
+            EventLoop loop,
+            SocketAddress address,
+            ConnectionLimit limit,
+            long maxUnreadMs,
+            Function<Channel, List<ChannelHandler>> handlers,
+            Handler<HttpServerRequest> api) {
         HttpServerOptions options = new HttpServerOptions()
                 .setHttp2ClearTextEnabled(false)
                 .setPerMessageWebSocketCompressionSupported(false)
@@ -55,13 +84,30 @@ public final class BoundedServer {
                 .setMaxHeaderSize(MAX_HEADER_BYTES)
                 .setAcceptBacklog(ConnectionLimit.ACCEPT_BACKLOG)
                 .setIdleTimeout(limit.httpIdleTimeoutS());
-        loop.onNextListeningSocket(listener -> ConnectionGuard.install(listener, limit, maxUnreadMs));
+        loop.onNextListeningSocket(listener -> {
+            listener.config().setOption(ChannelOption.SO_RCVBUF, limit.receiveBufferBytes());
+            onEachAccepted(
+                    listener,
+                    channel -> channel.pipeline()
+                            .addFirst(handlers.apply(channel).toArray(ChannelHandler[]::new))
+                            .addFirst(new ConnectionGuard(limit, maxUnreadMs)));
+        });
         return loop.vertx()
                 .createHttpServer(options)
                 .connectionHandler(connection -> connection.exceptionHandler(broken -> connection.close()))
                 .invalidRequestHandler(BoundedServer::refuseMalformed)
                 .requestHandler(new BoundedServer(api)::skipBody)
                 .listen(address);
+    }
+
+    private static void onEachAccepted(Channel listener, Consumer<Channel> setUp) {
+        listener.pipeline().addFirst(new ChannelInboundHandlerAdapter() {
+            @Override
+            public void channelRead(ChannelHandlerContext context, Object accepted) {
+                setUp.accept((Channel) accepted);
+                context.fireChannelRead(accepted);
+            }
+        });
     }
 
     private void skipBody(HttpServerRequest request) {

@@ -1,11 +1,11 @@
 package dev.firn.sidecar.http;
 
-import dev.firn.issuer.AllocatorRegistry;
 import dev.firn.issuer.queue.Batch;
 import dev.firn.issuer.queue.Caller;
 import dev.firn.issuer.queue.RequestQueue;
 import dev.firn.model.protocol.Refusal;
 import dev.firn.model.protocol.RefusedException;
+import dev.firn.sidecar.access.Access;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.function.Consumer;
 
@@ -16,8 +16,8 @@ import java.util.function.Consumer;
  */
 record HttpCaller(HttpServerRequest request, Consumer<Batch> onBatch, Consumer<Refusal> onRefusal) implements Caller {
     /** Passes the name's queue on, at once if the name is known. {@code use} may refuse, as {@code onBatch} may. */
-    void withQueue(AllocatorRegistry registry, String name, Consumer<RequestQueue> use) {
-        registry.find(name, queue -> orRefuse(() -> use.accept(queue)), onRefusal);
+    void withQueue(Access access, String name, Consumer<RequestQueue> use) {
+        access.find(name, queue -> orRefuse(() -> use.accept(queue)), onRefusal);
     }
 
     @Override

@@ -8,14 +8,15 @@ import dev.firn.issuer.allocator.DrawResult;
 import dev.firn.issuer.allocator.UuidGenerator;
 import dev.firn.issuer.queue.Batch;
 import dev.firn.issuer.queue.RequestQueue;
-import io.vertx.core.Handler;
+import dev.firn.sidecar.access.Access;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.json.JsonObject;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Routes the HTTP requests of applications, and answers those of Firn's own API. */
-public final class IdApi implements Handler<HttpServerRequest> {
+public final class IdApi {
     private static final String IDS = "/v1/ids/";
     private static final String DECODE = "/decode/";
     private static final String ENCODE = "/encode/";
@@ -37,66 +38,73 @@ public final class IdApi implements Handler<HttpServerRequest> {
         this.writer = writer;
         this.uuids = uuids;
         this.leaf = new LeafApi(registry, writer);
-        this.tinyid = new TinyidApi(registry, writer);
+        this.tinyid = new TinyidApi(writer);
     }
 
-    @Override
-    public void handle(HttpServerRequest request) {
+    public void handle(HttpServerRequest request, Access access) {
         String path = requireNonNullElse(request.path(), "");
         if (path.startsWith(IDS)) {
+            access.requireAccepted();
             int slash = path.indexOf('/', IDS.length());
             int nameEnd = slash < 0 ? path.length() : slash;
-            named(request, Requests.decode(path.substring(IDS.length(), nameEnd)), path.substring(nameEnd));
+            named(request, access, Requests.decode(path.substring(IDS.length(), nameEnd)), path.substring(nameEnd));
         } else if (path.equals("/v1/uuid")) {
-            generate(request, uuids::nextUuid);
+            generate(request, access, uuids::nextUuid);
         } else if (path.equals("/v1/ulid")) {
-            generate(request, uuids::nextUlid);
+            generate(request, access, uuids::nextUlid);
         } else if (path.equals("/v1/status")) {
-            Replies.json(request.response(), StatusDocument.forOwnPod(registry, clockHealth.get()));
-        } else if (!leaf.answer(request, path) && !tinyid.answer(request, path)) {
+            status(request, access);
+        } else if (!leaf.answer(request, access, path) && !tinyid.answer(request, access, path)) {
+            access.requireAccepted();
             Replies.noSuchPath(request.response(), PATHS);
         }
     }
 
-    private void named(HttpServerRequest request, String name, String rest) {
-        RequestQueue known = registry.known(name);
+    private void named(HttpServerRequest request, Access access, String name, String rest) {
+        RequestQueue known = access.known(name);
         if (known != null) {
-            route(request, known, rest);
+            route(request, access, known, rest);
         } else {
-            caller(request, batch -> {}).withQueue(registry, name, queue -> route(request, queue, rest));
+            caller(request, batch -> {}).withQueue(access, name, queue -> route(request, access, queue, rest));
         }
     }
 
-    private void route(HttpServerRequest request, RequestQueue queue, String rest) {
+    private void route(HttpServerRequest request, Access access, RequestQueue queue, String rest) {
         if (rest.isEmpty()) {
             OptionalInt count = Requests.count(request);
-            submit(request, queue, count.orElse(1), Requests.format(request, count));
+            submit(request, access, queue, count.orElse(1), Requests.format(request, count));
         } else if (rest.equals("/runs")) {
-            submitForRuns(request, queue);
+            submitForRuns(request, access, queue);
         } else if (rest.equals("/pairs")) {
-            queue.submitUpTo(
+            access.submitUpTo(
+                    queue,
                     Requests.count(request).orElse(1),
-                    caller(request, batch -> writer.write(request, BatchText.pairsOf(batch))));
+                    caller(request, batch -> writer.write(request, access.heap(), BatchText.pairsOf(batch))));
         } else if (rest.equals("/form")) {
             Requests.requireNoQuery(request);
-            onceGranted(request, queue, () -> Replies.json(request.response(), ConversionApi.form(queue)));
+            onceGranted(request, access, queue, () -> Replies.json(request.response(), ConversionApi.form(queue)));
         } else if (rest.startsWith(DECODE)) {
             String text = Requests.decode(rest.substring(DECODE.length()));
-            onceGranted(request, queue, () -> Replies.json(request.response(), ConversionApi.decode(queue, text)));
+            onceGranted(
+                    request, access, queue, () -> Replies.json(request.response(), ConversionApi.decode(queue, text)));
         } else if (rest.startsWith(ENCODE)) {
             String text = rest.substring(ENCODE.length());
-            onceGranted(request, queue, () -> Replies.text(request.response(), ConversionApi.encode(queue, text)));
+            onceGranted(
+                    request, access, queue, () -> Replies.text(request.response(), ConversionApi.encode(queue, text)));
         } else {
             Replies.noSuchPath(request.response(), PATHS);
         }
     }
 
-    private void submit(HttpServerRequest request, RequestQueue queue, int count, BatchFormat format) {
-        DrawResult.Run one = format == BatchFormat.BARE ? queue.drawAtOnce(1) : null;
+    private void submit(HttpServerRequest request, Access access, RequestQueue queue, int count, BatchFormat format) {
+        DrawResult.Run one = format == BatchFormat.BARE ? access.drawAtOnce(queue, 1) : null;
         if (one != null) {
             Replies.text(request.response(), queue.codec().encode(one.first()));
         } else {
-            queue.submit(count, caller(request, batch -> writer.write(request, BatchText.of(batch, format))));
+            access.submit(
+                    queue,
+                    count,
+                    caller(request, batch -> writer.write(request, access.heap(), BatchText.of(batch, format))));
         }
     }
 
@@ -104,14 +112,14 @@ public final class IdApi implements Handler<HttpServerRequest> {
      * Asks for raw runs. It checks consent before drawing, so that a refusal costs no IDs, and again in case the first
      * grant came meanwhile.
      */
-    private void submitForRuns(HttpServerRequest request, RequestQueue queue) {
+    private void submitForRuns(HttpServerRequest request, Access access, RequestQueue queue) {
         int count = Requests.count(request).orElse(1);
         if (queue.status().holdings().isPresent()) {
             requireConsentToRawIds(request, queue);
         }
-        queue.submitUpTo(count, caller(request, batch -> {
+        access.submitUpTo(queue, count, caller(request, batch -> {
             requireConsentToRawIds(request, queue);
-            writer.write(request, BatchText.of(batch, BatchFormat.JSON_RUNS));
+            writer.write(request, access.heap(), BatchText.of(batch, BatchFormat.JSON_RUNS));
         }));
     }
 
@@ -127,15 +135,25 @@ public final class IdApi implements Handler<HttpServerRequest> {
         }
     }
 
-    private void onceGranted(HttpServerRequest request, RequestQueue queue, Runnable reply) {
-        queue.awaitFirstGrant(caller(request, none -> reply.run()));
+    private void onceGranted(HttpServerRequest request, Access access, RequestQueue queue, Runnable reply) {
+        access.awaitFirstGrant(queue, caller(request, none -> reply.run()));
     }
 
-    private void generate(HttpServerRequest request, Supplier<String> next) {
+    private void generate(HttpServerRequest request, Access access, Supplier<String> next) {
+        access.requireAccepted();
         OptionalInt count = Requests.count(request);
+        access.countGenerated(count.orElse(1));
         writer.write(
                 request,
+                access.heap(),
                 new BatchText(Requests.format(request, count), count.orElse(1), piece -> piece.append(next.get())));
+    }
+
+    private void status(HttpServerRequest request, Access access) {
+        access.requireAccepted();
+        JsonObject status = StatusDocument.forOwnPod(registry, clockHealth.get());
+        status.getJsonObject("names").fieldNames().removeIf(name -> !access.mayDraw(name));
+        Replies.json(request.response(), status);
     }
 
     private static HttpCaller caller(HttpServerRequest request, Consumer<Batch> onBatch) {

@@ -8,12 +8,14 @@ import dev.firn.model.protocol.Reason;
 import dev.firn.model.protocol.Refusal;
 import dev.firn.model.settings.Layout;
 import dev.firn.model.settings.Preset;
+import dev.firn.sidecar.access.Access;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.json.JsonObject;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -25,7 +27,7 @@ final class LeafApi {
     private static final String SNOWFLAKES = "leaf-snowflake";
 
     private static final Refusal NO_GENERATOR = Reason.UnknownName.because(
-            "Leaf's snowflake paths need one IdGenerator. List exactly one in the pod's annotation, or give one the alias "
+            "Leaf's snowflake paths need one IdGenerator. List exactly one in the pod's annotation or the key's names, or give one the alias "
                     + SNOWFLAKES + ".");
 
     private static final Pattern GET = Pattern.compile("/api/(segment|snowflake)/get/([^/]+)/?");
@@ -41,20 +43,21 @@ final class LeafApi {
     }
 
     /** Answers the request, or returns false if the path is not Leaf's. */
-    boolean answer(HttpServerRequest request, String path) {
+    boolean answer(HttpServerRequest request, Access access, String path) {
         HttpCaller caller = new HttpCaller(
                 request,
-                batch -> writer.write(request, BatchText.of(batch, BatchFormat.COMMAS)),
+                batch -> writer.write(request, access.heap(), BatchText.of(batch, BatchFormat.COMMAS)),
                 refusal -> fail(request, refusal));
         Matcher get = GET.matcher(path);
         if (get.matches()) {
-            Consumer<RequestQueue> submit = queue -> queue.submit(1, caller);
+            Consumer<RequestQueue> submit = queue -> access.submit(queue, 1, caller);
             if (get.group(1).equals("segment")) {
-                caller.withQueue(registry, Requests.decode(get.group(2)), submit);
+                caller.withQueue(access, Requests.decode(get.group(2)), submit);
             } else {
-                findGenerator(submit, caller::refuse);
+                findGenerator(access, submit, caller::refuse);
             }
         } else if (path.equals("/decodeSnowflakeId")) {
+            access.requireAccepted();
             String id = Requests.parameter(request, "snowflakeId");
             if (id == null) {
                 SpringReplies.error(
@@ -64,6 +67,7 @@ final class LeafApi {
                         "Required String parameter 'snowflakeId' is not present");
             } else {
                 findGenerator(
+                        access,
                         queue -> SpringReplies.json(request.response(), decode(id.strip(), Optional.of(queue))),
                         none -> SpringReplies.json(request.response(), decode(id.strip(), Optional.empty())));
             }
@@ -74,20 +78,23 @@ final class LeafApi {
     }
 
     /**
-     * Finds the pod's only generator, or else the one with Leaf's alias. Under a wildcard only the alias counts, since
+     * Finds the caller's only generator, or else the one with Leaf's alias. Under a wildcard only the alias counts, since
      * "the only one" would depend on which names the pod has used so far.
      */
-    private void findGenerator(Consumer<RequestQueue> onFound, Consumer<Refusal> onRefusal) {
-        List<RequestQueue> generators = registry.hasWildcard() || registry.known(SNOWFLAKES) != null
+    private void findGenerator(Access access, Consumer<RequestQueue> onFound, Consumer<Refusal> onRefusal) {
+        List<RequestQueue> generators = registry.hasWildcard() || access.known(SNOWFLAKES) != null
                 ? List.of()
-                : registry.queues().stream()
+                : registry.byName().entrySet().stream()
+                        .filter(named -> access.mayDraw(named.getKey()))
+                        .map(Map.Entry::getValue)
+                        .distinct()
                         .filter(it -> it.layout().isPresent())
                         .limit(2)
                         .toList();
         if (generators.size() == 1) {
             onFound.accept(generators.get(0));
         } else {
-            registry.find(
+            access.find(
                     SNOWFLAKES,
                     onFound,
                     refusal -> onRefusal.accept(refusal.is(Reason.UnknownName) ? NO_GENERATOR : refusal));
@@ -114,7 +121,7 @@ final class LeafApi {
         SpringReplies.explain(request.response(), refusal);
         SpringReplies.error(
                 request,
-                500,
+                Replies.statusForKey(request.response(), refusal).orElse(500),
                 "com.sankuai.inf.leaf.server.exception.LeafServerException",
                 "Result{id=" + code + ", status=EXCEPTION}");
     }

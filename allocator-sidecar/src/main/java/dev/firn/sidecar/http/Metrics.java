@@ -13,8 +13,7 @@ public final class Metrics {
         this.callers = callers;
     }
 
-    String scrape() {
-        PrometheusText out = new PrometheusText();
+    String scrape(PrometheusText out) {
         holder.writeTo(out);
         out.gauge("firn_connections", "Open connections from callers.", callers.open());
         out.counter("firn_connections_refused_total", "Connections closed for being over a limit.", callers.refused());

@@ -2,9 +2,11 @@ package dev.firn.sidecar.http;
 
 import dev.firn.issuer.metrics.MetricWriter;
 import dev.firn.issuer.queue.DurationHistogram;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /**
@@ -18,24 +20,43 @@ final class PrometheusText implements MetricWriter {
     private final Map<String, StringBuilder> families;
 
     private final List<String> labels;
+    private final BiFunction<String, Object, Object> shownValue;
 
     PrometheusText() {
-        this(new LinkedHashMap<>(), List.of());
+        this(new LinkedHashMap<>(), List.of(), (label, value) -> value);
     }
 
-    private PrometheusText(Map<String, StringBuilder> families, List<String> labels) {
+    private PrometheusText(
+            Map<String, StringBuilder> families, List<String> labels, BiFunction<String, Object, Object> shownValue) {
+        this.shownValue = shownValue;
         this.families = families;
         this.labels = labels;
     }
 
+    /** Starts a scrape that shows each value of this label as a number, in order of appearance. */
+    static PrometheusText numbering(String hiddenLabel) {
+        Map<Object, Integer> numbers = new HashMap<>();
+        return new PrometheusText(
+                new LinkedHashMap<>(),
+                List.of(),
+                (label, value) -> label.equals(hiddenLabel)
+                        ? numbers.computeIfAbsent(value, first -> numbers.size() + 1)
+                        : value);
+    }
+
     @Override
     public PrometheusText with(String label, Object value) {
-        String escaped =
-                value.toString().replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n");
+        String escaped = shownValue
+                .apply(label, value)
+                .toString()
+                .replace("\\", "\\\\")
+                .replace("\"", "\\\"")
+                .replace("\n", "\\n");
         return new PrometheusText(
                 families,
                 Stream.concat(labels.stream(), Stream.of(label + "=\"" + escaped + "\""))
-                        .toList());
+                        .toList(),
+                shownValue);
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.firn.model.protocol.Refusal;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.json.JsonObject;
+import java.util.OptionalInt;
 
 /** The forms that every reply takes. */
 public final class Replies {
@@ -36,13 +37,26 @@ public final class Replies {
 
     public static void problem(HttpServerResponse response, Refusal refusal) {
         int status = refusal.is(Reason.BadRequest) ? 400 : refusal.is(Reason.UnknownName) ? 404 : 503;
-        problem(response, status, refusal);
+        problem(response, statusForKey(response, refusal).orElse(status), refusal);
+    }
+
+    /** Returns the status for a refusal that is about the caller's key, and sets the header that goes with it. Every API uses these. */
+    static OptionalInt statusForKey(HttpServerResponse response, Refusal refusal) {
+        if (refusal.is(Reason.InvalidKey)) {
+            response.putHeader("www-authenticate", "Bearer");
+            return OptionalInt.of(401);
+        }
+        if (refusal.is(Reason.KeyRateLimited)) {
+            putRetryAfter(response, refusal);
+            return OptionalInt.of(429);
+        }
+        return refusal.is(Reason.NameNotAllowed) ? OptionalInt.of(403) : OptionalInt.empty();
     }
 
     static void problem(HttpServerResponse response, int status, Refusal refusal) {
         response.setStatusCode(status);
         if (status == 503) {
-            response.putHeader("retry-after", Long.toString((refusal.retryAfterMs() - 1) / 1_000 + 1));
+            putRetryAfter(response, refusal);
         }
         JsonObject body = new JsonObject()
                 .put("title", response.getStatusMessage())
@@ -50,5 +64,9 @@ public final class Replies {
                 .put("reason", refusal.reason())
                 .put("detail", refusal.detail());
         begin(response, "application/problem+json").end(body.toBuffer());
+    }
+
+    private static void putRetryAfter(HttpServerResponse response, Refusal refusal) {
+        response.putHeader("retry-after", Long.toString((refusal.retryAfterMs() - 1) / 1_000 + 1));
     }
 }

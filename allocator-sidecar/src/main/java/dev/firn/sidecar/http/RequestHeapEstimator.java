@@ -1,11 +1,14 @@
 package dev.firn.sidecar.http;
 
+import dev.firn.sidecar.net.ConnectionGuard;
 import dev.firn.sidecar.net.ConnectionLimit;
+import dev.firn.sidecar.net.HeapBudget;
 import dev.firn.sidecar.net.HeapReservation;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelDuplexHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.util.ByteProcessor;
+import java.util.function.Supplier;
 
 /**
  * Estimates the heap that one connection's unanswered requests take once parsed, which can be a hundred times their
@@ -17,27 +20,28 @@ final class RequestHeapEstimator extends ChannelDuplexHandler implements BytePro
     private static final int HEAP_PER_LINE = 128;
 
     private final ConnectionLimit limit;
+    private final Supplier<HeapBudget> budget;
     private int unansweredHeapBytes;
 
     /** The reservation is kept until the connection closes, since the parser's buffers never shrink. */
     private final HeapReservation reservation;
 
-    RequestHeapEstimator(ConnectionLimit limit) {
+    RequestHeapEstimator(ConnectionLimit limit, Supplier<HeapBudget> budget) {
+        this.budget = budget;
         this.limit = limit;
         this.reservation = limit.reserveForRequests();
     }
 
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored")
     public void channelRead(ChannelHandlerContext context, Object message) {
         ByteBuf bytes = (ByteBuf) message;
         bytes.forEachByte(this);
-        if (reservation.growTo(unansweredHeapBytes)) {
+        if (reservation.growTo(unansweredHeapBytes, budget.get())) {
             context.fireChannelRead(bytes);
         } else {
             limit.countRefusal();
             bytes.release();
-            context.close();
+            ConnectionGuard.closeAtOnce(context.channel());
         }
     }
 

@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.firn.issuer.queue.Batch;
 import dev.firn.model.protocol.Reason;
 import dev.firn.model.protocol.RefusedException;
+import dev.firn.sidecar.access.Access;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.vertx.core.MultiMap;
 import io.vertx.core.http.HttpHeaders;
@@ -36,14 +37,14 @@ final class Requests {
                 query.startsWith(COUNT) ? Batch.parseCount(query.substring(COUNT.length())) : OptionalInt.empty();
         if (count.isEmpty()) {
             throw bad("The query is \"%s\". Give only count, a whole number from 1 to %d."
-                    .formatted(query, Batch.MAX_IDS));
+                    .formatted(withoutLongValues(query), Batch.MAX_IDS));
         }
         return count;
     }
 
     static void requireNoQuery(HttpServerRequest request) {
         if (!requireNonNullElse(request.query(), "").isEmpty()) {
-            throw bad("The query is \"%s\". Give none.".formatted(request.query()));
+            throw bad("The query is \"%s\". Give none.".formatted(withoutLongValues(request.query())));
         }
     }
 
@@ -85,6 +86,11 @@ final class Requests {
 
     static RefusedException bad(String detail) {
         return new RefusedException(Reason.BadRequest.because(detail));
+    }
+
+    /** Leaves out any long value, since a caller may have put its key in the query. */
+    private static String withoutLongValues(String query) {
+        return query.replaceAll("[^=&]{" + Access.MIN_SECRET_CHARS + ",}", "...");
     }
 
     /** Parses the query. As in Tinyid's server, a semicolon separates nothing. */

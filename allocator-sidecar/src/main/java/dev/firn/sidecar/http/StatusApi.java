@@ -48,7 +48,7 @@ public final class StatusApi implements Handler<HttpServerRequest> {
                 Replies.text(response, "ok\n");
             }
             case "/metrics" ->
-                Replies.begin(response, PrometheusText.CONTENT_TYPE).end(metrics.scrape());
+                Replies.begin(response, PrometheusText.CONTENT_TYPE).end(metrics.scrape(new PrometheusText()));
             case "/status" -> Replies.json(response, StatusDocument.forAnyone(registry, clockHealth.get()));
             case "/" ->
                 Replies.begin(response, "text/html; charset=utf-8")

@@ -2,12 +2,12 @@ package dev.firn.sidecar.http;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.firn.issuer.AllocatorRegistry;
 import dev.firn.issuer.allocator.DrawResult;
 import dev.firn.issuer.queue.Batch;
 import dev.firn.model.encoding.PublicForm;
 import dev.firn.model.protocol.Reason;
 import dev.firn.model.protocol.Refusal;
+import dev.firn.sidecar.access.Access;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.json.JsonArray;
@@ -16,9 +16,10 @@ import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Tinyid's HTTP API. Its token is ignored, since the pod's identity decides access. */
+/** Tinyid's HTTP API. A gateway takes its token as a key. A sidecar ignores it, since the pod's identity decides access. */
 final class TinyidApi {
     private static final Pattern PATH = Pattern.compile("/tinyid/id/next(Id|SegmentId)(Simple)?/?");
     private static final Pattern INTEGER = Pattern.compile("[-+]?[0-9]{1,10}");
@@ -33,16 +34,15 @@ final class TinyidApi {
 
     private static final int MIN_RANGE = 1_000;
 
-    private final AllocatorRegistry registry;
     private final BatchWriter writer;
 
-    TinyidApi(AllocatorRegistry registry, BatchWriter writer) {
-        this.registry = registry;
+    TinyidApi(BatchWriter writer) {
+
         this.writer = writer;
     }
 
     /** Answers the request, or returns false if the path is not Tinyid's. */
-    boolean answer(HttpServerRequest request, String path) {
+    boolean answer(HttpServerRequest request, Access access, String path) {
         Matcher parts = PATH.matcher(path);
         if (!parts.matches()) {
             return false;
@@ -50,23 +50,24 @@ final class TinyidApi {
         boolean simple = parts.group(2) != null;
         String name = requireNonNullElse(Requests.parameter(request, "bizType"), "");
         if (parts.group(1).equals("Id")) {
-            ids(request, name, simple);
+            ids(request, access, name, simple);
         } else {
             HttpCaller caller = new HttpCaller(
                     request,
                     batch -> range(request.response(), batch, simple),
                     refusal -> fail(request.response(), refusal, simple));
             caller.withQueue(
-                    registry,
+                    access,
                     name,
-                    queue -> queue.submitForOneRun(
+                    queue -> access.submitForOneRun(
+                            queue,
                             (int) Math.max(MIN_RANGE, Math.min(Batch.MAX_IDS, queue.buffered() / SHARE_OF_BUFFER)),
                             caller));
         }
         return true;
     }
 
-    private void ids(HttpServerRequest request, String name, boolean simple) {
+    private void ids(HttpServerRequest request, Access access, String name, boolean simple) {
         String size =
                 requireNonNullElse(Requests.parameter(request, "batchSize"), "").strip();
         if (!size.isEmpty() && !INTEGER.matcher(size).matches()) {
@@ -82,12 +83,13 @@ final class TinyidApi {
             if (!simple && !batch.codec().form().isNumber()) {
                 throw Requests.bad("This resource's IDs are text, and nextId holds only numbers. Use nextIdSimple.");
             }
-            writer.write(request, BatchText.of(batch, simple ? BatchFormat.COMMAS : BatchFormat.TINYID_JSON));
+            writer.write(
+                    request, access.heap(), BatchText.of(batch, simple ? BatchFormat.COMMAS : BatchFormat.TINYID_JSON));
         };
         HttpCaller caller = new HttpCaller(request, reply, refusal -> fail(request.response(), refusal, simple));
-        caller.withQueue(registry, name, queue -> {
+        caller.withQueue(access, name, queue -> {
             if (count > 0) {
-                queue.submit((int) count, caller);
+                access.submit(queue, (int) count, caller);
             } else {
                 reply(request.response(), simple, "", new JsonArray(), 200, "");
             }
@@ -121,7 +123,10 @@ final class TinyidApi {
     }
 
     private static void fail(HttpServerResponse response, Refusal refusal, boolean simple) {
-        boolean unknown = refusal.is(Reason.UnknownName) || refusal.is(Reason.UnknownResource);
+        boolean unknown = Stream.of(
+                        Reason.UnknownName, Reason.UnknownResource, Reason.InvalidKey, Reason.NameNotAllowed)
+                .anyMatch(refusal::is);
+        Replies.statusForKey(response, refusal).ifPresent(response::setStatusCode);
         reply(
                 SpringReplies.explain(response, refusal),
                 simple,

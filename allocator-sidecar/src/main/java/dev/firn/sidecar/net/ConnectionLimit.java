@@ -7,30 +7,42 @@ package dev.firn.sidecar.net;
 public final class ConnectionLimit {
     public static final int ACCEPT_BACKLOG = 2_048;
 
-    /**
-     * The receive buffer. It is set on the listening socket, since a TCP connection has offered its window by the time
-     * it is accepted.
-     */
-    public static final int RECEIVE_BUFFER_BYTES = 4 * 1024;
-
     /** How long a client may leave a long reply unread. */
     public static final long MAX_UNREAD_MS = 30_000;
 
-    private static final int ROOMY_CONNECTIONS = 64;
-    private static final int ROOMY_SEND_BUFFER_BYTES = 32 * 1024;
-    private static final int TIGHT_SEND_BUFFER_BYTES = 4 * 1024;
-
     private static final int SHARED_HEAP_BYTES_PER_CONNECTION = 4 * 1024;
+
+    private static final int MAX_GATEWAY_CONNECTIONS = 5_120;
+
+    /** What a gateway's connection can hold at worst, with TLS and with its part of the shared heap. */
+    private static final int GATEWAY_HEAP_BYTES_PER_CONNECTION = 48 * 1024;
+
+    /**
+     * The sizes of one connection's buffers.
+     *
+     * @param roomyConnections how many get the roomy send buffer, which speeds up long replies
+     * @param requestAllowanceBytes the heap that its requests may take outside any budget. Those of usual clients fit
+     */
+    private record Buffers(
+            int receiveBytes, int roomyConnections, int roomySendBytes, int tightSendBytes, int requestAllowanceBytes) {
+        static final Buffers SIDECAR = new Buffers(4 * 1024, 64, 32 * 1024, 4 * 1024, 3 * 1024);
+
+        /** A network's round trips are longer, and its proxies add headers. */
+        static final Buffers GATEWAY = new Buffers(8 * 1024, 256, 64 * 1024, 8 * 1024, 8 * 1024);
+    }
 
     private final int max;
     private final int httpIdleTimeoutS;
+    private final Buffers buffers;
+    private final HeapBudget heap;
     private int open;
     private long refused;
-    private int reservedHeapBytes;
 
-    private ConnectionLimit(int max, int httpIdleTimeoutS) {
+    private ConnectionLimit(int max, int httpIdleTimeoutS, Buffers buffers, long sharedHeapBytes) {
         this.max = max;
         this.httpIdleTimeoutS = httpIdleTimeoutS;
+        this.buffers = buffers;
+        this.heap = new HeapBudget(sharedHeapBytes);
     }
 
     /**
@@ -38,12 +50,27 @@ public final class ConnectionLimit {
      * first.
      */
     public static ConnectionLimit forCallers() {
-        return new ConnectionLimit(1_024, 300);
+        return new ConnectionLimit(1_024, 300, Buffers.SIDECAR, 1_024 * SHARED_HEAP_BYTES_PER_CONNECTION);
     }
 
     /** The limit for a port that other pods can reach. */
     public static ConnectionLimit forNetwork() {
-        return new ConnectionLimit(512, 10);
+        return new ConnectionLimit(512, 10, Buffers.SIDECAR, 512 * SHARED_HEAP_BYTES_PER_CONNECTION);
+    }
+
+    /** The limit for a gateway's callers. A small heap gets fewer connections, so that they cannot fill it. */
+    public static ConnectionLimit forGateway(long maxHeapBytes) {
+        int max = (int) Math.min(MAX_GATEWAY_CONNECTIONS, maxHeapBytes / GATEWAY_HEAP_BYTES_PER_CONNECTION);
+        return new ConnectionLimit(max, 300, Buffers.GATEWAY, (long) max * GATEWAY_HEAP_BYTES_PER_CONNECTION / 4);
+    }
+
+    public int max() {
+        return max;
+    }
+
+    /** The heap that all the connections share for large requests and replies. */
+    public HeapBudget heap() {
+        return heap;
     }
 
     public int httpIdleTimeoutS() {
@@ -77,33 +104,18 @@ public final class ConnectionLimit {
         refused++;
     }
 
-    /** Tracks the heap of one connection's requests. Those of usual clients fit its own allowance. */
+    /** Tracks the heap of one connection's requests. */
     public HeapReservation reserveForRequests() {
-        return new HeapReservation(this, 3 * 1024);
+        return new HeapReservation(buffers.requestAllowanceBytes);
     }
 
-    /** Tracks the heap of one batch. The largest batch of a default generator or pool fits its own allowance. */
-    public HeapReservation reserveForBatch() {
-        return new HeapReservation(this, 1_280);
+    /** Set it on the listening socket, since a TCP connection has offered its window by the time it is accepted. */
+    public int receiveBufferBytes() {
+        return buffers.receiveBytes;
     }
 
-    boolean reserveHeap(int bytes) {
-        if (reservedHeapBytes + bytes > max * SHARED_HEAP_BYTES_PER_CONNECTION) {
-            return false;
-        }
-        reservedHeapBytes += bytes;
-        return true;
-    }
-
-    void releaseHeap(int bytes) {
-        reservedHeapBytes -= bytes;
-    }
-
-    /**
-     * The send buffer for the connection just admitted. A large one speeds up long replies, but only a few can have
-     * one.
-     */
+    /** The send buffer for the connection just admitted. */
     public int sendBufferBytes() {
-        return open <= ROOMY_CONNECTIONS ? ROOMY_SEND_BUFFER_BYTES : TIGHT_SEND_BUFFER_BYTES;
+        return open <= buffers.roomyConnections ? buffers.roomySendBytes : buffers.tightSendBytes;
     }
 }

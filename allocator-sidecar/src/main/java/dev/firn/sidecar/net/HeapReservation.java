@@ -1,31 +1,45 @@
 package dev.firn.sidecar.net;
 
-/** What one request or reply takes from the heap that all connections share, once it outgrows a small allowance. */
-public final class HeapReservation {
-    private final ConnectionLimit limit;
-    private final int allowanceBytes;
-    private int sharedBytes;
+import org.jspecify.annotations.Nullable;
 
-    HeapReservation(ConnectionLimit limit, int allowanceBytes) {
-        this.limit = limit;
+/** What one request or reply takes from a {@link HeapBudget}, once it outgrows a small allowance. */
+public final class HeapReservation {
+    private final int allowanceBytes;
+    private @Nullable HeapBudget charged;
+    private int chargedBytes;
+
+    HeapReservation(int allowanceBytes) {
         this.allowanceBytes = allowanceBytes;
     }
 
-    /** Reserves this many bytes in all. Returns false if the shared heap has no room. */
-    public boolean growTo(int bytes) {
-        int missing = bytes - allowanceBytes - sharedBytes;
-        if (missing > 0) {
-            if (!limit.reserveHeap(missing)) {
+    /** Tracks the heap of one batch. The largest batch of a default generator or pool fits its own allowance. */
+    public static HeapReservation forBatch() {
+        return new HeapReservation(1_280);
+    }
+
+    /**
+     * Reserves at least this many bytes in all, and moves the reservation if the budget is another than before. Returns false,
+     * having released it, if the budget has no room.
+     */
+    public boolean growTo(int bytes, HeapBudget budget) {
+        int needed = Math.max(chargedBytes, bytes - allowanceBytes);
+        release();
+        if (needed > 0) {
+            if (!budget.reserve(needed)) {
                 return false;
             }
-            sharedBytes += missing;
+            charged = budget;
+            chargedBytes = needed;
         }
         return true;
     }
 
-    /** Gives the shared bytes back. The reservation may be used again. */
+    /** Gives the bytes back. The reservation may be used again. */
     public void release() {
-        limit.releaseHeap(sharedBytes);
-        sharedBytes = 0;
+        if (charged != null) {
+            charged.release(chargedBytes);
+            charged = null;
+            chargedBytes = 0;
+        }
     }
 }

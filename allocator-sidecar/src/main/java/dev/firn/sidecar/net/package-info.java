@@ -1,5 +1,5 @@
 /**
- * What the HTTP and Redis servers share: the one thread that they run on, and the limits on connections and memory.
+ * What the HTTP and Redis servers share: the one thread that they run on, TLS, and the limits on connections and memory.
  *
  * <p>Start at {@link dev.firn.sidecar.net.EventLoop}.
  */

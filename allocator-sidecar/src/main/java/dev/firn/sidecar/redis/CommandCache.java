@@ -5,26 +5,20 @@ import org.jspecify.annotations.Nullable;
 
 /** The latest commands that asked for one ID. When the same bytes come again, they need not be parsed. */
 final class CommandCache {
-    private static final int MAX_KNOWN = 16;
+    private final int maxKnown;
 
-    record Known(Command command, RequestQueue queue) {}
+    record Known(Command command, String name, RequestQueue queue) {}
 
     /** The cached commands, newest first. */
     private Known[] known = {};
 
-    private int namesVersion;
-
-    /** Forgets every command if the names have changed since the last call. */
-    void keepOnlyFor(int version) {
-        if (version != namesVersion) {
-            namesVersion = version;
-            known = new Known[0];
-        }
+    CommandCache(int maxKnown) {
+        this.maxKnown = maxKnown;
     }
 
     void add(Command command, RequestQueue queue) {
-        Known[] next = new Known[Math.min(known.length + 1, MAX_KNOWN)];
-        next[0] = new Known(command, queue);
+        Known[] next = new Known[Math.min(known.length + 1, maxKnown)];
+        next[0] = new Known(command, command.name(), queue);
         System.arraycopy(known, 0, next, 1, next.length - 1);
         known = next;
     }

@@ -4,6 +4,7 @@ import static dev.firn.sidecar.redis.Command.badRequest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firn.model.protocol.RefusedException;
+import dev.firn.sidecar.access.Access;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -16,8 +17,21 @@ final class ConnectionCommands {
 
     private static final Pattern JAVASCRIPT_CLIENTS = Pattern.compile("(ioredis|node-redis)\\b.*");
 
+    private final Access access;
+    private boolean sentAuth;
     private int protocol = 2;
     private boolean roundsIntegers;
+
+    ConnectionCommands(Access access) {
+        this.access = access;
+    }
+
+    /** Treats a client that has not sent AUTH as an anonymous caller. Call it before each command. */
+    void beAnonymousUntilAuth() {
+        if (!sentAuth) {
+            access.presentKey(null);
+        }
+    }
 
     /** Whether the client reads an integer into a double, which would make different IDs equal. */
     boolean roundsIntegers() {
@@ -41,7 +55,7 @@ final class ConnectionCommands {
                 Resp.string(
                         ("redis_version:" + REDIS_VERSION + "\r\nredis_mode:standalone\r\nrole:master\r\nloading:0\r\n")
                                 .getBytes(UTF_8));
-            case "AUTH" -> throw noPassword();
+            case "AUTH" -> auth(command);
             case "MULTI", "EXEC", "DISCARD" ->
                 throw badRequest("Firn has no transactions. Use a pipeline without one, or " + Session.BATCH + ".");
             default -> throw unknown(command.text(0));
@@ -58,9 +72,10 @@ final class ConnectionCommands {
             if (!command.text(1).matches("[23]")) {
                 throw badRequest("The protocol version is \"%s\". Use 2 or 3.".formatted(command.text(1)));
             }
-            if (IntStream.of(2, 4).mapToObj(command::keyword).anyMatch("AUTH"::equals)) {
-                throw noPassword();
-            }
+            IntStream.of(2, 4)
+                    .filter(at -> command.keyword(at).equals("AUTH"))
+                    .findFirst()
+                    .ifPresent(at -> logIn(command, at + 2, "HELLO 3 AUTH user key"));
             protocol = Integer.parseInt(command.text(1));
         }
         return Resp.line(String.join(
@@ -72,6 +87,24 @@ final class ConnectionCommands {
                 ":0",
                 strings("mode", "standalone", "role", "master", "modules"),
                 "*0"));
+    }
+
+    private byte[] auth(Command command) {
+        logIn(command, command.size() == 3 ? 2 : 1, "AUTH key");
+        return Resp.status("OK");
+    }
+
+    /** Presents the key at this index. A user name before it is ignored, since the secret alone finds the key. */
+    private void logIn(Command command, int keyIndex, String usage) {
+        if (!access.takesKeys()) {
+            throw badRequest("Firn takes no password, since only its own pod can reach it. Connect without one.");
+        }
+        if (keyIndex >= command.size()) {
+            throw badRequest("The key is missing. Use " + usage + ".");
+        }
+        sentAuth = true;
+        access.presentKey(command.text(keyIndex));
+        access.requireAccepted();
     }
 
     private byte[] client(Command command) {
@@ -99,10 +132,6 @@ final class ConnectionCommands {
         return Stream.of(values)
                 .map(value -> "$" + value.length() + "\r\n" + value)
                 .collect(Collectors.joining("\r\n"));
-    }
-
-    private static RefusedException noPassword() {
-        return badRequest("Firn takes no password, since only its own pod can reach it. Connect without one.");
     }
 
     private static RefusedException unknown(String name) {

@@ -7,6 +7,7 @@ import dev.firn.sidecar.net.BusyPoll;
 import dev.firn.sidecar.net.EventLoop;
 import io.vertx.core.Vertx;
 import java.io.IOException;
+import java.net.SocketAddress;
 import java.nio.channels.SocketChannel;
 import java.util.function.Consumer;
 
@@ -25,14 +26,20 @@ final class RedisConnection implements LoopChannel.Owner {
     private final LoopChannel channel;
     private long unreadTimer = NO_TIMER;
 
-    RedisConnection(EventLoop loop, SocketChannel socket, RedisContext shared, Consumer<RedisConnection> onClosed) {
+    RedisConnection(
+            EventLoop loop,
+            SocketChannel socket,
+            SocketAddress remote,
+            RedisContext shared,
+            Consumer<RedisConnection> onClosed) {
         this.vertx = loop.vertx();
         this.socket = socket;
         this.maxUnreadMs = shared.maxUnreadMs();
         this.onClosed = onClosed;
         this.busyPoll = shared.busyPoll();
-        this.session = new Session(shared, commands, replies, () -> awaitTurn(true));
         this.channel = new LoopChannel(loop, socket, this);
+        this.session = new Session(
+                shared, shared.access().open(remote, channel::close), commands, replies, () -> awaitTurn(true));
         awaitTurn(false);
     }
 
@@ -56,7 +63,7 @@ final class RedisConnection implements LoopChannel.Owner {
 
     @Override
     public void onClosed() {
-        session.end();
+        session.close();
         cancelTimer();
         onClosed.accept(this);
     }

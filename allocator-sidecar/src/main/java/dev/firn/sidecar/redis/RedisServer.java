@@ -2,12 +2,16 @@ package dev.firn.sidecar.redis;
 
 import static java.nio.channels.SelectionKey.OP_ACCEPT;
 
-import dev.firn.issuer.AllocatorRegistry;
 import dev.firn.model.protocol.Reason;
+import dev.firn.sidecar.access.Access;
 import dev.firn.sidecar.net.BusyPoll;
+import dev.firn.sidecar.net.ConnectionGuard;
 import dev.firn.sidecar.net.ConnectionLimit;
 import dev.firn.sidecar.net.EventLoop;
 import dev.firn.sidecar.net.Server;
+import dev.firn.sidecar.net.ServerTls;
+import io.netty.channel.group.ChannelGroup;
+import io.netty.channel.group.DefaultChannelGroup;
 import io.vertx.core.Future;
 import io.vertx.core.net.SocketAddress;
 import java.io.IOException;
@@ -20,12 +24,18 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import jdk.net.ExtendedSocketOptions;
 
 /** Accepts Redis clients at one address. */
 public final class RedisServer implements Server {
     private static final int MAX_ACCEPTS_PER_TURN = 16;
     private static final long ACCEPT_RETRY_MS = 1_000;
+    private static final int SHARED_CACHED_COMMANDS = 16;
+    private static final int OWN_CACHED_COMMANDS = 4;
+    private static final int KEEP_ALIVE_IDLE_S = 60;
+    private static final int KEEP_ALIVE_INTERVAL_S = 10;
 
     private final EventLoop loop;
     private final ConnectionLimit limit;
@@ -33,12 +43,14 @@ public final class RedisServer implements Server {
     private final ServerSocketChannel listener;
     private final LoopChannel channel;
     private final Set<RedisConnection> connections = new HashSet<>();
+    private final ChannelGroup tlsConnections;
 
     private RedisServer(EventLoop loop, RedisContext shared, ServerSocketChannel listener) {
         this.loop = loop;
         this.limit = shared.limit();
         this.shared = shared;
         this.listener = listener;
+        this.tlsConnections = new DefaultChannelGroup(loop.netty());
         this.channel = new LoopChannel(loop, listener, new LoopChannel.Owner() {
             @Override
             public void onReady(int readyOps) {
@@ -48,18 +60,35 @@ public final class RedisServer implements Server {
             @Override
             public void onClosed() {
                 List.copyOf(connections).forEach(RedisConnection::close);
+                List.copyOf(tlsConnections).forEach(ConnectionGuard::closeAtOnce);
             }
         });
         channel.await(OP_ACCEPT);
     }
 
-    /** Starts servers that hang up on a client which leaves its replies unread for {@code maxUnreadMs}. */
-    public static Server.Starter starter(
-            ConnectionLimit limit, AllocatorRegistry registry, BusyPoll busyPoll, long maxUnreadMs) {
-        RedisContext shared = new RedisContext(registry, new CommandCache(), limit, busyPoll, maxUnreadMs);
+    /** Starts a sidecar's servers, which hang up on a client that leaves its replies unread for {@code maxUnreadMs}. */
+    public static Server.Starter starter(ConnectionLimit limit, Access access, BusyPoll busyPoll, long maxUnreadMs) {
+        CommandCache cache = new CommandCache(SHARED_CACHED_COMMANDS);
+        return starter(new RedisContext(
+                (remote, hangUp) -> access, () -> cache, limit, Optional.empty(), busyPoll, maxUnreadMs));
+    }
+
+    /** Starts a gateway's server. Each connection has its own cache, so that none can tell or change what others have asked for. */
+    public static Server.Starter gatewayStarter(
+            ConnectionLimit limit, Access.Source keys, Optional<ServerTls> tls, BusyPoll busyPoll) {
+        return starter(new RedisContext(
+                keys,
+                () -> new CommandCache(OWN_CACHED_COMMANDS),
+                limit,
+                tls,
+                busyPoll,
+                ConnectionLimit.MAX_UNREAD_MS));
+    }
+
+    private static Server.Starter starter(RedisContext shared) {
         return (loop, address) -> {
             try {
-                return Future.succeededFuture(new RedisServer(loop, shared, bind(address)));
+                return Future.succeededFuture(new RedisServer(loop, shared, bind(address, shared.limit())));
             } catch (IOException failure) {
                 return Future.failedFuture(failure);
             }
@@ -72,12 +101,12 @@ public final class RedisServer implements Server {
         return Future.succeededFuture();
     }
 
-    private static ServerSocketChannel bind(SocketAddress address) throws IOException {
+    private static ServerSocketChannel bind(SocketAddress address, ConnectionLimit limit) throws IOException {
         ServerSocketChannel listener = address.isDomainSocket()
                 ? ServerSocketChannel.open(StandardProtocolFamily.UNIX)
                 : ServerSocketChannel.open();
         try {
-            listener.setOption(StandardSocketOptions.SO_RCVBUF, ConnectionLimit.RECEIVE_BUFFER_BYTES);
+            listener.setOption(StandardSocketOptions.SO_RCVBUF, limit.receiveBufferBytes());
             listener.configureBlocking(false);
             return listener.bind(
                     address.isDomainSocket()
@@ -97,7 +126,7 @@ public final class RedisServer implements Server {
                 if (socket == null) {
                     return;
                 }
-                admit(socket);
+                shared.tls().ifPresentOrElse(tls -> admitWithTls(socket, tls), () -> admit(socket));
             }
         } catch (IOException outOfDescriptors) {
             // The listener stays ready, so without this pause the loop would spin.
@@ -114,16 +143,35 @@ public final class RedisServer implements Server {
         try {
             socket.configureBlocking(false);
             socket.setOption(StandardSocketOptions.SO_SNDBUF, limit.sendBufferBytes());
-            if (socket.supportedOptions().contains(StandardSocketOptions.TCP_NODELAY)) {
-                socket.setOption(StandardSocketOptions.TCP_NODELAY, true);
-            }
-            connections.add(new RedisConnection(loop, socket, shared, closed -> {
+            setTcpOptions(socket);
+            connections.add(new RedisConnection(loop, socket, socket.getRemoteAddress(), shared, closed -> {
                 connections.remove(closed);
                 limit.release();
             }));
         } catch (IOException gone) {
             limit.release();
             LoopChannel.close(socket);
+        }
+    }
+
+    private void admitWithTls(SocketChannel socket, ServerTls tls) {
+        try {
+            setTcpOptions(socket);
+            tlsConnections.add(TlsRedisConnection.serve(loop, socket, shared, tls));
+        } catch (IOException gone) {
+            LoopChannel.close(socket);
+        }
+    }
+
+    /** A client may stay idle for good, so only keep-alives notice that its machine has gone, and free its place. */
+    private static void setTcpOptions(SocketChannel socket) throws IOException {
+        if (socket.supportedOptions().contains(StandardSocketOptions.TCP_NODELAY)) {
+            socket.setOption(StandardSocketOptions.TCP_NODELAY, true)
+                    .setOption(StandardSocketOptions.SO_KEEPALIVE, true);
+        }
+        if (socket.supportedOptions().contains(ExtendedSocketOptions.TCP_KEEPIDLE)) {
+            socket.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, KEEP_ALIVE_IDLE_S)
+                    .setOption(ExtendedSocketOptions.TCP_KEEPINTERVAL, KEEP_ALIVE_INTERVAL_S);
         }
     }
 

@@ -2,7 +2,6 @@ package dev.firn.sidecar.redis;
 
 import static dev.firn.sidecar.redis.Command.badRequest;
 
-import dev.firn.issuer.AllocatorRegistry;
 import dev.firn.issuer.allocator.DrawResult;
 import dev.firn.issuer.queue.Batch;
 import dev.firn.issuer.queue.Caller;
@@ -11,6 +10,7 @@ import dev.firn.model.encoding.IdCodec;
 import dev.firn.model.protocol.Reason;
 import dev.firn.model.protocol.Refusal;
 import dev.firn.model.protocol.RefusedException;
+import dev.firn.sidecar.access.Access;
 import dev.firn.sidecar.net.HeapReservation;
 import java.net.ProtocolException;
 import java.util.Optional;
@@ -20,23 +20,24 @@ import java.util.function.Consumer;
 final class Session {
     static final String BATCH = "IDS name count";
 
-    private final AllocatorRegistry registry;
+    private final Access access;
     private final CommandCache commandCache;
-    private final HeapReservation batchHeap;
+    private final HeapReservation batchHeap = HeapReservation.forBatch();
     private final CommandBuffer commands;
     private final ReplyBuffer replies;
     private final Runnable onReply;
-    private final ConnectionCommands connectionCommands = new ConnectionCommands();
+    private final ConnectionCommands connectionCommands;
     private boolean waiting;
     private boolean ended;
 
     /**
      * {@code onReply} runs when a waiting command has been answered, which may be after {@link #answer} has returned.
      */
-    Session(RedisContext shared, CommandBuffer commands, ReplyBuffer replies, Runnable onReply) {
-        this.registry = shared.registry();
-        this.commandCache = shared.commandCache();
-        this.batchHeap = shared.limit().reserveForBatch();
+    Session(RedisContext shared, Access access, CommandBuffer commands, ReplyBuffer replies, Runnable onReply) {
+        this.access = access;
+        this.connectionCommands = new ConnectionCommands(access);
+        this.commandCache = shared.commandCaches().get();
+
         this.commands = commands;
         this.replies = replies;
         this.onReply = onReply;
@@ -49,9 +50,9 @@ final class Session {
             if (waiting || ended) {
                 return false;
             }
-            commandCache.keepOnlyFor(registry.version());
+            // A name may have left the key since its command was cached, or have changed its meaning under firn dev.
             CommandCache.Known draw = commandCache.nextIn(commands);
-            if (draw != null) {
+            if (draw != null && draw.queue().equals(access.known(draw.name()))) {
                 drawForRepeats(draw.command(), draw.queue());
             } else if (!answerParsed()) {
                 return false;
@@ -60,8 +61,14 @@ final class Session {
         return true;
     }
 
+    /** Ends the session for good, once its connection has closed. */
+    void close() {
+        end();
+        access.close();
+    }
+
     /** Ends the session, which then answers no further command. */
-    void end() {
+    private void end() {
         ended = true;
         batchHeap.release();
     }
@@ -72,7 +79,7 @@ final class Session {
 
     /** Answers a run of identical commands in a pipeline with one draw. */
     private void drawForRepeats(Command command, RequestQueue queue) {
-        DrawResult.Run run = queue.drawAtOnce(commands.repeatsOf(command, replies.roomInIds()));
+        DrawResult.Run run = access.drawAtOnce(queue, commands.repeatsOf(command, replies.roomInIds()));
         if (run == null) {
             commands.skip(command, 1);
             submit(queue, 1, batch -> addId(batch.ids().nextLong(), batch.codec()));
@@ -101,6 +108,7 @@ final class Session {
     }
 
     private void execute(Command command) {
+        connectionCommands.beAnonymousUntilAuth();
         try {
             switch (command.keyword(0)) {
                 case "INCR", "INCRBY" -> {
@@ -177,10 +185,10 @@ final class Session {
      * refused.
      */
     private Optional<RequestQueue> queueFor(Command command) {
-        RequestQueue known = registry.known(command.name());
+        RequestQueue known = access.known(command.name());
         if (known == null) {
             waiting = true;
-            registry.find(command.name(), found -> resume(), refusal -> {
+            access.find(command.name(), found -> resume(), refusal -> {
                 commands.skip(command, 1);
                 replies.add(Resp.error(refusal));
                 resume();
@@ -208,7 +216,7 @@ final class Session {
      * out.
      */
     private void addBatch(Batch batch) {
-        if (batchHeap.growTo(Batch.heapBytes(batch.runs()))) {
+        if (batchHeap.growTo(Batch.heapBytes(batch.runs()), access.heap())) {
             replies.add(batch);
         } else {
             replies.add(Resp.error(Batch.NO_ROOM));
@@ -225,7 +233,7 @@ final class Session {
 
     private void submit(RequestQueue queue, int count, Consumer<Batch> reply) {
         waiting = true;
-        queue.submit(count, new Caller() {
+        access.submit(queue, count, new Caller() {
             @Override
             public void receive(Batch batch) {
                 reply.accept(batch);

@@ -22,7 +22,7 @@ class BatchWriterTest {
 
     @Test
     void cutsOffAReaderAtTheDeadlineSoThatItCannotTakeAPartForTheWhole() {
-        BatchWriter writer = new BatchWriter(loop.vertx(), ConnectionLimit.forCallers(), 100);
+        BatchWriter writer = new BatchWriter(loop.vertx(), 100);
 
         AtomicBoolean cutOff = new AtomicBoolean();
         int port = BoundedServer.listen(
@@ -34,6 +34,7 @@ class BatchWriterTest {
                             request.connection().closeHandler(closed -> cutOff.set(true));
                             writer.write(
                                     request,
+                                    ConnectionLimit.forCallers().heap(),
                                     new BatchText(BatchFormat.LINES, Batch.MAX_IDS, piece -> piece.append(1L << 62)));
                         })
                 .await()

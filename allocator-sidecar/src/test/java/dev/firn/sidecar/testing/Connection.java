@@ -10,30 +10,46 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.net.SocketAddress;
 import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
+import java.nio.channels.WritableByteChannel;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
 
 /** A bare connection that speaks HTTP/1.1, and can also misbehave: send anything, pipeline, or not read. */
 public final class Connection implements AutoCloseable {
     private final SocketChannel channel;
     private final InputStream in;
+    private final WritableByteChannel out;
 
     private Connection(SocketAddress address) {
+        this(address, null);
+    }
+
+    private Connection(SocketAddress address, SSLContext tls) {
         try {
             this.channel = SocketChannel.open(address);
+            Socket secure =
+                    tls == null ? null : tls.getSocketFactory().createSocket(channel.socket(), "localhost", 0, true);
+            this.in = new BufferedInputStream(
+                    secure == null ? Channels.newInputStream(channel) : secure.getInputStream());
+            this.out = secure == null ? channel : Channels.newChannel(secure.getOutputStream());
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
-        this.in = new BufferedInputStream(Channels.newInputStream(channel));
+    }
+
+    public static Connection to(int port, SSLContext tls) {
+        return new Connection(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), tls);
     }
 
     public static Connection to(Path socket) {
@@ -67,7 +83,7 @@ public final class Connection implements AutoCloseable {
 
     public Connection send(String text) {
         try {
-            channel.write(ByteBuffer.wrap(text.getBytes(UTF_8)));
+            out.write(ByteBuffer.wrap(text.getBytes(UTF_8)));
             return this;
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);

@@ -7,7 +7,7 @@ import dev.firn.model.Bindings;
 import dev.firn.model.Clock;
 import dev.firn.model.PercentEscapes;
 import dev.firn.model.SidecarPorts;
-import dev.firn.sidecar.Sidecar;
+import dev.firn.sidecar.IdServer;
 import dev.firn.sidecar.SidecarOptions;
 import dev.firn.sidecar.StartException;
 import java.nio.file.Path;
@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "dev", description = "Serve IDs from manifests on this machine, with no cluster.")
@@ -76,8 +77,12 @@ public final class DevCommand implements Callable<Integer> {
                     "If DIR was restored, go on above this ID, which must be at least the highest ever issued. For one start only. May be repeated.")
     private Map<String, Long> floors = new LinkedHashMap<>();
 
+    @Mixin
+    private KeyAndTlsOptions keysAndTls = new KeyAndTlsOptions();
+
     @Override
     public Integer call() throws InterruptedException {
+        keysAndTls.check();
         if (port < 1 || port > SidecarPorts.MAX_HTTP) {
             throw new UserException("--port is " + port + ": use 1 to " + SidecarPorts.MAX_HTTP);
         }
@@ -90,7 +95,7 @@ public final class DevCommand implements Callable<Integer> {
         FileStore store = FileStore.open(dir);
         LocalOperator operator = LocalOperator.start(
                 store, checkpoints, catalog, sqlHosts, recoveryOptions, Clock.SYSTEM, DevCommand::notice);
-        Sidecar sidecar = startSidecar(bindings, checkpoints, operator);
+        IdServer sidecar = startSidecar(bindings, checkpoints, operator);
         ManifestReloader reloader = new ManifestReloader(bindings, operator, sidecar, DevCommand::notice);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             reloader.stop();
@@ -104,7 +109,8 @@ public final class DevCommand implements Callable<Integer> {
         String host = address.equals("0.0.0.0") ? "127.0.0.1" : address.contains(":") ? "[" + address + "]" : address;
         String examples = bindings.byName().keySet().stream()
                 .limit(MAX_EXAMPLES)
-                .map(name -> "  curl http://%s:%d/v1/ids/%s%n".formatted(host, port, PercentEscapes.encode(name)))
+                .map(name -> "  %s%s:%d/v1/ids/%s%n"
+                        .formatted(keysAndTls.curlPrefix(), host, port, PercentEscapes.encode(name)))
                 .collect(Collectors.joining());
         // One write, so that a script that waits for the first line also finds the examples.
         System.out.print(
@@ -117,9 +123,9 @@ public final class DevCommand implements Callable<Integer> {
         System.err.println("firn: " + message);
     }
 
-    private Sidecar startSidecar(Bindings bindings, SealedCheckpoints checkpoints, LocalOperator operator) {
+    private IdServer startSidecar(Bindings bindings, SealedCheckpoints checkpoints, LocalOperator operator) {
         try {
-            return Sidecar.start(
+            return keysAndTls.start(
                     new SidecarOptions(
                             bindings,
                             dir,

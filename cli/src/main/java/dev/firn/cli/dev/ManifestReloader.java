@@ -6,7 +6,7 @@ import dev.firn.manifests.ManifestException;
 import dev.firn.manifests.ManifestLoader;
 import dev.firn.model.Bindings;
 import dev.firn.model.ResourceKey;
-import dev.firn.sidecar.Sidecar;
+import dev.firn.sidecar.IdServer;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 /** Applies changed manifests to a running {@code firn dev}: all of them or, if one is wrong, none. */
 final class ManifestReloader {
     private final LocalOperator operator;
-    private final Sidecar sidecar;
+    private final IdServer sidecar;
     private final Consumer<String> notices;
 
     /** The resource that each name meant last, including names that have been removed since. */
@@ -22,7 +22,7 @@ final class ManifestReloader {
 
     private boolean stopped;
 
-    ManifestReloader(Bindings served, LocalOperator operator, Sidecar sidecar, Consumer<String> notices) {
+    ManifestReloader(Bindings served, LocalOperator operator, IdServer sidecar, Consumer<String> notices) {
         this.everServed = new HashMap<>(served.byName());
         this.operator = operator;
         this.sidecar = sidecar;

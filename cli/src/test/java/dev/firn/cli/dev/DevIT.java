@@ -84,6 +84,33 @@ class DevIT {
     }
 
     @Test
+    void servesATeamWithKeysAndTlsAndLeavesNoWayAroundThem() throws Exception {
+        Path keys =
+                Files.writeString(dir.resolve("keys.yaml"), "team: {secrets: [secret-of-the-team], names: [tickets]}");
+        String certificate = dir.resolve("tls.crt").toString();
+        String key = dir.resolve("tls.key").toString();
+        shell("openssl req -x509 -nodes -newkey rsa:2048 -subj /CN=dev -addext subjectAltName=IP:127.0.0.1 -out "
+                + certificate + " -keyout " + key);
+
+        List<String> lines = start(SHOP, "--keys=" + keys, "--tls-cert=" + certificate, "--tls-key=" + key)
+                .awaitServing()
+                .output()
+                .lines()
+                .filter(line -> line.startsWith("  curl "))
+                .toList();
+
+        String trust = "export CURL_CA_BUNDLE=" + certificate;
+        assertThat(shell(trust + " FIRN_KEY=secret-of-the-team;" + lines.get(1)))
+                .isEqualTo("1");
+        assertThat(shell(trust + " FIRN_KEY=secret-of-the-team;" + lines.get(0)))
+                .contains("NameNotAllowed");
+        assertThat(shell(trust + ";" + lines.get(1))).contains("InvalidKey");
+        assertThat(dir.resolve("state/firn.sock")).doesNotExist();
+        assertThat(start(SHOP, "--tls-cert=" + certificate).awaitFailure())
+                .contains("--tls-cert and --tls-key go together");
+    }
+
+    @Test
     void printsCurlLinesThatWork() throws Exception {
         List<String> lines = start(SHOP)
                 .awaitServing()

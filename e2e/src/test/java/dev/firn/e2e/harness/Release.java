@@ -20,7 +20,7 @@ public record Release(Path built, Path dir, String version) {
 
     public static Release unpack(Path built, Path dir) {
         String version = Stream.of(built.toFile().list())
-                .filter(name -> name.endsWith(".tgz"))
+                .filter(name -> name.matches("firn-[0-9].*[.]tgz"))
                 .findAny()
                 .orElseThrow()
                 .replaceAll("^firn-|[.]tgz$", "");
@@ -42,6 +42,10 @@ public record Release(Path built, Path dir, String version) {
 
     public String chart() {
         return dir.resolve("firn-" + version + ".tgz").toString();
+    }
+
+    public String gatewayChart() {
+        return built.resolve("firn-gateway-" + version + ".tgz").toString();
     }
 
     public Path image(String name) {

@@ -55,7 +55,6 @@ public final class AllocatorRegistry {
     private final Map<String, ResourceKey> learnt = new LinkedHashMap<>();
 
     private List<RequestQueue> listed;
-    private int version;
     private boolean stopping;
 
     /**
@@ -120,7 +119,6 @@ public final class AllocatorRegistry {
         byName.clear();
         bindings.byName().forEach(this::bind);
         listed = List.copyOf(byResource.values());
-        version++;
         byResource.forEach((resource, queue) -> queue.dropThrough(floors.getOrDefault(resource, 0L)));
         earlier.forEach((name, queue) -> {
             if (!queue.equals(byName.get(name))) {
@@ -129,11 +127,6 @@ public final class AllocatorRegistry {
             }
         });
         upkeep();
-    }
-
-    /** Changes when a name may have changed its meaning. Whoever remembers a name's queue must then ask again. */
-    public int version() {
-        return version;
     }
 
     /** Returns the resource's queue, or null if this holder has never drawn from it. */

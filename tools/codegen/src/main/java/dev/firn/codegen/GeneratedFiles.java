@@ -17,8 +17,12 @@ import java.util.regex.Pattern;
 public final class GeneratedFiles {
     /** The files that must carry the version, each with a pattern that matches the text before it. */
     static final Map<String, String> VERSION_PREFIXES = Map.of(
-            "helm/firn/Chart.yaml", "^(?:version|appVersion): ",
-            "examples/compose.yaml", "/firn-dev:");
+            "helm/firn/Chart.yaml",
+            "^(?:version|appVersion): ",
+            "helm/firn-gateway/Chart.yaml",
+            "^(?:version|appVersion): ",
+            "examples/compose.yaml",
+            "/firn-dev:");
 
     private final Path root;
     private final String version;

@@ -39,8 +39,9 @@ class GeneratedFilesTest {
         Files.delete(root.resolve("docs/reference.md"));
 
         assertThatThrownBy(new GeneratedFiles(root, "78.0.0")::check)
-                .hasMessageContaining(": docs/reference.md, examples/compose.yaml, helm/firn/Chart.yaml,"
-                        + " helm/firn/templates/crds/idledgers.yaml. ");
+                .hasMessageContaining(
+                        ": docs/reference.md, examples/compose.yaml, helm/firn-gateway/Chart.yaml, helm/firn/Chart.yaml,"
+                                + " helm/firn/templates/crds/idledgers.yaml. ");
         assertThat(edited).hasContent("edited");
     }
 }

@@ -30,6 +30,8 @@ class VersionTest {
                         "pom.xml:    <revision>" + version + "</revision>",
                         "helm/firn/Chart.yaml:version: " + version,
                         "helm/firn/Chart.yaml:appVersion: " + version,
+                        "helm/firn-gateway/Chart.yaml:version: " + version,
+                        "helm/firn-gateway/Chart.yaml:appVersion: " + version,
                         "examples/compose.yaml:    image: localhost/firn-dev:" + version);
     }
 }

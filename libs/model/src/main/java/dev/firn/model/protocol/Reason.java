@@ -7,6 +7,11 @@ public enum Reason {
     UnknownName(5_000),
     Unauthenticated(1_000),
 
+    // A gateway refuses the caller's key.
+    InvalidKey(5_000),
+    NameNotAllowed(5_000),
+    KeyRateLimited(100),
+
     // The operator will not grant.
     UnknownResource(1_000),
     NamespaceNotAllowed(2_000),

@@ -1,11 +1,9 @@
-package dev.firn.sidecar.http;
+package dev.firn.sidecar.net;
 
-import dev.firn.sidecar.net.ConnectionLimit;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelDuplexHandler;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.FixedRecvByteBufAllocator;
 import io.netty.channel.WriteBufferWaterMark;
@@ -13,11 +11,11 @@ import io.netty.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Bounds what one HTTP connection can make the sidecar hold. It sits in Netty's pipeline, next to the socket, because
+ * Bounds what one connection can make the process hold. It sits in Netty's pipeline, next to the socket, because
  * Vert.x has no options for these buffers and its own close waits until the client has read all that was written.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // A close cannot fail in a way that needs handling.
-final class ConnectionGuard extends ChannelDuplexHandler {
+public final class ConnectionGuard extends ChannelDuplexHandler {
     /** Every request in one read is parsed at once, and takes many times its size while it waits its turn. */
     private static final int READ_BYTES = 1_024;
 
@@ -28,23 +26,17 @@ final class ConnectionGuard extends ChannelDuplexHandler {
     private final long maxUnreadMs;
     private boolean awaitingRead;
 
-    private ConnectionGuard(ConnectionLimit limit, long maxUnreadMs) {
+    public ConnectionGuard(ConnectionLimit limit, long maxUnreadMs) {
         this.limit = limit;
         this.maxUnreadMs = maxUnreadMs;
     }
 
-    /** Guards every connection that this listening socket accepts. */
-    static void install(Channel listener, ConnectionLimit limit, long maxUnreadMs) {
-        listener.config().setOption(ChannelOption.SO_RCVBUF, ConnectionLimit.RECEIVE_BUFFER_BYTES);
-        listener.pipeline().addFirst(new ChannelInboundHandlerAdapter() {
-            @Override
-            public void channelRead(ChannelHandlerContext context, Object accepted) {
-                ((Channel) accepted)
-                        .pipeline()
-                        .addFirst(new ConnectionGuard(limit, maxUnreadMs), new RequestHeapEstimator(limit));
-                context.fireChannelRead(accepted);
-            }
-        });
+    /** Closes a guarded channel past the handlers behind the guard, which would wait for the client to read. */
+    public static void closeAtOnce(Channel channel) {
+        ChannelHandlerContext guard = channel.pipeline().context(ConnectionGuard.class);
+        if (guard != null) {
+            guard.close();
+        }
     }
 
     /** Admits the connection, or closes it. This comes before the first read. */
