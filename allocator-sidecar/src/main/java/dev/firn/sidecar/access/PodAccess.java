@@ -1,6 +1,5 @@
 package dev.firn.sidecar.access;
 
-import dev.firn.cli.Run;
 import dev.firn.issuer.AllocatorRegistry;
 import dev.firn.issuer.allocator.DrawResult;
 import dev.firn.issuer.queue.Caller;

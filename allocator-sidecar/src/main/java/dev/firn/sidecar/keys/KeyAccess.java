@@ -1,6 +1,5 @@
 package dev.firn.sidecar.keys;
 
-import dev.firn.cli.Run;
 import static java.util.Objects.requireNonNull;
 
 import dev.firn.issuer.AllocatorRegistry;
