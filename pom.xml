@@ -182,6 +182,10 @@
           <version>3.15.0</version>
           <configuration>
             <parameters>true</parameters>
+            <compilerArgs>
+              <!-- Joins strings with no code made at run time, which would slow the start of every holder. -->
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
           </configuration>
         </plugin>
         <plugin>
@@ -299,6 +303,7 @@
                 </path>
               </annotationProcessorPaths>
               <compilerArgs>
+                <arg>-XDstringConcat=inline</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.firn</arg>

@@ -44,6 +44,28 @@
       <scope>compile</scope>
     </dependency>
     <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>firn-embedded</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>firn-embedded</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
+      <artifactId>firn-allocator-sidecar</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>org.assertj</groupId>
+      <artifactId>assertj-core</artifactId>
+      <version>3.27.7</version>
+    </dependency>
+    <dependency>
       <groupId>me.ahoo.cosid</groupId>
       <artifactId>cosid-core</artifactId>
       <version>4.1.1</version>

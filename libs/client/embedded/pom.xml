@@ -80,6 +80,14 @@
             </manifestEntries>
           </archive>
         </configuration>
+        <executions>
+          <execution>
+            <!-- Shares the fixtures with the benchmarks. -->
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>

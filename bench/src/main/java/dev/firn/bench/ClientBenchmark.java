@@ -4,8 +4,13 @@ import dev.firn.bench.DrawLoops.Burst;
 import dev.firn.bench.Rounds.Contender;
 import dev.firn.client.Firn;
 import dev.firn.client.Ids;
+import dev.firn.client.testing.Machine;
+import dev.firn.embedded.PodFixture;
 import dev.firn.model.settings.ClockSettings;
 import dev.firn.model.settings.Layout;
+import dev.firn.sidecar.testing.TestOperator;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -13,7 +18,7 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import me.ahoo.cosid.segment.SegmentChainId;
 
-/** Measures the Java client, which draws from a sidecar in another process. */
+/** Measures the Java client, which draws from a sidecar in another process, or from the issuer in this one. */
 final class ClientBenchmark implements Benchmark {
     /** CosId runs with both steps, and Firn is compared with the faster. */
     private static final long SMALL_STEP = 1_000;
@@ -24,32 +29,47 @@ final class ClientBenchmark implements Benchmark {
 
     @Override
     public List<ReportRow> measure(Rounds rounds) throws Exception {
+        Path dir = Files.createTempDirectory("firn-bench");
         try (ServerProcess sidecar = ServerProcess.sidecar(Duration.ZERO);
-                Firn firn = Firn.builder().socket(sidecar.httpSocket()).connect()) {
-            List<ReportRow> rows = new ArrayList<>(pool(firn, rounds));
+                Firn firn = Firn.builder().socket(sidecar.httpSocket()).connect();
+                PodFixture pod = new PodFixture(dir)) {
+            pod.operator.declare(TestOperator.TICKETS, SidecarMain.FAST_POOL);
+            List<ReportRow> rows = new ArrayList<>();
+            try (Firn embedded = pod.connect()) {
+                for (int threads : List.of(1, 2, 8)) {
+                    rows.addAll(pool(firn, embedded, threads, rounds));
+                }
+            }
             rows.addAll(generator("Default layout", firn.ids(SidecarMain.GENERATOR), Layout.DEFAULT, 0.99, rounds));
             rows.addAll(generator(
                     "16 sequence bits", firn.ids(SidecarMain.WIDE_GENERATOR), SidecarMain.WIDE_LAYOUT, 0.9, rounds));
             return rows;
+        } finally {
+            Machine.deleteTree(dir);
         }
     }
 
-    private static List<ReportRow> pool(Firn firn, Rounds rounds) throws Exception {
+    private static List<ReportRow> pool(Firn firn, Firn embedded, int threads, Rounds rounds) throws Exception {
         try (SegmentChainId small = InMemorySegmentDistributor.withStep(SMALL_STEP);
                 SegmentChainId large = InMemorySegmentDistributor.withStep(LARGE_STEP)) {
-            Burst shared = DrawLoops.of(firn.ids(SidecarMain.POOL));
-            Contender<Double> one = drawing(shared, 1);
-            Contender<Double> two = drawing(shared, 2);
-            Contender<Double> perThread = drawing(DrawLoops.ofPerThread(firn.idsPerThread(SidecarMain.POOL)), 2);
-            Peer peerOne = new Peer(drawing(DrawLoops.of(small), 1), drawing(DrawLoops.of(large), 1));
-            Peer peerTwo = new Peer(drawing(DrawLoops.of(small), 2), drawing(DrawLoops.of(large), 2));
+            Contender<Double> fromSidecar = drawing(DrawLoops.of(firn.ids(SidecarMain.POOL)), threads);
+            Contender<Double> inProcess = drawing(DrawLoops.of(embedded.ids(TestOperator.TICKETS.name())), threads);
+            Contender<Double> perThread = drawing(DrawLoops.ofPerThread(firn.idsPerThread(SidecarMain.POOL)), threads);
+            Peer peer = new Peer(drawing(DrawLoops.of(small), threads), drawing(DrawLoops.of(large), threads));
+            List<Contender<?>> contenders = new ArrayList<>(List.of(peer.small, fromSidecar, peer.large, inProcess));
+            if (threads == 2) {
+                contenders.add(perThread);
+            }
+            rounds.interleave(contenders.toArray(Contender[]::new));
 
-            rounds.interleave(peerOne.small, one, peerOne.large, peerTwo.small, two, peerTwo.large, perThread);
-
-            return List.of(
-                    peerOne.beside("Pool, 1 thread", one, Target.atLeast(1.2)),
-                    peerTwo.beside("Pool, 2 threads", two, Target.atLeast(1.5)),
-                    peerTwo.beside("Pool, 2 threads, per-thread mode", perThread, Target.atLeast(5)));
+            String work = threads == 1 ? "1 thread" : threads + " threads";
+            List<ReportRow> rows = new ArrayList<>(List.of(
+                    peer.beside("Pool, " + work, fromSidecar, Target.atLeast(2)),
+                    peer.beside("Embedded pool, " + work, inProcess, Target.atLeast(2))));
+            if (threads == 2) {
+                rows.add(peer.beside("Pool, 2 threads, per-thread mode", perThread, Target.atLeast(5)));
+            }
+            return rows;
         }
     }
 

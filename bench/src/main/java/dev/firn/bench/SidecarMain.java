@@ -22,13 +22,15 @@ public final class SidecarMain {
     static final String STEADY_POOL = "steady";
 
     static final Layout WIDE_LAYOUT = new Layout(Layout.DEFAULT.epochMs(), 1, 41, 6, 16, Layout.Order.WorkerSequence);
+    static final PoolSettings FAST_POOL =
+            EmbeddedSidecar.pool(PoolSettings.DEFAULT.stepMin(), PoolSettings.DEFAULT.stepMax(), 0);
     static final long SWITCHING_STEP = 5_000;
 
     private SidecarMain() {}
 
     public static void main(String[] args) throws IOException {
         Map<String, Settings> resources = Map.of(
-                POOL, EmbeddedSidecar.pool(PoolSettings.DEFAULT.stepMin(), PoolSettings.DEFAULT.stepMax(), 0),
+                POOL, FAST_POOL,
                 GENERATOR, Specs.generator(Layout.DEFAULT),
                 WIDE_GENERATOR, Specs.generator(WIDE_LAYOUT),
                 SWITCHING_POOL, fixedStep(SWITCHING_STEP),

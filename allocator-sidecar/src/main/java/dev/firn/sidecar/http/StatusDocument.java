@@ -16,7 +16,9 @@ import java.util.function.UnaryOperator;
 final class StatusDocument {
     /** The reasons whose detail never holds a pool's counter, and so may be shown to other pods. */
     private static final List<Reason> HARMLESS = List.of(
-            Reason.AwaitingGrant, Reason.AwaitingOrderingLease, Reason.GatewayRequired,
+            Reason.AwaitingGrant,
+            Reason.AwaitingOrderingLease,
+            Reason.GatewayRequired,
             Reason.OperatorUnavailable,
             Reason.OperatorClockSkewed,
             Reason.Unauthenticated,
@@ -64,7 +66,8 @@ final class StatusDocument {
                 .put("ready", status.hasIds())
                 .put("idsPerSecond", Math.round(statistics.idsPerSecond() * 10) / 10.0);
         statistics.clockOffsetMs().ifPresent(offsetMs -> out.put("clockOffsetMs", offsetMs));
-        status.orderingRole().ifPresent(role -> out.put("ordering", role.name())); AllocatorStatus.Holdings holdings = status.holdings().orElse(null);
+        status.orderingRole().ifPresent(role -> out.put("ordering", role.name()));
+        AllocatorStatus.Holdings holdings = status.holdings().orElse(null);
         if (holdings instanceof AllocatorStatus.Snowflakes snowflakes) {
             out.put("kind", Kind.IdGenerator.name());
             snowflakes

@@ -17,11 +17,9 @@ import java.util.Optional;
 record OrderingRules(Optional<OrderingLease> lease, boolean hasGranted, String unknownRenewalId) {
     static OrderingRules of(Stored<Ledger> stored) {
         Ledger ledger = stored.value();
-        // Each recovery closes the gap at a later time, so a replica waits anew after each.
-        return new OrderingRules(
-                ledger.notes().orderingLease(),
-                ledger.frozen(),
-                stored.uid() + "@" + ledger.gap().untilMs());
+        // A recovery changes the gap and a moved name changes the counter, so a replica waits anew after each.
+        String unknownRenewalId = stored.uid() + "@" + ledger.gap().untilMs() + "@" + ledger.reached();
+        return new OrderingRules(ledger.notes().orderingLease(), ledger.frozen(), unknownRenewalId);
     }
 
     String renewalId() {

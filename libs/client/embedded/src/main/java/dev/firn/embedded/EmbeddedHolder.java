@@ -8,6 +8,7 @@ import dev.firn.client.SidecarStatus;
 import dev.firn.issuer.AllocatorRegistry;
 import dev.firn.issuer.allocator.AllocatorStatus;
 import dev.firn.issuer.allocator.IssuerEnvironment;
+import dev.firn.issuer.clock.ClockHealthSource;
 import dev.firn.issuer.clock.ClockMonitor;
 import dev.firn.issuer.clock.RollbackDetector;
 import dev.firn.issuer.file.BootId;
@@ -27,6 +28,7 @@ import dev.firn.model.protocol.Range;
 import dev.firn.model.protocol.Refusal;
 import dev.firn.model.protocol.RefusedException;
 import dev.firn.model.settings.Kind;
+import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -56,13 +58,16 @@ final class EmbeddedHolder implements EmbeddedIssuer {
     private final AllocatorRegistry registry;
     private @Nullable MicrometerMetrics metrics;
 
-    /** Checks the variables and opens the checkpoints, or throws {@link IllegalArgumentException}. It starts no thread. */
+    /** Checks the variables and opens the checkpoints, or throws {@link IllegalArgumentException}.  */
     EmbeddedHolder(Map<String, String> environment) {
         HolderVariables variables =
                 new HolderVariables(new EnvironmentVariables(environment, IllegalArgumentException::new));
         Bindings bindings = variables.bindings();
-        this.transport = new SocketGrantTransport(variables.operator());
-        this.clockMonitor = new ClockMonitor(thread, ClockHealthSources.of(variables.chronyRelay()));
+        this.transport = new SocketGrantTransport(variables.operator(), bindings);
+        ClockHealthSource clockHealth = ClockHealthSources.of(variables.chronyRelay());
+        Path checkpointDir = variables.checkpointDir();
+        transport.connect();
+        this.clockMonitor = new ClockMonitor(thread, clockHealth);
         this.context = new QueueContext(transport, thread, Clock.SYSTEM);
         // Each start has new sources of randomness, so that JVMs which are restored from one snapshot differ.
         SecureRandom secure = new SecureRandom();
@@ -70,7 +75,7 @@ final class EmbeddedHolder implements EmbeddedIssuer {
                 BootId.read(), Clock.SYSTEM, new SplittableRandom(secure.nextLong()), secure, clockMonitor::health);
         CheckpointFolder folder = null;
         try {
-            folder = CheckpointFolder.lockFreeSubfolder(variables.checkpointDir());
+            folder = CheckpointFolder.lockFreeSubfolder(checkpointDir);
             CheckpointFolder locked = folder;
             this.checkpoints = locked;
             this.registry = new AllocatorRegistry(
@@ -79,6 +84,7 @@ final class EmbeddedHolder implements EmbeddedIssuer {
                     new FileNameCache(locked.path()),
                     context);
         } catch (RefusedException unusable) {
+            transport.close();
             if (folder != null) {
                 folder.close();
             }

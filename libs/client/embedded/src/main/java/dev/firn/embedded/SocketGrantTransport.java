@@ -9,6 +9,7 @@ import dev.firn.client.http.HttpSession;
 import dev.firn.client.http.Json;
 import dev.firn.issuer.pod.OperatorEndpoint;
 import dev.firn.issuer.transport.GrantTransport;
+import dev.firn.model.Bindings;
 import dev.firn.model.protocol.Reply;
 import dev.firn.model.protocol.Request;
 import dev.firn.model.protocol.WireFormat;
@@ -27,31 +28,48 @@ import java.util.concurrent.TimeUnit;
 final class SocketGrantTransport implements GrantTransport, AutoCloseable {
     private static final int MAX_CONNECTIONS = 4;
 
+    /** This many names share a connection, since in a new JVM a handshake costs more than their requests do. */
+    private static final int NAMES_PER_CONNECTION = 16;
+
     private final OperatorEndpoint operator;
-    private final Endpoint endpoint;
 
     /** The sessions that no request is using, the most recently used first. There are no more than there are threads. */
     private final Deque<HttpSession> idle = new ConcurrentLinkedDeque<>();
 
     /** The issuer limits what can queue here, to one request for each resource and each name. */
-    private final ThreadPoolExecutor executor = new ThreadPoolExecutor(
-            MAX_CONNECTIONS,
-            MAX_CONNECTIONS,
-            OperatorEndpoint.KEEP_ALIVE_S,
-            TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(),
-            this::newThread);
+    private final ThreadPoolExecutor executor;
 
-    SocketGrantTransport(OperatorEndpoint operator) {
+    SocketGrantTransport(OperatorEndpoint operator, Bindings bindings) {
+        int connections = bindings.wildcard()
+                ? MAX_CONNECTIONS
+                : Math.min(MAX_CONNECTIONS, 1 + bindings.byName().size() / NAMES_PER_CONNECTION);
         this.operator = operator;
-        this.endpoint = new Endpoint(List.of(new Address.Tcp(
-                operator.url().getHost(), operator.port(), Optional.of(Endpoint.tlsTrusting(operator.trust())))));
+        this.executor = new ThreadPoolExecutor(
+                connections,
+                connections,
+                OperatorEndpoint.KEEP_ALIVE_S,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                this::newThread);
         executor.allowCoreThreadTimeOut(true);
+    }
+
+    /** Begins the first TLS handshake, which takes most of the time to the first ID, while the rest of the holder starts. */
+    void connect() {
+        executor.execute(() -> {
+            HttpSession session = newSession();
+            try {
+                session.connect(newDeadlineNs());
+            } catch (IOException failure) {
+                // The first request connects again, and reports the failure.
+            }
+            idle.push(session);
+        });
     }
 
     @Override
     public CompletableFuture<Reply> send(Request request) {
-        long deadlineNs = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(REPLY_TIMEOUT_MS);
+        long deadlineNs = newDeadlineNs();
         return CompletableFuture.supplyAsync(() -> exchange(request, deadlineNs), executor);
     }
 
@@ -62,12 +80,11 @@ final class SocketGrantTransport implements GrantTransport, AutoCloseable {
     }
 
     private Reply exchange(Request request, long deadlineNs) {
-        HttpSession session = requireNonNullElseGet(idle.poll(), () -> new HttpSession(endpoint));
+        HttpSession session = requireNonNullElseGet(idle.poll(), this::newSession);
         Reply reply;
         try {
-            String headers = "Content-Type: application/json\r\nAuthorization: "
-                    .concat(operator.readAuthorization())
-                    .concat("\r\n");
+            String headers =
+                    "Content-Type: application/json\r\nAuthorization: " + operator.readAuthorization() + "\r\n";
             reply = parse(session.send(WireFormat.PATH, headers, Json.write(WireFormat.write(request)), deadlineNs));
         } catch (IOException failure) {
             reply = operator.unavailable(failure);
@@ -79,6 +96,15 @@ final class SocketGrantTransport implements GrantTransport, AutoCloseable {
         }
         idle.push(session);
         return reply;
+    }
+
+    private HttpSession newSession() {
+        return new HttpSession(new Endpoint(List.of(new Address.Tcp(
+                operator.url().getHost(), operator.port(), Optional.of(Endpoint.tlsTrusting(operator.trust()))))));
+    }
+
+    private static long newDeadlineNs() {
+        return System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(REPLY_TIMEOUT_MS);
     }
 
     private static Reply parse(HttpReply reply) throws ProtocolException {

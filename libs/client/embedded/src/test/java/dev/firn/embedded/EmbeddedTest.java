@@ -60,7 +60,7 @@ class EmbeddedTest {
 
     @Test
     void threadsDrawDistinctRisingIdsAndAPoolBeginsAtItsStart() {
-        try (Firn firn = connect()) {
+        try (Firn firn = pod.connect()) {
             assertThat(firn.ids("tickets").nextString()).isEqualTo("1");
             for (String name : List.of("orders", "tickets")) {
                 List<long[]> drawn = Stream.generate(() -> CompletableFuture.supplyAsync(
@@ -88,8 +88,8 @@ class EmbeddedTest {
     @Test
     void clientsShareOneWorkerIdAndTheLastToCloseReleasesIt() {
         long last;
-        try (Firn first = connect()) {
-            try (Firn second = connect()) {
+        try (Firn first = pod.connect()) {
+            try (Firn second = pod.connect()) {
                 second.ids("orders").nextLong();
             }
             last = first.ids("orders").nextLong();
@@ -98,7 +98,7 @@ class EmbeddedTest {
         assertThat(pod.heldWorkers()).isEmpty();
         await().until(() -> Thread.getAllStackTraces().keySet().stream()
                 .noneMatch(thread -> thread.getName().startsWith("firn-")));
-        try (Firn later = connect()) {
+        try (Firn later = pod.connect()) {
             assertThat(later.ids("orders").nextLong()).isGreaterThan(last);
         }
     }
@@ -109,7 +109,7 @@ class EmbeddedTest {
         CommonSettings scrambled =
                 new CommonSettings(List.of(), List.of(), EmbeddedSidecar.scrambling(), ClusterShare.WHOLE);
         pod.operator.declare(TestOperator.TICKETS, Specs.with(scrambled, EmbeddedSidecar.pool(1_000, 1_000, 0)));
-        try (Firn firn = connect()) {
+        try (Firn firn = pod.connect()) {
             assertThatThrownBy(firn.ids("tickets")::nextLong)
                     .isInstanceOf(FirnRefusedException.class)
                     .hasMessageContaining("nextString");
@@ -128,7 +128,7 @@ class EmbeddedTest {
                 Specs.with(
                         new CommonSettings(List.of(), List.of("订\"单"), EncodingSettings.PLAIN, ClusterShare.WHOLE),
                         EmbeddedSidecar.pool(10, 10, 0)));
-        try (Firn firn = connect()) {
+        try (Firn firn = pod.connect()) {
             firn.ids("orders").nextLong();
             Files.writeString(pod.tokenFile, "second");
             assertThat(firn.ids("订\"单").nextLong()).isEqualTo(1);
@@ -144,7 +144,7 @@ class EmbeddedTest {
 
     @Test
     void goesOnWithoutTheOperatorAndAfterAnInterrupt() {
-        try (Firn firn = connect()) {
+        try (Firn firn = pod.connect()) {
             long first = firn.ids("orders").nextLong();
             pod.server.close();
             Thread.currentThread().interrupt();
@@ -158,7 +158,7 @@ class EmbeddedTest {
     void trustsNoOtherCa() throws Exception {
         pod.environment.put(
                 "FIRN_OPERATOR_CA", HttpsOperator.Identity.create(dir).pem());
-        try (Firn firn = connect()) {
+        try (Firn firn = pod.connect()) {
             await().untilAsserted(() -> assertThat(
                             firn.status().names().get("orders").problem().toString())
                     .contains("OperatorUnavailable"));
@@ -192,7 +192,7 @@ class EmbeddedTest {
         relay.start();
         pod.environment.put(
                 "FIRN_CHRONY_RELAY", "127.0.0.1:" + relay.getAddress().getPort());
-        try (Firn firn = connect()) {
+        try (Firn firn = pod.connect()) {
             assertThat(firn.ids("orders").nextLong()).isPositive();
             assertThat(firn.status().clockHealth()).isEqualTo("Synchronized");
         } finally {
@@ -204,7 +204,7 @@ class EmbeddedTest {
     void publishesMetricsToMicrometerUntilItStops() {
         SimpleMeterRegistry registry = new SimpleMeterRegistry();
         Metrics.addRegistry(registry);
-        try (Firn firn = connect()) {
+        try (Firn firn = pod.connect()) {
             firn.ids("tickets").nextLong();
             await().ignoreExceptions()
                     .until(() -> registry.get("firn_ids_issued_total")
@@ -230,17 +230,13 @@ class EmbeddedTest {
     @Test
     void aBadVariableIsNamed() {
         pod.environment.put("FIRN_CHECKPOINT_DIR", pod.tokenFile.toString());
-        assertThatThrownBy(this::connect)
+        assertThatThrownBy(pod::connect)
                 .isInstanceOf(FirnConfigurationException.class)
                 .hasMessageContaining("Cannot keep checkpoints");
         pod.environment.remove("FIRN_OPERATOR_URL");
-        assertThatThrownBy(this::connect)
+        assertThatThrownBy(pod::connect)
                 .isInstanceOf(FirnConfigurationException.class)
                 .hasMessageContaining("FIRN_OPERATOR_URL");
         assertThat(pod.operator.requests()).isEmpty();
-    }
-
-    private Firn connect() {
-        return Builders.in(pod.environment).connect();
     }
 }

@@ -1,5 +1,7 @@
 package dev.firn.embedded;
 
+import dev.firn.client.Builders;
+import dev.firn.client.Firn;
 import dev.firn.sidecar.testing.HttpsOperator;
 import dev.firn.sidecar.testing.TestOperator;
 import java.nio.file.Files;
@@ -9,15 +11,15 @@ import java.util.List;
 import java.util.Map;
 
 /** What the webhook gives an embedded pod, with the real granter behind HTTPS as its operator. */
-final class PodFixture implements AutoCloseable {
+public final class PodFixture implements AutoCloseable {
     private static HttpsOperator.Identity identity;
 
-    final TestOperator operator = new TestOperator();
+    public final TestOperator operator = new TestOperator();
     final HttpsOperator server;
     final Path tokenFile;
     final Map<String, String> environment;
 
-    PodFixture(Path dir) throws Exception {
+    public PodFixture(Path dir) throws Exception {
         identity = identity != null ? identity : HttpsOperator.Identity.create(dir);
         server = HttpsOperator.serving(identity, operator);
         tokenFile = Files.writeString(dir.resolve("token"), "first\n");
@@ -29,6 +31,10 @@ final class PodFixture implements AutoCloseable {
                 "orders=shop/orders,tickets=shop/tickets",
                 "FIRN_CHECKPOINT_DIR",
                 dir.resolve("checkpoints").toString()));
+    }
+
+    public Firn connect() {
+        return Builders.in(environment).connect();
     }
 
     List<Integer> heldWorkers() {

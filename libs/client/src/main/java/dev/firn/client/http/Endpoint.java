@@ -55,9 +55,9 @@ public final class Endpoint {
         int first = choice.get();
         for (int tried = 0; ; tried++) {
             Replica replica = replicas.get(Math.floorMod(first + tried, replicas.size()));
-            long leftNs = Math.min(CONNECT_TIMEOUT_NS, deadlineNs - System.nanoTime());
+
             try {
-                return new Opened(connect(replica, System.nanoTime() + leftNs), replica.address, first + tried);
+                return new Opened(connect(replica, deadlineNs), replica.address, first + tried);
             } catch (IOException unreachable) {
                 moveOnFrom(first + tried);
                 if (tried + 1 == replicas.size() || deadlineNs - System.nanoTime() <= 0) {
@@ -97,12 +97,14 @@ public final class Endpoint {
     }
 
     private static Connection connect(Replica replica, long deadlineNs) throws IOException {
+        long connectDeadlineNs = System.nanoTime() + Math.min(CONNECT_TIMEOUT_NS, deadlineNs - System.nanoTime());
         return replica.address instanceof Address.Tcp tcp && tcp.tls().isPresent()
                 ? TlsConnection.open(
                         (InetSocketAddress) replica.socket,
                         tcp.host(),
                         tcp.tls().get().getSocketFactory(),
+                        connectDeadlineNs,
                         deadlineNs)
-                : PlainConnection.open(replica.socket, deadlineNs);
+                : PlainConnection.open(replica.socket, connectDeadlineNs);
     }
 }

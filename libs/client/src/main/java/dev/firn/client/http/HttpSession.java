@@ -54,6 +54,11 @@ public final class HttpSession implements AutoCloseable {
         }
     }
 
+    /** Connects ahead of the first request, with the TLS handshake if there is one. */
+    public void connect(long deadlineNs) throws IOException {
+        keep(endpoint.open(deadlineNs));
+    }
+
     /** Closes the idle connection, and has the next one go to another replica if there is one. */
     public void failOver() {
         Endpoint.Opened opened = idle.getAndSet(null);

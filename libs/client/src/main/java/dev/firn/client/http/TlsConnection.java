@@ -30,18 +30,21 @@ final class TlsConnection implements Connection {
         });
     }
 
-    /** Connects. The handshake is made with the first request, and so within that request's deadline. */
-    static TlsConnection open(InetSocketAddress remote, String host, SSLSocketFactory factory, long deadlineNs)
+    /** The handshake has the later deadline, since its first run in a JVM takes far longer than connecting does. */
+    static TlsConnection open(
+            InetSocketAddress remote, String host, SSLSocketFactory factory, long connectDeadlineNs, long deadlineNs)
             throws IOException {
         // A channel's socket can be interrupted, and uses no proxy that the application has set.
         Socket tcp = SocketChannel.open().socket();
         try {
             tcp.setTcpNoDelay(true);
-            tcp.connect(remote, Connection.leftMs(deadlineNs));
+            tcp.connect(remote, Connection.leftMs(connectDeadlineNs));
             SSLSocket tls = (SSLSocket) factory.createSocket(tcp, host, remote.getPort(), true);
             SSLParameters parameters = tls.getSSLParameters();
             parameters.setEndpointIdentificationAlgorithm("HTTPS");
             tls.setSSLParameters(parameters);
+            tcp.setSoTimeout(Connection.leftMs(deadlineNs));
+            tls.startHandshake();
             return new TlsConnection(tcp, tls);
         } catch (IOException | RuntimeException failure) {
             Connection.discard(tcp);
@@ -52,8 +55,7 @@ final class TlsConnection implements Connection {
     @Override
     public InputStream send(byte[] request, long replyDeadlineNs) throws IOException {
         deadlineNs = replyDeadlineNs;
-        tcp.setSoTimeout(Connection.leftMs(deadlineNs));
-        // A request is far smaller than the socket's buffer, so only a handshake can make this wait.
+        // A request is far smaller than the socket's buffer, so this does not wait.
         tls.getOutputStream().write(request);
         return received;
     }

@@ -73,7 +73,10 @@ record SpecApplier(LedgerSnapshot snapshot) {
             return ledger;
         }
         NameHandover handover = snapshot.nameHandover(own);
-        Ledger named = ledger.withNotes(ledger.notes().withNames(handover.turns()));
+        // A gateway may still be issuing under the ordering lease of the pool that had a name before.
+        Ledger named = ledger.withNotes(ledger.notes()
+                .withNames(handover.turns())
+                .withOrderingLease(ledger.notes().orderingLease().filter(lease -> handover.floor() == 0)));
         return raiseFloor(handover.floor() > 0 ? skipTo(named, handover.floor()) : named, own.floor());
     }
 

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
  * @param catchUpAtMs when the control plane's clock, after a step back, reaches the ledger's time again
  * @param unconfirmed whether the pool waits for {@code firn start}
  * @param names each name that it has served, with its turn: of two ledgers, the one with the higher had the name last
- * @param orderingLease absent until a pool with {@code ordering: Global} is first drawn from, and after a recovery
+ * @param orderingLease absent until a pool with {@code ordering: Global} is first drawn from, and after a recovery or a moved name
  */
 public record LedgerNotes(
         HistoryGap gap,
