@@ -41,6 +41,13 @@
     </dependency>
     <dependency>
       <groupId>dev.firn</groupId>
+      <artifactId>firn-allocator-sidecar</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.firn</groupId>
       <artifactId>firn-model</artifactId>
       <type>test-jar</type>
     </dependency>

@@ -71,6 +71,11 @@ final class EnvironmentConfig {
                         .orElse(false));
     }
 
+    String podIp() {
+        return variables.required(
+                "FIRN_POD_IP", "the pod's IP address, where other replicas reach it", EnvironmentVariables::ipAddress);
+    }
+
     OperatorEndpoint operator() {
         return holder.operator();
     }

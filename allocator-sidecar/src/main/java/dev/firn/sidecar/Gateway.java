@@ -3,12 +3,15 @@ package dev.firn.sidecar;
 import static java.lang.System.Logger.Level.INFO;
 
 import dev.firn.issuer.transport.GrantTransport;
+import dev.firn.issuer.transport.PeerTransport;
 import dev.firn.model.Clock;
 import dev.firn.model.SidecarPorts;
 import dev.firn.sidecar.http.BoundedServer;
 import dev.firn.sidecar.http.GatewayHttp;
 import dev.firn.sidecar.http.GatewayStatusApi;
+import dev.firn.sidecar.http.HttpPeerTransport;
 import dev.firn.sidecar.http.Metrics;
+import dev.firn.sidecar.http.PeerApi;
 import dev.firn.sidecar.keys.Key;
 import dev.firn.sidecar.keys.KeyRegistry;
 import dev.firn.sidecar.keys.KeysFile;
@@ -42,14 +45,15 @@ public final class Gateway extends IdServer {
     private final GatewayHttp http;
     private final GatewayStatusApi status;
 
-    private Gateway(GatewayOptions options, Parts parts) {
-        super(options.bindings(), options.checkpointDir(), options.chronyRelay(), parts);
+    private Gateway(GatewayOptions options, Parts parts, PeerTransport peers, Optional<ServerTls> tls) {
+        super(options.bindings(), options.checkpointDir(), options.chronyRelay(), parts, Optional.of(peers));
         this.options = options;
         this.keys = new KeyRegistry(registry, callers, Clock.SYSTEM);
         options.keys().ifPresentOrElse(this::followKeys, () -> keys.replace(List.of(Key.openToAll())));
-        this.tls = options.tls().map(this::followCertificate);
+        this.tls = tls;
         this.busyPoll = BusyPoll.on(loop);
-        this.http = new GatewayHttp(keys, newIdApi(), GatewayHttp.PeerApi.NONE, busyPoll);
+        this.http =
+                new GatewayHttp(keys, newIdApi(), new PeerApi(registry, newBatchWriter(), callers.heap()), busyPoll);
         Metrics metrics = newMetrics(callers);
         this.status = new GatewayStatusApi(
                 registry,
@@ -61,17 +65,27 @@ public final class Gateway extends IdServer {
     }
 
     /**
-     * Starts a gateway, and returns once it is listening, which may be before it has IDs.
+     * Starts a gateway that has no other replica, and returns once it is listening, which may be before it has IDs.
      *
      * @throws StartException after undoing all that it began
      */
     public static Gateway start(GatewayOptions options, GrantTransport transport) {
-        return startWith(options, vertx -> transport);
+        return startWith(options, Optional.empty(), vertx -> transport);
     }
 
-    /** Starts with a transport that runs on the gateway's own event loop. */
-    static Gateway startWith(GatewayOptions options, Function<Vertx, GrantTransport> transport) {
-        return launch(options.checkpointDir(), transport, parts -> new Gateway(options, parts));
+    /** Starts with a transport that runs on the gateway's own event loop. Other replicas reach it at the IP address, if it has one. */
+    static Gateway startWith(GatewayOptions options, Optional<String> ip, Function<Vertx, GrantTransport> transport) {
+        return launch(options.checkpointDir(), transport, parts -> {
+            Vertx vertx = parts.loop().vertx();
+            Optional<ReloadedFiles<TlsIdentity>> certificate = options.tls().map(pem -> certificateFiles(vertx, pem));
+            Optional<ServerTls> tls = certificate.map(files -> new ServerTls(files.load()));
+            PeerTransport peers = ip.<PeerTransport>map(own ->
+                            new HttpPeerTransport(vertx, own, options.ports().http(), tls))
+                    .orElse(PeerTransport.ALONE);
+            Gateway gateway = new Gateway(options, parts, peers, tls);
+            certificate.ifPresent(files -> gateway.watch("certificate", files, tls.orElseThrow()::replace));
+            return gateway;
+        });
     }
 
     @Override
@@ -115,17 +129,14 @@ public final class Gateway extends IdServer {
         watch("keys", files, keys::replace);
     }
 
-    private ServerTls followCertificate(GatewayOptions.TlsFiles pem) {
-        ReloadedFiles<TlsIdentity> files = new ReloadedFiles<>(
+    private static ReloadedFiles<TlsIdentity> certificateFiles(Vertx vertx, GatewayOptions.TlsFiles pem) {
+        return new ReloadedFiles<>(
                 "the certificate",
                 List.of(pem.certificate(), pem.privateKey()),
                 content -> TlsIdentity.fromPem(
-                        loop.vertx(),
+                        vertx,
                         content.getOrDefault(pem.certificate(), new byte[0]),
                         content.getOrDefault(pem.privateKey(), new byte[0])));
-        ServerTls serving = new ServerTls(files.load());
-        watch("certificate", files, serving::replace);
-        return serving;
     }
 
     private <T> void watch(String label, ReloadedFiles<T> files, Consumer<T> onChange) {

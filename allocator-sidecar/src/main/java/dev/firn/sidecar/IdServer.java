@@ -16,6 +16,7 @@ import dev.firn.issuer.file.FileNameCache;
 import dev.firn.issuer.metrics.HolderMetrics;
 import dev.firn.issuer.queue.QueueContext;
 import dev.firn.issuer.transport.GrantTransport;
+import dev.firn.issuer.transport.PeerTransport;
 import dev.firn.model.Bindings;
 import dev.firn.model.Clock;
 import dev.firn.model.ResourceKey;
@@ -67,7 +68,12 @@ public abstract sealed class IdServer implements AutoCloseable permits Sidecar, 
     private final QueueContext queueContext;
     private boolean closed;
 
-    IdServer(Bindings bindings, Path checkpointDir, Optional<InetSocketAddress> chronyRelay, Parts parts) {
+    IdServer(
+            Bindings bindings,
+            Path checkpointDir,
+            Optional<InetSocketAddress> chronyRelay,
+            Parts parts,
+            Optional<PeerTransport> peers) {
         this.checkpoints = parts.checkpoints;
         this.loop = parts.loop;
 
@@ -79,7 +85,7 @@ public abstract sealed class IdServer implements AutoCloseable permits Sidecar, 
         this.clockMonitor = new ClockMonitor(loop, source);
         IssuerEnvironment node = new IssuerEnvironment(
                 BootId.read(), Clock.SYSTEM, new SplittableRandom(), new SecureRandom(), clockMonitor::health);
-        this.queueContext = new QueueContext(parts.transport, loop, node.clock());
+        this.queueContext = new QueueContext(parts.transport, peers, loop, node.clock());
         this.registry = orFailToStart(() -> new AllocatorRegistry(
                 bindings,
                 resource -> checkpoints.newAllocator(resource, node),
@@ -154,10 +160,11 @@ public abstract sealed class IdServer implements AutoCloseable permits Sidecar, 
 
     final IdApi newIdApi() {
         return new IdApi(
-                registry,
-                new UuidGenerator(Clock.SYSTEM, new SecureRandom()),
-                clockMonitor::health,
-                new BatchWriter(loop.vertx(), ConnectionLimit.MAX_UNREAD_MS));
+                registry, new UuidGenerator(Clock.SYSTEM, new SecureRandom()), clockMonitor::health, newBatchWriter());
+    }
+
+    final BatchWriter newBatchWriter() {
+        return new BatchWriter(loop.vertx(), ConnectionLimit.MAX_UNREAD_MS);
     }
 
     final Metrics newMetrics(ConnectionLimit callers) {

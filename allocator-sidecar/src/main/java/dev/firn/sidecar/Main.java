@@ -13,6 +13,7 @@ import dev.firn.sidecar.net.ConnectionLimit;
 import dev.firn.sidecar.net.EventLoop;
 import io.vertx.core.Vertx;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** The image's entry point: the sidecar or, by its argument, the {@code gateway}, the {@code chrony-relay} or a {@code ping}. */
@@ -42,7 +43,10 @@ public final class Main {
             return Sidecar.startWith(environment.sidecar(), transportTo(environment.operator()))::close;
         }
         if (args.equals(List.of("gateway"))) {
-            return Gateway.startWith(environment.gateway(), transportTo(environment.operator()))::close;
+            return Gateway.startWith(
+                            environment.gateway(),
+                            Optional.of(environment.podIp()),
+                            transportTo(environment.operator()))::close;
         }
         if (args.equals(List.of("chrony-relay"))) {
             return startRelay(environment.relay());

@@ -3,6 +3,7 @@ package dev.firn.sidecar;
 import static java.lang.System.Logger.Level.INFO;
 
 import dev.firn.issuer.transport.GrantTransport;
+import dev.firn.issuer.transport.PeerTransport;
 import dev.firn.model.SidecarPorts;
 import dev.firn.sidecar.access.Access;
 import dev.firn.sidecar.access.PodAccess;
@@ -15,6 +16,7 @@ import dev.firn.sidecar.redis.RedisServer;
 import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** A running sidecar, which serves the containers of its own pod. */
@@ -23,8 +25,8 @@ public final class Sidecar extends IdServer {
 
     private final SidecarOptions options;
 
-    private Sidecar(SidecarOptions options, Parts parts) {
-        super(options.bindings(), options.checkpointDir(), options.chronyRelay(), parts);
+    private Sidecar(SidecarOptions options, Parts parts, Optional<PeerTransport> peers) {
+        super(options.bindings(), options.checkpointDir(), options.chronyRelay(), parts, peers);
         this.options = options;
     }
 
@@ -37,9 +39,17 @@ public final class Sidecar extends IdServer {
         return startWith(options, vertx -> transport);
     }
 
+    /** As {@link #start}, for the only holder that there can be. It serves a pool with {@code ordering: Global} too. */
+    public static Sidecar startAlone(SidecarOptions options, GrantTransport transport) {
+        return launch(
+                options.checkpointDir(),
+                vertx -> transport,
+                parts -> new Sidecar(options, parts, Optional.of(PeerTransport.ALONE)));
+    }
+
     /** Starts with a transport that runs on the sidecar's own event loop. */
     static Sidecar startWith(SidecarOptions options, Function<Vertx, GrantTransport> transport) {
-        return launch(options.checkpointDir(), transport, parts -> new Sidecar(options, parts));
+        return launch(options.checkpointDir(), transport, parts -> new Sidecar(options, parts, Optional.empty()));
     }
 
     @Override

@@ -26,18 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A gateway's HTTP port. It finds each request's key, and passes the request to the same {@link IdApi} as a sidecar has. */
 public final class GatewayHttp {
-    private static final String PEER_PATHS = "/v1/peer/";
+
     private static final String BEARER = "Bearer ";
     private static final CharSequence REPLICA_HEADER = HttpHeaders.createOptimized("Firn-Replica");
-
-    /** Answers other replicas, under {@code /v1/peer/}. No key is asked for there, so it must check the caller itself. */
-    @FunctionalInterface
-    public interface PeerApi {
-        PeerApi NONE = (request, onProven) -> Replies.noSuchPath(request.response(), "/v1/ids/{name}");
-
-        /** Run {@code onProven} once the caller is known to be a replica, or its connection is soon closed. */
-        void handle(HttpServerRequest request, Runnable onProven);
-    }
 
     /** Vert.x does not show a request's channel, so a connection is found by its two addresses. */
     private record Addresses(SocketAddress remote, SocketAddress local) {}
@@ -89,8 +80,8 @@ public final class GatewayHttp {
             return; // The connection closed while this request waited in its pipeline.
         }
         String path = requireNonNullElse(request.path(), "");
-        if (path.startsWith(PEER_PATHS)) {
-            peers.handle(request, access::keepOpenForReplica);
+        if (path.startsWith(PeerApi.PATH)) {
+            peers.handle(request, requireNonNullElse(secretOf(request, path), ""), access::keepOpenForReplica);
             return;
         }
         if (draining) {

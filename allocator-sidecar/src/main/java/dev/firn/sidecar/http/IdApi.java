@@ -8,11 +8,13 @@ import dev.firn.issuer.allocator.DrawResult;
 import dev.firn.issuer.allocator.UuidGenerator;
 import dev.firn.issuer.queue.Batch;
 import dev.firn.issuer.queue.RequestQueue;
+import dev.firn.model.settings.Ordering;
 import dev.firn.sidecar.access.Access;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.json.JsonObject;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Routes the HTTP requests of applications, and answers those of Firn's own API. */
@@ -21,6 +23,7 @@ public final class IdApi {
     private static final String DECODE = "/decode/";
     private static final String ENCODE = "/encode/";
     private static final String RAW_IDS_HEADER = "Firn-Raw-Ids";
+    private static final String ORDERING_HEADER = "Firn-Ordering";
     private static final String PATHS =
             "/v1/ids/{name}, /v1/ids/{name}/runs, /v1/ids/{name}/pairs, /v1/ids/{name}/form, /v1/ids/{name}/decode/{id}, /v1/ids/{name}/encode/{raw}, /v1/uuid, /v1/ulid or /v1/status";
 
@@ -74,12 +77,14 @@ public final class IdApi {
             OptionalInt count = Requests.count(request);
             submit(request, access, queue, count.orElse(1), Requests.format(request, count));
         } else if (rest.equals("/runs")) {
-            submitForRuns(request, access, queue);
+            Runnable requireConsent = () -> {
+                requireConsentToRawIds(request, queue);
+                requireConsentToOrder(request, queue);
+            };
+            submitForClient(
+                    request, access, queue, requireConsent, batch -> BatchText.of(batch, BatchFormat.JSON_RUNS));
         } else if (rest.equals("/pairs")) {
-            access.submitUpTo(
-                    queue,
-                    Requests.count(request).orElse(1),
-                    caller(request, batch -> writer.write(request, access.heap(), BatchText.pairsOf(batch))));
+            submitForClient(request, access, queue, () -> requireConsentToOrder(request, queue), BatchText::pairsOf);
         } else if (rest.equals("/form")) {
             Requests.requireNoQuery(request);
             onceGranted(request, access, queue, () -> Replies.json(request.response(), ConversionApi.form(queue)));
@@ -109,18 +114,35 @@ public final class IdApi {
     }
 
     /**
-     * Asks for raw runs. It checks consent before drawing, so that a refusal costs no IDs, and again in case the first
+     * Asks for raw IDs for a client library. It checks consent before drawing, so that a refusal costs no IDs, and again in case the first
      * grant came meanwhile.
      */
-    private void submitForRuns(HttpServerRequest request, Access access, RequestQueue queue) {
+    private void submitForClient(
+            HttpServerRequest request,
+            Access access,
+            RequestQueue queue,
+            Runnable requireConsent,
+            Function<Batch, BatchText> text) {
         int count = Requests.count(request).orElse(1);
         if (queue.status().holdings().isPresent()) {
-            requireConsentToRawIds(request, queue);
+            requireConsent.run();
         }
         access.submitUpTo(queue, count, caller(request, batch -> {
-            requireConsentToRawIds(request, queue);
-            writer.write(request, access.heap(), BatchText.of(batch, BatchFormat.JSON_RUNS));
+            requireConsent.run();
+            writer.write(request, access.heap(), text.apply(batch));
         }));
+    }
+
+    /** Tells a client that the pool has global order. It refuses one that has not promised to keep no IDs for later calls. */
+    private static void requireConsentToOrder(HttpServerRequest request, RequestQueue queue) {
+        if (queue.isGloballyOrdered()) {
+            request.response().putHeader(ORDERING_HEADER, Ordering.Global.name());
+            if (!Ordering.Global.name().equals(request.getHeader(ORDERING_HEADER))) {
+                throw Requests.bad(
+                        "%s has spec.ordering: Global, which a client that fetches IDs ahead would break. Upgrade the Java client, draw from /v1/ids/{name}, or promise to keep no ID for later calls by the header %s: Global."
+                                .formatted(queue.status().resource(), ORDERING_HEADER));
+            }
+        }
     }
 
     /**

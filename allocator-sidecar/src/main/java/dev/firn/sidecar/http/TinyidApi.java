@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.firn.issuer.allocator.DrawResult;
 import dev.firn.issuer.queue.Batch;
+import dev.firn.issuer.queue.RequestQueue;
 import dev.firn.model.encoding.PublicForm;
 import dev.firn.model.protocol.Reason;
 import dev.firn.model.protocol.Refusal;
@@ -52,19 +53,30 @@ final class TinyidApi {
         if (parts.group(1).equals("Id")) {
             ids(request, access, name, simple);
         } else {
-            HttpCaller caller = new HttpCaller(
-                    request,
-                    batch -> range(request.response(), batch, simple),
-                    refusal -> fail(request.response(), refusal, simple));
-            caller.withQueue(
-                    access,
-                    name,
-                    queue -> access.submitForOneRun(
-                            queue,
-                            (int) Math.max(MIN_RANGE, Math.min(Batch.MAX_IDS, queue.buffered() / SHARE_OF_BUFFER)),
-                            caller));
+            Consumer<Refusal> fail = refusal -> fail(request.response(), refusal, simple);
+            new HttpCaller(request, none -> {}, fail).withQueue(access, name, queue -> {
+                // The first grant may yet show that the pool has global order, so that is checked twice.
+                requireOrderPerHolder(queue);
+                access.submitForOneRun(
+                        queue,
+                        (int) Math.max(MIN_RANGE, Math.min(Batch.MAX_IDS, queue.buffered() / SHARE_OF_BUFFER)),
+                        new HttpCaller(
+                                request,
+                                batch -> {
+                                    requireOrderPerHolder(queue);
+                                    range(request.response(), batch, simple);
+                                },
+                                fail));
+            });
         }
         return true;
+    }
+
+    private static void requireOrderPerHolder(RequestQueue queue) {
+        if (queue.isGloballyOrdered()) {
+            throw Requests.bad(
+                    "This pool has spec.ordering: Global, which a client that counts through a range would break. Use nextId.");
+        }
     }
 
     private void ids(HttpServerRequest request, Access access, String name, boolean simple) {

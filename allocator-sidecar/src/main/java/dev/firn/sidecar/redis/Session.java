@@ -79,10 +79,15 @@ final class Session {
 
     /** Answers a run of identical commands in a pipeline with one draw. */
     private void drawForRepeats(Command command, RequestQueue queue) {
-        DrawResult.Run run = access.drawAtOnce(queue, commands.repeatsOf(command, replies.roomInIds()));
+        int repeats = commands.repeatsOf(command, replies.roomInIds());
+        DrawResult.Run run = access.drawAtOnce(queue, repeats);
         if (run == null) {
             commands.skip(command, 1);
-            submit(queue, 1, batch -> addId(batch.ids().nextLong(), batch.codec()));
+            // Under global order each request may cost a round trip to another replica, so the repeats share one.
+            submit(queue, queue.isGloballyOrdered() ? repeats : 1, batch -> {
+                commands.skip(command, batch.size() - 1);
+                batch.ids().forEachRemaining((long id) -> addId(id, batch.codec()));
+            });
             return;
         }
         commands.skip(command, run.count());

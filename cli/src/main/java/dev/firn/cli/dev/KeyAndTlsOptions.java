@@ -45,7 +45,7 @@ final class KeyAndTlsOptions {
                 ? Optional.empty()
                 : Optional.of(new GatewayOptions.TlsFiles(certificate, privateKey));
         if (keys == null && tls.isEmpty()) {
-            return Sidecar.start(options, operator);
+            return Sidecar.startAlone(options, operator);
         }
         // The status port shows every name and asks for no key, so it stays on this machine.
         return Gateway.start(
