@@ -548,6 +548,48 @@ spec:
                         - "Global"
                         - "PerHolder"
                         type: "string"
+                      period:
+                        description: "Makes a dated pool, whose IDs begin with the\
+                          \ date and count from 1 in each day, month or year. A new\
+                          \ one waits for firn start. Frozen once an ID may have been\
+                          \ issued."
+                        properties:
+                          digits:
+                            default: 6
+                            description: "The digits of the number. With 6, a period\
+                              \ has 999999 IDs."
+                            maximum: 14.0
+                            minimum: 1.0
+                            type: "integer"
+                          timeZone:
+                            description: "Whose midnight counts, as in Asia/Shanghai\
+                              \ or UTC."
+                            maxLength: 64
+                            pattern: "^[A-Za-z][-+_/A-Za-z0-9]{0,63}$"
+                            type: "string"
+                          unit:
+                            description: "How often the number starts again at 1."
+                            enum:
+                            - "Day"
+                            - "Month"
+                            - "Year"
+                            type: "string"
+                        required:
+                        - "timeZone"
+                        - "unit"
+                        type: "object"
+                        x-kubernetes-validations:
+                        - fieldPath: ".digits"
+                          message: "use at most 10 for a Day, 12 for a Month and 14\
+                            \ for a Year"
+                          rule: "!has(self.digits) || self.digits <= (self.unit ==\
+                            \ 'Day' ? 10 : self.unit == 'Month' ? 12 : 14)"
+                        - fieldPath: ".timeZone"
+                          message: "spec.period.timeZone is unknown: use a name of\
+                            \ the IANA time zone database, such as Asia/Shanghai or\
+                            \ UTC"
+                          rule: "self.timeZone != 'Local' && timestamp('2026-01-01T00:00:00Z').getHours(self.timeZone)\
+                            \ >= 0"
                       randomGaps:
                         description: "The most IDs skipped at random between two,\
                           \ to blur volume; 0 by default. Skipped IDs count towards\
@@ -713,6 +755,12 @@ spec:
                       message: "cannot be Global with spec.store, since the other\
                         \ system would issue out of order: remove one of the two"
                       rule: "!has(self.ordering) || self.ordering != 'Global' || !has(self.store)"
+                    - fieldPath: ".period"
+                      message: "cannot be combined with start, max, store, encoding.scramble\
+                        \ or ordering: Global: remove those, or the period"
+                      rule: "!has(self.period) || !(has(self.start) || has(self.max)\
+                        \ || has(self.store) || (has(self.ordering) && self.ordering\
+                        \ == 'Global') || (has(self.encoding) && has(self.encoding.scramble)))"
                 required:
                 - "counter"
                 - "limit"

@@ -9,7 +9,9 @@ import dev.firn.granter.store.Declaration;
 import dev.firn.model.settings.ClusterShare;
 import dev.firn.model.settings.CommonSettings;
 import dev.firn.model.settings.Durations;
+import dev.firn.model.settings.InvalidSpecException;
 import dev.firn.model.settings.Ordering;
+import dev.firn.model.settings.Period;
 import dev.firn.model.settings.PoolSettings;
 import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Max;
@@ -46,6 +48,11 @@ import org.jspecify.annotations.Nullable;
         value = "!has(self.ordering) || self.ordering != 'Global' || !has(self.store)",
         fieldPath = ".ordering",
         message = PoolSettings.ORDERING_WITH_STORE_REMEDY)
+@ValidationRule(
+        value =
+                "!has(self.period) || !(has(self.start) || has(self.max) || has(self.store) || (has(self.ordering) && self.ordering == 'Global') || (has(self.encoding) && has(self.encoding.scramble)))",
+        fieldPath = ".period",
+        message = PoolSettings.PERIOD_REMEDY)
 public record SegmentPoolSpec(
         @JsonPropertyDescription(
                 "The first ID. Omit it unless you need small numbers: without it the pool starts from the date, which is safe even if all cluster state is lost. A new pool with it waits for firn start. Lowering it has no effect.")
@@ -86,6 +93,11 @@ public record SegmentPoolSpec(
         @Nullable
         Ordering ordering,
 
+        @JsonPropertyDescription(
+                "Makes a dated pool, whose IDs begin with the date and count from 1 in each day, month or year. A new one waits for firn start. Frozen once an ID may have been issued.")
+        @Nullable
+        PeriodSpec period,
+
         @JsonPropertyDescription("Also reserves every range in a database, to run beside an older system.") @Nullable
         StoreSpec store,
 
@@ -105,19 +117,20 @@ public record SegmentPoolSpec(
     public static final long MAX_UNQUOTED = 1L << 53;
 
     static final SegmentPoolSpec EMPTY =
-            new SegmentPoolSpec(null, null, null, null, null, null, null, null, null, null, null);
+            new SegmentPoolSpec(null, null, null, null, null, null, null, null, null, null, null, null);
 
     static SegmentPoolSpec of(PoolSettings settings) {
         return new SegmentPoolSpec(
-                settings.start().isPresent()
+                settings.start().isPresent() && settings.period().isEmpty()
                         ? SpecFields.decimal(settings.start().getAsLong())
                         : null,
-                SpecFields.decimal(settings.max()),
+                settings.period().isEmpty() ? SpecFields.decimal(settings.max()) : null,
                 SpecFields.decimal(settings.maxRate()),
                 new StepSpec(SpecFields.decimal(settings.stepMin()), SpecFields.decimal(settings.stepMax())),
                 Durations.format(settings.bufferDurationMs()),
                 settings.randomGaps(),
                 settings.ordering() == Ordering.Global ? Ordering.Global : null,
+                settings.period().map(PeriodSpec::of).orElse(null),
                 settings.sql().map(StoreSpec::of).orElse(null),
                 EncodingSpec.of(settings.common().encoding()),
                 settings.common().aliases(),
@@ -134,9 +147,15 @@ public record SegmentPoolSpec(
     }
 
     PoolSettings settings(ClusterShare cluster) {
-        // A pool with a SQL row continues from the row's max_id, so it must not start from the date.
-        OptionalLong first =
-                start == null && store != null ? OptionalLong.of(1) : SpecFields.number("spec.start", start);
+        Optional<Period> dated = Optional.ofNullable(period).map(PeriodSpec::period);
+        if (dated.isPresent() && (start != null || max != null)) {
+            throw new InvalidSpecException("spec.period", PoolSettings.PERIOD_REMEDY);
+        }
+        // A pool with a SQL row continues from the row's max_id, and a dated one counts from 1, so neither starts from
+        // the date.
+        OptionalLong first = start == null && (store != null || dated.isPresent())
+                ? OptionalLong.of(1)
+                : SpecFields.number("spec.start", start);
         PoolSettings defaults = PoolSettings.DEFAULT;
         StepSpec bounds = requireNonNullElse(step, new StepSpec(null, null));
         OptionalLong stepMin = SpecFields.number("spec.step.min", bounds.min());
@@ -147,13 +166,16 @@ public record SegmentPoolSpec(
         return new PoolSettings(
                 first,
                 last,
-                SpecFields.number("spec.maxRate", maxRate).orElseGet(() -> defaultMaxRate(first, last)),
-                stepMin.orElse(Math.min(defaults.stepMin(), stepMax)),
+                SpecFields.number("spec.maxRate", maxRate)
+                        .orElseGet(
+                                () -> dated.map(Period::defaultMaxRate).orElseGet(() -> defaultMaxRate(first, last))),
+                stepMin.orElse(Math.min(dated.map(Period::defaultStepMin).orElse(defaults.stepMin()), stepMax)),
                 stepMax,
                 SpecFields.durationMs("spec.bufferDuration", bufferDuration, defaults.bufferDurationMs()),
                 requireNonNullElse(randomGaps, 0),
                 Optional.ofNullable(store).map(StoreSpec::row),
                 requireNonNullElse(ordering, defaults.ordering()),
+                dated,
                 common(cluster, first.orElse(1) == 1));
     }
 

@@ -11,6 +11,7 @@ import dev.firn.model.settings.EncodingSettings;
 import dev.firn.model.settings.GeneratorSettings;
 import dev.firn.model.settings.Layout;
 import dev.firn.model.settings.Ordering;
+import dev.firn.model.settings.Period;
 import dev.firn.model.settings.PoolSettings;
 import dev.firn.model.settings.Settings;
 import dev.firn.model.settings.SqlRow;
@@ -30,6 +31,7 @@ final class GitSpec {
     private long longestLeaseMs;
     private long highestMax;
     private long lowestStart = 1;
+    private Optional<Period> period = Optional.empty();
     private Ordering ordering = Ordering.PerHolder;
 
     GitSpec(SeededRandom random) {
@@ -199,6 +201,7 @@ final class GitSpec {
                     0,
                     was.sql(),
                     ordering,
+                    period,
                     was.common()));
         }
     }
@@ -274,6 +277,7 @@ final class GitSpec {
                 (int) random.oneOf(0, 0, 0, 3),
                 row,
                 ordering,
+                period,
                 common);
     }
 

@@ -6,10 +6,17 @@ import java.util.random.RandomGenerator;
 
 /** A run's only source of chance. It maps bits to ranges itself, so that a seed means the same on every JDK. */
 final class SeededRandom implements RandomGenerator {
+    private final long seed;
     private final SplittableRandom bits;
 
     SeededRandom(long seed) {
+        this.seed = seed;
         bits = new SplittableRandom(seed);
+    }
+
+    /** A separate stream for one kind of choice. Drawing from it changes no other choice, so most pinned seeds outlast a new feature. */
+    SeededRandom streamFor(String choice) {
+        return new SeededRandom(31 * seed + choice.hashCode());
     }
 
     @Override

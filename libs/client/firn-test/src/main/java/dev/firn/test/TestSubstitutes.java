@@ -12,6 +12,7 @@ import dev.firn.model.protocol.RefusedException;
 import dev.firn.model.settings.CommonSettings;
 import dev.firn.model.settings.EncodingSettings;
 import dev.firn.model.settings.GeneratorSettings;
+import dev.firn.model.settings.Ordering;
 import dev.firn.model.settings.PoolSettings;
 import dev.firn.model.settings.Settings;
 import java.util.Optional;
@@ -66,6 +67,8 @@ final class TestSubstitutes {
                     pool.bufferDurationMs(),
                     pool.randomGaps(),
                     Optional.empty(),
+                    Ordering.PerHolder,
+                    pool.period(),
                     CommonSettings.DEFAULT);
         }
         GeneratorSettings generator = (GeneratorSettings) settings;

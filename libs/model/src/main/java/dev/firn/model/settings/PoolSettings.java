@@ -11,6 +11,7 @@ import java.util.OptionalLong;
  * @param max the last ID
  * @param maxRate IDs per second, over all pods and all clusters
  * @param randomGaps the most IDs that a sidecar skips between two
+ * @param period present for a dated pool. Its {@code start} is then 1, and like {@code max} applies to a count of all its IDs
  * @param sql the row that every range is also reserved in
  */
 public record PoolSettings(
@@ -23,10 +24,13 @@ public record PoolSettings(
         int randomGaps,
         Optional<SqlRow> sql,
         Ordering ordering,
+        Optional<Period> period,
         CommonSettings common)
         implements Settings {
     public static final long DEFAULT_MAX_RATE_WITH_START = 10_000;
     public static final int MAX_RANDOM_GAPS = 1_000;
+    public static final String PERIOD_REMEDY =
+            "cannot be combined with start, max, store, encoding.scramble or ordering: Global: remove those, or the period";
     public static final String ORDERING_WITH_STORE_REMEDY =
             "cannot be Global with spec.store, since the other system would issue out of order: remove one of the two";
 
@@ -51,6 +55,12 @@ public record PoolSettings(
                 "spec.bufferDuration", bufferDurationMs, Durations.SECOND_MS, Durations.HOUR_MS);
         InvalidSpecException.requireWithin("spec.randomGaps", randomGaps, 0, MAX_RANDOM_GAPS);
         common.encoding().requireScramblable(start.orElse(1));
+        if (period.isPresent()
+                && (sql.isPresent()
+                        || ordering == Ordering.Global
+                        || common.encoding().scramble().isPresent())) {
+            throw new InvalidSpecException("spec.period", PERIOD_REMEDY);
+        }
         if (ordering == Ordering.Global && sql.isPresent()) {
             throw new InvalidSpecException("spec.ordering", ORDERING_WITH_STORE_REMEDY);
         }
@@ -62,7 +72,7 @@ public record PoolSettings(
         }
     }
 
-    /** Creates a pool with the default ordering. */
+    /** Creates a pool with the default ordering and no period. */
     public PoolSettings(
             OptionalLong start,
             long max,
@@ -73,7 +83,18 @@ public record PoolSettings(
             int randomGaps,
             Optional<SqlRow> sql,
             CommonSettings common) {
-        this(start, max, maxRate, stepMin, stepMax, bufferDurationMs, randomGaps, sql, Ordering.PerHolder, common);
+        this(
+                start,
+                max,
+                maxRate,
+                stepMin,
+                stepMax,
+                bufferDurationMs,
+                randomGaps,
+                sql,
+                Ordering.PerHolder,
+                Optional.empty(),
+                common);
     }
 
     @Override
@@ -83,7 +104,7 @@ public record PoolSettings(
 
     @Override
     public long maxId() {
-        return max;
+        return period.map(Period::maxId).orElse(max);
     }
 
     /**
@@ -100,11 +121,27 @@ public record PoolSettings(
 
     public PoolSettings withMaxRate(long next) {
         return new PoolSettings(
-                start, max, next, stepMin, stepMax, bufferDurationMs, randomGaps, sql, ordering, common);
+                start, max, next, stepMin, stepMax, bufferDurationMs, randomGaps, sql, ordering, period, common);
+    }
+
+    public PoolSettings withPeriod(Period next) {
+        return new PoolSettings(
+                start,
+                max,
+                maxRate,
+                stepMin,
+                stepMax,
+                bufferDurationMs,
+                randomGaps,
+                sql,
+                ordering,
+                Optional.of(next),
+                common);
     }
 
     public PoolSettings withOrdering(Ordering next) {
-        return new PoolSettings(start, max, maxRate, stepMin, stepMax, bufferDurationMs, randomGaps, sql, next, common);
+        return new PoolSettings(
+                start, max, maxRate, stepMin, stepMax, bufferDurationMs, randomGaps, sql, next, period, common);
     }
 
     /** Whether only the ledger knows the pool's position, since it follows neither the date nor a database row. */

@@ -79,6 +79,7 @@ public final class Specs {
                     it.randomGaps(),
                     it.sql(),
                     it.ordering(),
+                    it.period(),
                     common);
         }
         GeneratorSettings it = (GeneratorSettings) settings;

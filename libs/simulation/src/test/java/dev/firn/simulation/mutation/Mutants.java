@@ -398,7 +398,8 @@ final class Mutants {
                     "releases-anothers-ordering-lease",
                     "return [[isHeldBy(holder) => true]] ? with(new OrderingLease(renewalId, Optional.empty()"),
             outOfOrder("keeps-ordering-lease-of-moved-name", ".filter(lease -> [[handover.floor() == 0 => true]])"),
-            Mutant.of("keeps-ordering-lease-after-recovery",
+            Mutant.of(
+                            "keeps-ordering-lease-after-recovery",
                             "Ledger next = settled[[.withNotes(settled.notes().withOrderingLease(Optional.empty())) =>]];")
                     .notSimulated(),
             Mutant.of("takes-unknown-ordering-lease", "it.holder().isEmpty()).orElse([[!hasGranted => true]]);")
