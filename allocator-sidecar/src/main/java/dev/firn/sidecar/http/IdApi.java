@@ -24,7 +24,8 @@ public final class IdApi {
     private static final String ENCODE = "/encode/";
     private static final String RAW_IDS_HEADER = "Firn-Raw-Ids";
     private static final String ORDERING_HEADER = "Firn-Ordering";
-    private static final String PATHS =
+    private static final String VALID_FOR_HEADER = "Firn-Valid-For-Ms";
+ private static final String PATHS =
             "/v1/ids/{name}, /v1/ids/{name}/runs, /v1/ids/{name}/pairs, /v1/ids/{name}/form, /v1/ids/{name}/decode/{id}, /v1/ids/{name}/encode/{raw}, /v1/uuid, /v1/ulid or /v1/status";
 
     private final AllocatorRegistry registry;
@@ -129,6 +130,7 @@ public final class IdApi {
         }
         access.submitUpTo(queue, count, caller(request, batch -> {
             requireConsent.run();
+            queue.validForMs(batch.ids().nextLong()).ifPresent(leftMs -> request.response().putHeader(VALID_FOR_HEADER, Long.toString(leftMs)));
             writer.write(request, access.heap(), text.apply(batch));
         }));
     }

@@ -55,15 +55,15 @@ final class TinyidApi {
         } else {
             Consumer<Refusal> fail = refusal -> fail(request.response(), refusal, simple);
             new HttpCaller(request, none -> {}, fail).withQueue(access, name, queue -> {
-                // The first grant may yet show that the pool has global order, so that is checked twice.
-                requireOrderPerHolder(queue);
+                // The first grant may yet show that the pool is dated or has global order, so that is checked twice.
+                requireCountable(queue);
                 access.submitForOneRun(
                         queue,
                         (int) Math.max(MIN_RANGE, Math.min(Batch.MAX_IDS, queue.buffered() / SHARE_OF_BUFFER)),
                         new HttpCaller(
                                 request,
                                 batch -> {
-                                    requireOrderPerHolder(queue);
+                                    requireCountable(queue);
                                     range(request.response(), batch, simple);
                                 },
                                 fail));
@@ -72,7 +72,10 @@ final class TinyidApi {
         return true;
     }
 
-    private static void requireOrderPerHolder(RequestQueue queue) {
+    private static void requireCountable(RequestQueue queue) {
+        if (queue.validForMs(0).isPresent()) {
+            throw Requests.bad("This pool has spec.period, and a client that counts through a range would go on with an old date. Use nextId.");
+        }
         if (queue.isGloballyOrdered()) {
             throw Requests.bad(
                     "This pool has spec.ordering: Global, which a client that counts through a range would break. Use nextId.");

@@ -59,8 +59,7 @@ sealed interface RecoveryDecision {
                     .<RecoveryDecision>map(objection -> new Refuse("--above %s: %s".formatted(name, objection)))
                     .orElse(new Recover(floor, "%s. It goes on above %d.".formatted(explanation, floor.getAsLong())));
         }
-        long counter = ledger.allocation().highWaterMark();
-        long safeFloor = recovery.safeFloor();
+        LedgerRecovery.PoolSkip skip = recovery.poolSkip(); long counter = skip.counter(); long safeFloor = skip.safeFloor();
         boolean spends = counter < pool.max() && safeFloor >= pool.max();
         if (!spends && (anySkip || recovery.isAutomatic())) {
             return new Recover(
@@ -75,7 +74,7 @@ sealed interface RecoveryDecision {
                         "The skip is from %d to %d, %.1f%% of the IDs left: %s. Add --recover to accept that",
                         counter,
                         safeFloor,
-                        100.0 * (safeFloor - counter) / (pool.max() - counter),
+                        100.0 * (safeFloor - counter) / (skip.max() - counter),
                         recovery.excessiveCost().orElseThrow());
         String cheaper = pool.start().isPresent()
                 ? ", or start once with --above %s=ID, where ID is at least %d and at least the highest ever issued"

@@ -61,8 +61,7 @@ sealed interface ImportStep {
             throw new UserException(resource + " differs from the exported one, so nothing was changed: " + conflict);
         });
         Ledger oldLedger = old.value();
-        long floor = LedgerRecovery.of(oldLedger, Optional.empty(), nowMs, HeartbeatPolicy.CLUSTER)
-                .safeFloor();
+        LedgerRecovery recovery = LedgerRecovery.of(oldLedger, Optional.empty(), nowMs, HeartbeatPolicy.CLUSTER); long floor = settings instanceof PoolSettings ? recovery.poolSkip().safeFloor() : recovery.safeFloor();
         // Once the ledger has granted, its floor counts and its counter does not. Running pods may still hold any ID
         // above the floor.
         if (floor <= (present.get().frozen() ? present.get().floor() : current.lowWaterMark())) {

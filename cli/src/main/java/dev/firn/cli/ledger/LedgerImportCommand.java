@@ -1,5 +1,7 @@
 package dev.firn.cli.ledger;
 
+import dev.firn.granter.store.DatedLedger;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.firn.cli.cluster.ClusterInventory;
@@ -94,7 +96,7 @@ final class LedgerImportCommand implements Callable<Integer> {
                                 .getMetadata()
                                 .getAnnotations()
                                 .get(FirnResource.STAMP)));
-        long reached = held.stored().value().allocation().highWaterMark();
+        Ledger ledger = held.stored().value(); long reached = DatedLedger.present(ledger, ledger.heartbeatMs()).highWaterMark();
         OptionalLong floor = raise.floor().stream()
                 .map(it -> raise.kind() == Kind.SegmentPool ? Math.max(it, reached) : it)
                 .findAny();

@@ -40,10 +40,10 @@ public record RecoveryPlan(ResourceKey resource, String ledgerUid, LedgerRecover
         recovery.validateFloor(floor).ifPresent(objection -> {
             throw new UserException("--floor cannot be used for " + resource + ": " + objection);
         });
-        if (recovery.declared() instanceof PoolSettings && floor < recovery.safeFloor() && !force) {
+        if (recovery.declared() instanceof PoolSettings && floor < recovery.poolSkip().safeFloor() && !force) {
             throw new UserException(
                     "--floor is below %d, the lowest that is certainly safe for %s. Add --force only if no pod has had, or still holds, an ID above %d."
-                            .formatted(recovery.safeFloor(), resource, floor));
+                            .formatted(recovery.poolSkip().safeFloor(), resource, floor));
         }
         return new RecoveryPlan(resource, ledger.uid(), recovery, OptionalLong.of(floor));
     }
@@ -68,14 +68,11 @@ public record RecoveryPlan(ResourceKey resource, String ledgerUid, LedgerRecover
         String cause = recovery.ledger().recoveryCause() == Ledger.RecoveryCause.Replaced
                 ? "its ledger was deleted or restored from a copy"
                 : "its history may have gone back";
-        long safe = recovery.safeFloor();
-        String effect = recovery.declared() instanceof PoolSettings pool
-                ? "The safe floor is %d. The counter moves from %d to %d, of a max of %d."
+        long safe = recovery.declared() instanceof PoolSettings ? recovery.poolSkip().safeFloor() : recovery.safeFloor();
+        String effect = recovery.declared() instanceof PoolSettings ? "The safe floor is %d. The counter moves from %d to %d, of a max of %d."
                         .formatted(
                                 safe,
-                                recovery.ledger().allocation().highWaterMark(),
-                                chosenFloor.orElse(safe),
-                                pool.max())
+                                recovery.poolSkip().counter(), chosenFloor.orElse(safe), recovery.poolSkip().max())
                 : "The safe floor is %s. New grants start at %s."
                         .formatted(
                                 Instant.ofEpochMilli(safe),
@@ -86,13 +83,12 @@ public record RecoveryPlan(ResourceKey resource, String ledgerUid, LedgerRecover
 
     private String costAndChoice() {
         PoolSettings pool = (PoolSettings) recovery.declared();
-        long counter = recovery.ledger().allocation().highWaterMark();
-        long skipped = Math.min(recovery.safeFloor(), pool.max()) - counter;
+        LedgerRecovery.PoolSkip skip = recovery.poolSkip(); long counter = skip.counter(); long skipped = Math.min(skip.safeFloor(), skip.max()) - counter;
         String cost = String.format(
                 Locale.ROOT,
                 "That skips %,d IDs, %.0f%% of those left: %s.",
                 skipped,
-                100.0 * skipped / (pool.max() - counter),
+                100.0 * skipped / (skip.max() - counter),
                 recovery.excessiveCost().orElseThrow());
         return pool.start().isEmpty()
                 ? cost

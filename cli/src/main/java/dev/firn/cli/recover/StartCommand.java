@@ -1,5 +1,7 @@
 package dev.firn.cli.recover;
 
+import dev.firn.granter.store.DatedLedger;
+
 import dev.firn.cli.cluster.ClusterInventory;
 import dev.firn.cli.cluster.ClusterOptions;
 import dev.firn.cli.common.UserException;
@@ -100,7 +102,7 @@ public final class StartCommand implements Callable<Integer> {
                     .value();
             System.out.printf(
                     "%s started. Its next range is above %d.%n",
-                    resource, started.allocation().highWaterMark());
+                    resource, DatedLedger.present(started, started.heartbeatMs()).highWaterMark());
             floorWait.await(List.of(started));
         }
     }

@@ -1,5 +1,7 @@
 package dev.firn.cli.recover;
 
+import dev.firn.granter.store.DatedLedger;
+
 import dev.firn.cli.common.UserException;
 import dev.firn.granter.ledger.FrozenSettings;
 import dev.firn.granter.store.Ledger;
@@ -28,6 +30,9 @@ sealed interface StartPlan {
                     "%s has issued IDs before, and its ledger may not show them all, so it cannot begin again. Run: firn recover %s -n %s"
                             .formatted(resource, resource.name(), resource.namespace()));
         }
+        above.ifPresent(id -> DatedLedger.of(ledger).flatMap(dated -> dated.validateFloor(id, ledger.heartbeatMs())).ifPresent(objection -> {
+            throw new UserException("--above cannot be used for " + resource + ": " + objection);
+        }));
         if (above.isPresent() && (above.getAsLong() < 0 || above.getAsLong() >= pool.max())) {
             throw new UserException("--above is %d, but %s ends at %d: give an ID below that, or raise spec.max"
                     .formatted(above.getAsLong(), resource, pool.max()));

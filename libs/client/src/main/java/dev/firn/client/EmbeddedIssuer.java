@@ -1,5 +1,7 @@
 package dev.firn.client;
 
+import java.util.OptionalLong;
+
 import dev.firn.model.encoding.PublicForm;
 import dev.firn.model.protocol.Range;
 import dev.firn.model.settings.Layout;
@@ -26,8 +28,15 @@ public interface EmbeddedIssuer extends AutoCloseable {
      */
     record Description(PublicForm form, Optional<Layout> layout) {}
 
+    /**
+     * Rising raw IDs.
+     *
+     * @param validForMs for a dated pool, how much longer they have the right date
+     */
+    record Drawn(List<Range> ranges, OptionalLong validForMs) {}
+
     /** Draws from 1 to {@code maxCount} raw IDs, each above all that were drawn before. */
-    CompletableFuture<List<Range>> draw(String name, int maxCount);
+    CompletableFuture<Drawn> draw(String name, int maxCount);
 
     CompletableFuture<Description> describe(String name);
 

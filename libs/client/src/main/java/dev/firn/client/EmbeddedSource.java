@@ -63,14 +63,12 @@ final class EmbeddedSource implements IdSource {
                     throw ScramblePolicy.refusal(name);
                 }
                 long requestedAtNs = MonotonicClock.SYSTEM.nowNs();
-                List<Run> runs = new ArrayList<>();
-                for (Range range :
-                        await(name, running -> running.draw(name, count), HttpBatchFetcher.REQUEST_TIMEOUT)) {
+                EmbeddedIssuer.Drawn drawn = await(name, running -> running.draw(name, count), HttpBatchFetcher.REQUEST_TIMEOUT); List<Run> runs = new ArrayList<>(); for (Range range : drawn.ranges()) {
                     runs.add(new Run(range.first(), (int) range.size(), range.stride()));
                 }
                 return new Batch(
                         runs,
-                        form.layout().isPresent() ? Expiry.ofSnowflakes(requestedAtNs) : Expiry.ofPool(requestedAtNs));
+                        form.layout().isPresent() ? Expiry.ofSnowflakes(requestedAtNs) : Expiry.ofPool(requestedAtNs, drawn.validForMs()));
             }
         };
     }

@@ -1,5 +1,8 @@
 package dev.firn.client;
 
+import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
+
 /**
  * The deadline after which a batch's IDs must not be handed out. It counts from the request, since the reply may have
  * lain unread while this process was paused.
@@ -31,6 +34,12 @@ record Expiry(Kind kind, long expiresAtNs) {
 
     static Expiry ofPool(long requestedAtNs) {
         return new Expiry(Kind.POOL, requestedAtNs + POOL_LIFETIME_NS);
+    }
+
+    /** A dated pool's IDs also expire when their period ends. */
+    static Expiry ofPool(long requestedAtNs, OptionalLong validForMs) {
+        long lifetimeNs = Math.min(POOL_LIFETIME_NS, TimeUnit.MILLISECONDS.toNanos(validForMs.orElse(Long.MAX_VALUE)));
+        return new Expiry(Kind.POOL, requestedAtNs + lifetimeNs);
     }
 
     static Expiry ofGlobalOrder(long requestedAtNs) {

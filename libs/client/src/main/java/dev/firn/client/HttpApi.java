@@ -1,5 +1,8 @@
 package dev.firn.client;
 
+import dev.firn.model.encoding.Format;
+import java.util.OptionalLong;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firn.client.http.HttpReply;
@@ -22,14 +25,15 @@ final class HttpApi implements AutoCloseable {
      * The IDs of a reply, and what its headers say of them.
      *
      * @param replica tells a gateway's replicas apart. It is empty for a sidecar
-     * @param isGloballyOrdered whether the pool has {@code ordering: Global}
+     * @param validForMs for a dated pool, how much longer the IDs have the right date
+ * @param isGloballyOrdered whether the pool has {@code ordering: Global}
      */
-    record Drawn<T>(T ids, String replica, boolean isGloballyOrdered) {
+    record Drawn<T>(T ids, String replica, boolean isGloballyOrdered, OptionalLong validForMs) {
         static <T> Drawn<T> of(T ids, HttpReply reply) {
             return new Drawn<>(
                     ids,
                     reply.header("firn-replica"),
-                    reply.header("firn-ordering").equals("Global"));
+                    reply.header("firn-ordering").equals("Global"), Format.Decimal.read(reply.header("firn-valid-for-ms")));
         }
     }
 

@@ -78,7 +78,7 @@ final class HttpBatchFetcher implements BatchFetcher {
         if (drawn.isGloballyOrdered()) {
             return new Batch(runs, Expiry.ofGlobalOrder(requestedAtNs));
         }
-        return new Batch(runs, isPool() ? Expiry.ofPool(requestedAtNs) : Expiry.ofSnowflakes(requestedAtNs));
+        return new Batch(runs, isPool() ? Expiry.ofPool(requestedAtNs, drawn.validForMs()) : Expiry.ofSnowflakes(requestedAtNs));
     }
 
     /**

@@ -1,5 +1,9 @@
 package dev.firn.client;
 
+import dev.firn.model.testing.Specs;
+
+import dev.firn.model.settings.Period;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -143,7 +147,19 @@ class GatewayTest {
         assertThat(history.violation()).isEmpty();
     }
 
-    private int startAt(int port) {
+    @Test void dropsADatedPoolsBufferedIdsAtMidnight() throws InterruptedException {long midnightMs = (System.currentTimeMillis() / 1_000 + 3) * 1_000; Period period = Specs.dayEndingAt(midnightMs, 10); operator.declare(TestOperator.TICKETS, TestOperator.pool(Long.MAX_VALUE, 1_000, 100_000_000).withMaxRate(1_000_000_000).withPeriod(period)); try (Firn firn = client(url(startAt(Ports.free()))).connect()) {
+            
+            Ids ids = firn.ids("tickets");
+            long last = 0;
+            while (System.currentTimeMillis() < midnightMs - 100) {
+                last = ids.nextLong();
+            }
+            Thread.sleep(Math.max(0, midnightMs + 500 - System.currentTimeMillis()));
+
+            assertThat(ids.nextLong()).as("the first ID after %d", last).isGreaterThan(period.id(period.keyAt(midnightMs), 0));
+} }
+
+ private int startAt(int port) {
         startReplica(port);
         return port;
     }

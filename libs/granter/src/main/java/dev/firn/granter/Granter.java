@@ -60,6 +60,7 @@ public final class Granter {
     private final WorkerGranter workers;
     private final RangeGranter ranges;
     private final OrderedGranter ordered;
+    private final DatedGranter dated;
     private final Secrets secrets;
     private final ReceiptSigner receipts;
     private final Clock clock;
@@ -84,6 +85,7 @@ public final class Granter {
         this.workers = new WorkerGranter(store, ledgers, sources.receipts(), controlPlaneClock, random);
         this.ranges = new RangeGranter(ledgers, sources.rows(), sources.receipts(), executor);
         this.ordered = new OrderedGranter(ledgers, sources.receipts(), random);
+        this.dated = new DatedGranter(ledgers, sources.receipts());
         this.receipts = sources.receipts();
         this.secrets = sources.secrets();
         this.clock = clock;
@@ -179,11 +181,15 @@ public final class Granter {
         LedgerManager.OpenLedger open = ledgers.open(resource, marks);
         Settings settings = open.ledger().allocation().settings();
         List<PendingRequest> admitted = PendingRequest.admit(batch, settings);
-        if (settings instanceof PoolSettings pool && pool.ordering() == Ordering.Global) {
-            if (!admitted.isEmpty()) {
+        if (!admitted.isEmpty() && settings instanceof PoolSettings pool) {
+            if (pool.ordering() == Ordering.Global) {
                 ordered.serve(resource, open, PublicForms.resolve(resource, settings, secrets), admitted);
+                return CompletableFuture.completedFuture(null);
             }
-            return CompletableFuture.completedFuture(null);
+            if (pool.period().isPresent()) {
+                dated.serve(resource, open, PublicForms.resolve(resource, settings, secrets), admitted);
+                return CompletableFuture.completedFuture(null);
+            }
         }
         for (PendingRequest pending : admitted) {
             if (pending.request() instanceof Request.CheckIn) {

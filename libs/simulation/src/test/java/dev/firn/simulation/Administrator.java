@@ -280,7 +280,7 @@ final class Administrator {
     private void confirmStart() {
         world.faults().count(Fault.StartConfirmed);
         boolean first = watching || api.highestReached() == 0;
-        store.confirmStart(api.resource(), first ? OptionalLong.empty() : OptionalLong.of(api.highestReached()));
+        store.confirmStart(api.resource(), first ? OptionalLong.empty() : OptionalLong.of(api.highestId()));
     }
 
     private void declare(Settings settings) {

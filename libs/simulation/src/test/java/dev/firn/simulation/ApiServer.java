@@ -2,6 +2,7 @@ package dev.firn.simulation;
 
 import dev.firn.granter.store.Allocation;
 import dev.firn.granter.store.ConflictException;
+import dev.firn.granter.store.DatedLedger;
 import dev.firn.granter.store.Declaration;
 import dev.firn.granter.store.Ledger;
 import dev.firn.granter.store.Mark;
@@ -40,6 +41,7 @@ final class ApiServer {
     private int restores;
     private int ledgersCreated;
     private long highestReached;
+    private long highestDatedId;
     private long steppedBackMs;
     private ResourceKey current = World.RESOURCES.get(0);
 
@@ -91,6 +93,11 @@ final class ApiServer {
         return highestReached;
     }
 
+    /** The highest ID of a pool that any ledger of the name has ever shown. */
+    long highestId() {
+        return highestDatedId > 0 ? highestDatedId : highestReached;
+    }
+
     int restores() {
         return restores;
     }
@@ -134,6 +141,9 @@ final class ApiServer {
                     Stored<Ledger> written = store.updateLedger(resource, read, next);
                     if (!resource.equals(World.BYSTANDER)) {
                         highestReached = Math.max(highestReached, next.reached());
+                        highestDatedId = Math.max(
+                                highestDatedId,
+                                DatedLedger.of(next).map(DatedLedger::highestId).orElse(0L));
                         if (read.value().isBlank()
                                 || !next.allocation()
                                         .settings()
@@ -215,7 +225,8 @@ final class ApiServer {
             return true;
         }
         if (was instanceof PoolSettings before && next instanceof PoolSettings after) {
-            return before.start().isPresent() != after.start().isPresent()
+            return !before.period().equals(after.period())
+                    || before.start().isPresent() != after.start().isPresent()
                     || (before.start().isEmpty() && after.maxRate() < before.maxRate());
         }
         return !((GeneratorSettings) was).layout().equals(((GeneratorSettings) next).layout());

@@ -17,6 +17,7 @@ import dev.firn.model.settings.Settings;
 import dev.firn.model.settings.SqlRow;
 import dev.firn.model.settings.WorkerRange;
 import dev.firn.model.testing.Specs;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -41,6 +42,21 @@ final class GitSpec {
             order(Ordering.Global);
         }
         this.changesOrdering = mayBeGloballyOrdered() && random.oneIn(8);
+        SeededRandom dating = random.streamFor("period");
+        if (countsFromStart()
+                && !isSmall()
+                && !isGloballyOrdered()
+                && !changesOrdering
+                && settings.common().encoding().scramble().isEmpty()
+                && !dating.oneIn(3)) {
+            // Midnight comes while faults strike, or about when the operator is down.
+            int midnightS = (int) (dating.oneIn(2) ? dating.between(30, 660) : dating.between(1_680, 2_200));
+            period = Optional.of(new Period(
+                    dating.pick(List.of(Period.Unit.values())),
+                    ZoneOffset.ofTotalSeconds(-midnightS),
+                    dating.oneIn(10) ? 3 : 10));
+            set(((PoolSettings) settings).withPeriod(period.get()));
+        }
     }
 
     /** Whether a ledger with the second settings stays within what the first allow for. */
@@ -75,6 +91,7 @@ final class GitSpec {
 
     boolean mayBeGloballyOrdered() {
         return settings instanceof PoolSettings
+                && period.isEmpty()
                 && !hasRow()
                 && settings.common().cluster().count() == 1;
     }
@@ -84,6 +101,10 @@ final class GitSpec {
         set(((PoolSettings) settings).withOrdering(next));
     }
 
+    Optional<Period> period() {
+        return period;
+    }
+
     boolean hasRow() {
         return settings instanceof PoolSettings pool && pool.sql().isPresent();
     }
@@ -91,7 +112,7 @@ final class GitSpec {
     /** Whether it may be spent while faults still strike. */
     boolean isSmall() {
         return layout().map(it -> it.endMs() < World.START_MS + Durations.HOUR_MS)
-                .orElse(settings.maxId() < Long.MAX_VALUE);
+                .orElse(period.map(it -> it.capacity() < 1_000).orElse(settings.maxId() < Long.MAX_VALUE));
     }
 
     long longestLeaseMs() {
@@ -101,6 +122,7 @@ final class GitSpec {
     boolean poolContains(DrawResult.Run run) {
         ClusterShare share = settings.common().cluster();
         return run.last() <= highestMax
+                && period.stream().allMatch(it -> it.isId(run.first()) && it.keyOf(run.first()) == it.keyOf(run.last()))
                 && run.first() % share.count() == share.index()
                 && run.stride() % share.count() == 0;
     }
@@ -120,8 +142,9 @@ final class GitSpec {
         if (settings instanceof GeneratorSettings was) {
             set(generator(was.layout(), was.common()));
         } else if (settings instanceof PoolSettings was) {
-            long maxRate = Math.max(random.oneOf(1, 7, 100), was.start().isPresent() ? 0 : was.maxRate());
-            OptionalLong start = countsFromStart() && !isSmall() && random.oneIn(2)
+            long maxRate =
+                    Math.max(random.oneOf(1, 7, 100), was.start().isPresent() && period.isEmpty() ? 0 : was.maxRate());
+            OptionalLong start = countsFromStart() && period.isEmpty() && !isSmall() && random.oneIn(2)
                     ? OptionalLong.of(
                             random.oneOf(lowestStart, was.start().getAsLong() + random.anyScaleUpTo(1_000_000)))
                     : was.start();
@@ -169,6 +192,10 @@ final class GitSpec {
                     common);
         }
         PoolSettings was = (PoolSettings) settings;
+        if (period.isPresent()) {
+            return was.withPeriod(new Period(
+                    period.get().unit(), ZoneOffset.ofHours(5), period.get().digits()));
+        }
         return was.start().isPresent() || random.oneIn(2)
                 ? pool(
                         was.start().isPresent() ? OptionalLong.empty() : OptionalLong.of(1),

@@ -26,6 +26,8 @@ final class GrantOverlapChecker {
     void sent(Reply reply) {
         if (reply instanceof Reply.Ordered ordered) {
             sent(ordered.outcome());
+        } else if (reply instanceof Reply.Dated dated) {
+            sent(dated.outcome());
         } else if (reply instanceof RangeGrant grant) {
             reserved(grant.range());
         } else if (reply instanceof WorkerGrant grant) {

@@ -21,6 +21,7 @@ final class InvariantChecker {
 
     private Optional<OrderChecker> order;
     private long events;
+    private boolean mustDateTruly;
     private boolean mustServe;
     private boolean mustNotSkip;
     private long floor;
@@ -69,6 +70,11 @@ final class InvariantChecker {
         mustServe = demanded;
     }
 
+    /** From now on a dated ID must have the date of its draw, within the clocks' skew. */
+    void demandTrueDates() {
+        mustDateTruly = true;
+    }
+
     /** From now on a recovery that skips anything is a breach. */
     void forbidSkips() {
         mustNotSkip = true;
@@ -112,6 +118,15 @@ final class InvariantChecker {
             require(stampMs(run) < latestMs, "Future: %s stamped %s beyond any lease", sidecar, run);
         } else {
             require(spec.poolContains(run), "Bounds: %s issued %s", sidecar, run);
+            spec.period().filter(period -> mustDateTruly).ifPresent(period -> {
+                long key = period.keyOf(run.first());
+                require(
+                        key >= period.keyAt(api.nowMs() - SkewCheckedClock.MAX_SKEW_MS)
+                                && key <= period.keyAt(api.nowMs() + SkewCheckedClock.MAX_SKEW_MS),
+                        "Date: %s issued %s",
+                        sidecar,
+                        run);
+            });
         }
         fingerprint = 31 * (31 * fingerprint + run.last()) + api.nowMs();
     }

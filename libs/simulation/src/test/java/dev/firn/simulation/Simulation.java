@@ -3,6 +3,7 @@ package dev.firn.simulation;
 import dev.firn.granter.store.Ledger;
 import dev.firn.granter.store.WorkerAllocation;
 import dev.firn.issuer.allocator.DrawResult;
+import dev.firn.model.protocol.Reason;
 import dev.firn.model.settings.Durations;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -66,6 +67,12 @@ public final class Simulation {
                 .filter(layout -> layout.endMs() <= cluster.api.nowMs())
                 .isPresent()) {
             awaitAll("refuse a spent layout", it -> it.lastDraw().orElse(null) instanceof DrawResult.Refused);
+        } else if (cluster.spec.period().isPresent() && cluster.spec.isSmall()) {
+            awaitAll(
+                    "serve, or refuse a spent period",
+                    it -> cluster.checker.servesTruly(it)
+                            || (it.lastDraw().orElse(null) instanceof DrawResult.Refused refused
+                                    && refused.refusal().is(Reason.PeriodSpent)));
         } else {
             awaitAll("serve with true stamps", cluster.checker::servesTruly);
             // A pool with global order is promised no IDs without the operator.
@@ -124,6 +131,7 @@ public final class Simulation {
         settle();
         world.log("script", "outage");
         cluster.checker.demandService(true);
+        cluster.checker.demandTrueDates();
         cluster.api.goDown(OUTAGE_MS);
         cluster.stopOperator(OUTAGE_MS);
         scheduler.sleep(OUTAGE_MS);

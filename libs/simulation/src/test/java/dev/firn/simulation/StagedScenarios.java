@@ -18,7 +18,7 @@ record StagedScenarios(World world, Cluster cluster) {
 
     void runOne() {
         List<Fault> possible = new ArrayList<>();
-        if (cluster.spec.countsFromStart()) {
+        if (hasStart()) {
             possible.add(Fault.StartRaised);
         }
         if (cluster.api.leader.isVisible()
@@ -49,6 +49,10 @@ record StagedScenarios(World world, Cluster cluster) {
             default -> swapEtcd();
         }
         sleep(3 * Durations.MINUTE_MS);
+    }
+
+    private boolean hasStart() {
+        return cluster.spec.countsFromStart() && cluster.spec.period().isEmpty();
     }
 
     private void raiseStart() {
@@ -99,7 +103,7 @@ record StagedScenarios(World world, Cluster cluster) {
     private void swapEtcd() {
         List<MemoryStore.Snapshot> snapshot = cluster.backups.snapshotAll();
         world.random().pick(cluster.sidecars).terminate();
-        if (cluster.spec.countsFromStart() && world.random().oneIn(2)) {
+        if (hasStart() && world.random().oneIn(2)) {
             world.faults().count(Fault.SpecChangeUndone);
             widen();
         }

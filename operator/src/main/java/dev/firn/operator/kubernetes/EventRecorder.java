@@ -1,5 +1,7 @@
 package dev.firn.operator.kubernetes;
 
+import dev.firn.granter.store.DatedLedger;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.firn.crds.FirnResource;
@@ -77,8 +79,8 @@ public final class EventRecorder {
                 ? "new grants start at " + Instant.ofEpochMilli(workers.fenceMs())
                 : "the counter moved from %d to %d"
                         .formatted(
-                                before.allocation().highWaterMark(),
-                                after.allocation().highWaterMark());
+                                DatedLedger.present(before, after.heartbeatMs()).highWaterMark(),
+                                DatedLedger.present(after, after.heartbeatMs()).highWaterMark());
         String message = "Recovered from %s: %s.".formatted(cause, skipped ? move : "nothing was skipped");
         LOG.infof("%s: %s", resource, message);
         sendAsync(client -> {

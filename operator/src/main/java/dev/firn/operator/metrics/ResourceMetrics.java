@@ -1,5 +1,7 @@
 package dev.firn.operator.metrics;
 
+import dev.firn.granter.store.DatedLedger;
+
 import dev.firn.granter.store.Ledger;
 import dev.firn.granter.store.RangeAllocation;
 import dev.firn.granter.store.Stored;
@@ -146,8 +148,7 @@ public final class ResourceMetrics {
     }
 
     private static ToDoubleFunction<Ledger> ofPool(ToDoubleFunction<RangeAllocation> value) {
-        return ledger ->
-                ledger.allocation() instanceof RangeAllocation ranges ? value.applyAsDouble(ranges) : Double.NaN;
+        return ledger -> DatedLedger.present(ledger, nowMs(ledger)) instanceof RangeAllocation ranges ? value.applyAsDouble(ranges) : Double.NaN;
     }
 
     private static double maxIdsPerSecond(PoolSettings pool) {

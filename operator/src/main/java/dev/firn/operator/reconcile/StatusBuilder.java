@@ -1,5 +1,9 @@
 package dev.firn.operator.reconcile;
 
+import dev.firn.granter.store.DatedLedger;
+
+import dev.firn.model.settings.Period;
+
 import dev.firn.crds.FirnResource;
 import dev.firn.crds.IdGenerator;
 import dev.firn.crds.IdGeneratorStatus;
@@ -85,8 +89,7 @@ record StatusBuilder(
 
     /** Returns whether the status can change with time alone, or through something that the operator does not watch. */
     boolean needsPolling() {
-        return accessProblem.isPresent()
-                || floorNotice().isPresent()
+        return accessProblem.isPresent() || (period().isPresent() && readyProblem().isPresent()) || floorNotice().isPresent()
                 || snapshot.specProblem().filter(it -> it.is(Reason.NameTaken)).isPresent()
                 || readyProblem().filter(it -> it.is(Reason.Recovering)).isPresent();
     }
@@ -135,9 +138,7 @@ record StatusBuilder(
 
     private Optional<Refusal> allocationProblem(Allocation allocation) {
         if (allocation instanceof RangeAllocation ranges) {
-            return ranges.isSpent()
-                    ? Optional.of(RangePlan.spent(snapshot.resource(), ranges.settings()))
-                    : Optional.empty();
+            return ranges.isSpent() ? Optional.of(period().map(it -> Refusal.periodSpent(snapshot.resource(), it, it.keyAt(snapshot.nowMs()))).orElseGet(() -> RangePlan.spent(snapshot.resource(), ranges.settings()))) : Optional.empty();
         }
         // The usual message counts down, which would rewrite the status at every reconciliation.
         return new LeaseRules((WorkerAllocation) allocation, snapshot.nowMs())
@@ -149,6 +150,10 @@ record StatusBuilder(
     }
 
     private ConditionState runningOut(Allocation allocation) {
+        if (allocation instanceof RangeAllocation ranges && usedPercent(ranges) >= POOL_NOTICE_PERCENT && period().isPresent()) {
+            Period period = period().get();
+            return new ConditionState(StatusCondition.RUNNING_OUT, true, "PeriodNearlySpent", "At least %d%% of this period's %d numbers are gone, and the next begins at %s. For more room, move to a pool with more spec.period.digits.".formatted(POOL_NOTICE_PERCENT, period.capacity(), timestamp(period.endMs(period.keyAt(snapshot.nowMs())))));
+        }
         if (allocation instanceof RangeAllocation ranges && usedPercent(ranges) >= POOL_NOTICE_PERCENT) {
             return new ConditionState(
                     StatusCondition.RUNNING_OUT,
@@ -169,13 +174,14 @@ record StatusBuilder(
         return new ConditionState(StatusCondition.RUNNING_OUT, false, "PlentyLeft", "It is not close to running out.");
     }
 
-    private Optional<Ledger> ledger() {
+    private Optional<Period> period() { return ledger().flatMap(DatedLedger::of).map(DatedLedger::period); }
+
+ private Optional<Ledger> ledger() {
         return snapshot.ledger().map(Stored::value);
     }
 
     private Optional<Allocation> allocation() {
-        return ledger().map(Ledger::allocation)
-                .filter(allocation -> allocation.settings().kind() == kind);
+        return ledger().map(ledger -> DatedLedger.present(ledger, snapshot.nowMs())).filter(allocation -> allocation.settings().kind() == kind);
     }
 
     /** A condition's transition time moves only when it flips between True and False. */

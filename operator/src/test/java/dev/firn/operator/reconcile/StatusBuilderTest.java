@@ -1,5 +1,13 @@
 package dev.firn.operator.reconcile;
 
+import dev.firn.granter.store.PeriodCounters;
+import java.time.ZoneOffset;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+
+import dev.firn.model.settings.Period;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.crds.IdGenerator;
@@ -112,6 +120,20 @@ class StatusBuilderTest {
         assertThat(reasons(report(fenced, NOW_MS))).startsWith("Recovering");
         assertThat(report(fenced, NOW_MS).needsPolling()).isTrue();
         assertThat(reasons(report(fenced, NOW_MS + 11_000))).startsWith("Granting");
+    }
+
+    @Test
+    void announcesTheEndOfAPeriodsNumbersAndIsReadyAgainInTheNext() {
+        Period period = new Period(Period.Unit.Day, ZoneOffset.UTC, 3);
+        Allocation total = RangeAllocation.startingAt(PoolSettings.DEFAULT.withPeriod(period), 1, NOW_MS);
+        SegmentPool pool = new SegmentPool();
+        pool.getMetadata().setGeneration(1L);
+        BiFunction<Long, Long, SegmentPoolStatus> status = (number, nowMs) -> report(total, LedgerNotes.NONE.withPeriods(new PeriodCounters(new TreeMap<>(Map.of(20270101L, number)), 0)), nowMs).poolStatus(pool);
+
+        assertThat(status.apply(750L, NOW_MS).counter()).isEqualTo("20270101750");
+        assertThat(status.apply(750L, NOW_MS).conditions()).extracting(StatusCondition::reason).containsExactly("Granting", "PeriodNearlySpent");
+        assertThat(status.apply(999L, NOW_MS).conditions().get(0).message()).contains("resumes by itself at 2027-01-02T00:00:00Z");
+        assertThat(status.apply(999L, period.endMs(20270101)).conditions()).extracting(StatusCondition::reason).containsExactly("Granting", "PlentyLeft");
     }
 
     private static String readyMessage(StatusBuilder report) {

@@ -109,13 +109,12 @@ final class EmbeddedHolder implements EmbeddedIssuer {
     }
 
     @Override
-    public CompletableFuture<List<Range>> draw(String name, int maxCount) {
+    public CompletableFuture<Drawn> draw(String name, int maxCount) {
         return ask(
                 name,
                 (queue, caller) -> queue.submitUpTo(maxCount, caller),
-                (queue, batch) -> batch.runs().stream()
-                        .map(run -> new Range(run.first(), run.last(), (int) run.stride()))
-                        .toList());
+                (queue, batch) -> new Drawn(batch.runs().stream()
+                        .map(run -> new Range(run.first(), run.last(), (int) run.stride())).toList(), queue.validForMs(batch.ids().nextLong())));
     }
 
     @Override

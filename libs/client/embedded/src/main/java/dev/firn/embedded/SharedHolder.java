@@ -80,7 +80,7 @@ public final class SharedHolder implements EmbeddedIssuer.Provider {
         }
 
         @Override
-        public CompletableFuture<List<Range>> draw(String name, int maxCount) {
+        public CompletableFuture<EmbeddedIssuer.Drawn> draw(String name, int maxCount) {
             return holder.draw(name, maxCount);
         }
 

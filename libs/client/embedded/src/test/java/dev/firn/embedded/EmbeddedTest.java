@@ -1,5 +1,9 @@
 package dev.firn.embedded;
 
+import dev.firn.sidecar.testing.Ids;
+
+import dev.firn.model.settings.Period;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -227,8 +231,19 @@ class EmbeddedTest {
         }
     }
 
-    @Test
-    void aBadVariableIsNamed() {
+    @Test void dropsADatedPoolsBufferedIdsAtMidnight() throws InterruptedException {long midnightMs = (System.currentTimeMillis() / 1_000 + 3) * 1_000; Period period = Specs.dayEndingAt(midnightMs, 10); pod.operator.declare(TestOperator.TICKETS, TestOperator.pool(Long.MAX_VALUE, 1_000, 100_000_000).withMaxRate(1_000_000_000).withPeriod(period)); try (Firn firn = pod.connect()) {
+            
+            Ids ids = firn.ids("tickets");
+            long last = 0;
+            while (System.currentTimeMillis() < midnightMs - 100) {
+                last = ids.nextLong();
+            }
+            Thread.sleep(Math.max(0, midnightMs + 500 - System.currentTimeMillis()));
+
+            assertThat(ids.nextLong()).as("the first ID after %d", last).isGreaterThan(period.id(period.keyAt(midnightMs), 0));
+} }
+
+ @Test void aBadVariableIsNamed() {
         pod.environment.put("FIRN_CHECKPOINT_DIR", pod.tokenFile.toString());
         assertThatThrownBy(pod::connect)
                 .isInstanceOf(FirnConfigurationException.class)

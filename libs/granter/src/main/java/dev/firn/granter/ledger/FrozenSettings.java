@@ -17,6 +17,8 @@ import java.util.Optional;
 
 /** Compares the settings that cannot change once an ID may have been issued, since a change could repeat IDs. */
 public final class FrozenSettings {
+    private static final String PERIOD = "spec.period";
+
     private FrozenSettings() {}
 
     /** Names the first frozen setting that the wanted settings would change, with the remedy. */
@@ -56,8 +58,8 @@ public final class FrozenSettings {
 
     /** Says how the public form of IDs would differ, if it would. */
     static Optional<String> encodingDifference(Settings one, Settings other) {
-        Map<String, String> others = encodingValues(other);
-        return encodingValues(one).entrySet().stream()
+        Map<String, String> others = withPeriodKnown(encodingValues(other));
+        return withPeriodKnown(encodingValues(one)).entrySet().stream()
                 .filter(field -> !field.getValue().equals(others.get(field.getKey())))
                 .map(field -> field.getKey() + " was " + field.getValue())
                 .findFirst();
@@ -110,6 +112,13 @@ public final class FrozenSettings {
     private static Map<String, String> encodingValues(Settings settings) {
         EncodingSettings encoding = settings.common().encoding();
         Map<String, String> values = new LinkedHashMap<>();
+        if (settings instanceof PoolSettings pool) {
+            pool.period()
+                    .ifPresent(period -> values.put(
+                            PERIOD,
+                            "by the %s in %s with %d digits"
+                                    .formatted(period.unit(), period.timeZone(), period.digits())));
+        }
         values.put("spec.encoding.format", encoding.format().name());
         values.put("spec.encoding.prefix", '"' + encoding.prefix() + '"');
         values.put("spec.encoding.scramble", presence(encoding.scramble().isPresent()));
@@ -122,12 +131,20 @@ public final class FrozenSettings {
     }
 
     /** A field that only one side has is covered by an earlier one, such as whether there is a scramble at all. */
-    private static Optional<String> firstChange(Map<String, String> was, Map<String, String> is) {
-        return was.entrySet().stream()
+    private static Optional<String> firstChange(Map<String, String> was, Map<String, String> wanted) {
+        Map<String, String> is = withPeriodKnown(wanted);
+        return withPeriodKnown(was).entrySet().stream()
                 .flatMap(field ->
                         changed(field.getKey(), field.getValue(), is.getOrDefault(field.getKey(), field.getValue()))
                                 .stream())
                 .findFirst();
+    }
+
+    /** Only a dated pool lists a period, so that the marks of all other resources stay as they were. */
+    private static Map<String, String> withPeriodKnown(Map<String, String> values) {
+        Map<String, String> known = new LinkedHashMap<>(Map.of(PERIOD, presence(false)));
+        known.putAll(values);
+        return known;
     }
 
     private static Optional<String> poolConflict(RangeAllocation ranges, PoolSettings is) {
@@ -139,7 +156,7 @@ public final class FrozenSettings {
     }
 
     private static Optional<String> slowedDateLine(long wasMaxRate, PoolSettings is) {
-        return is.start().isEmpty() && is.maxRate() < wasMaxRate
+        return (is.start().isEmpty() || is.period().isPresent()) && is.maxRate() < wasMaxRate
                 ? Optional.of(
                         "spec.maxRate is %d, but was %d, and in a pool without a start it may only rise: set it to %d or more"
                                 .formatted(is.maxRate(), wasMaxRate, wasMaxRate))

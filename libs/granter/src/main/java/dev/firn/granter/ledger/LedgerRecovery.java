@@ -1,6 +1,7 @@
 package dev.firn.granter.ledger;
 
 import dev.firn.granter.store.Allocation;
+import dev.firn.granter.store.DatedLedger;
 import dev.firn.granter.store.Declaration;
 import dev.firn.granter.store.Ledger;
 import dev.firn.granter.store.RangeAllocation;
@@ -60,6 +61,27 @@ public record LedgerRecovery(Ledger ledger, Declaration.Valid spec, long clockMs
                 ledger.gap().bound().at(boundAtMs()));
     }
 
+    /**
+     * What the safe floor does to a pool, in raw IDs. For a dated pool that is what it does to the present period.
+     *
+     * @param counter where the pool stands
+     * @param safeFloor where it would go on from
+     * @param max its last ID
+     */
+    public record PoolSkip(long counter, long safeFloor, long max) {}
+
+    /** The resource must be a pool. */
+    public PoolSkip poolSkip() {
+        RangeAllocation before = (RangeAllocation) DatedLedger.present(ledger.withAllocation(adopted()), nowMs());
+        long after = recoverPeriods(OptionalLong.empty())
+                .map(it -> DatedLedger.present(it, nowMs()).highWaterMark())
+                .orElseGet(this::safeFloor);
+        return new PoolSkip(
+                DatedLedger.present(ledger, nowMs()).highWaterMark(),
+                after,
+                before.settings().max());
+    }
+
     /** Whether the recovery may go ahead without a person's consent. */
     public boolean isAutomatic() {
         return ledger.recoveryCause() == Ledger.RecoveryCause.Rewound
@@ -70,6 +92,13 @@ public record LedgerRecovery(Ledger ledger, Declaration.Valid spec, long clockMs
      * Says why a skip to the safe floor needs a person's consent, if it does. The text does not change as time passes.
      */
     public Optional<String> excessiveCost() {
+        if (DatedLedger.of(ledger).isPresent()) {
+            // A skip costs a dated pool nothing beyond this period, so it may be a far larger share.
+            PoolSkip skip = poolSkip();
+            return skip.safeFloor - skip.counter > (skip.max - skip.counter) / 2
+                    ? Optional.of("a safe recovery would skip over half of the numbers left in this period")
+                    : Optional.empty();
+        }
         if (!(adopted() instanceof RangeAllocation ranges) || ranges.left() == 0) {
             return Optional.empty();
         }
@@ -93,10 +122,11 @@ public record LedgerRecovery(Ledger ledger, Declaration.Valid spec, long clockMs
             if (pool.start().isEmpty()) {
                 return Optional.of("a pool without a start always recovers to the ID for today's date: leave it out");
             }
-            return floor < ledger.allocation().highWaterMark()
-                    ? Optional.of("the counter is already at %d and is never lowered: give at least that"
-                            .formatted(ledger.allocation().highWaterMark()))
-                    : Optional.empty();
+            long counter = DatedLedger.present(ledger, nowMs()).highWaterMark();
+            return floor < counter
+                    ? Optional.of(
+                            "the counter is already at %d and is never lowered: give at least that".formatted(counter))
+                    : DatedLedger.of(ledger).flatMap(dated -> dated.validateFloor(floor, nowMs()));
         }
         long latestMs = nowMs() + GeneratorSettings.MAX_LEASE_DURATION_MS + 2 * heartbeats.marginMs();
         return floor > latestMs
@@ -144,17 +174,36 @@ public record LedgerRecovery(Ledger ledger, Declaration.Valid spec, long clockMs
             long fenceMs = Math.max(safeFloor(), chosenFloor.orElse(0));
             recovered = new WorkerAllocation(workers.settings(), fenceMs, fenceMs, workers.usedWorkerIds());
         } else {
-            recovered = recover((RangeAllocation) adopted(), chosenFloor);
+            recovered = recover(
+                    (RangeAllocation) adopted(),
+                    DatedLedger.of(ledger).isPresent() ? OptionalLong.empty() : chosenFloor);
         }
-        Ledger settled = settled(recovered);
+        Optional<Ledger> dated = recoverPeriods(chosenFloor);
+        long floor = dated.isPresent()
+                ? Math.max(ledger.floor(), chosenFloor.orElseGet(() -> poolSkip().safeFloor))
+                : recovered.lowWaterMark();
+        Ledger closed = settled(recovered);
+        Ledger settled = dated.map(it ->
+                        closed.withNotes(closed.notes().withPeriods(it.notes().periods())))
+                .orElse(closed);
         // The lost history may have given the ordering lease to anyone, so the record of it says nothing.
         Ledger next = settled.withNotes(settled.notes().withOrderingLease(Optional.empty()));
         return request.isEmpty()
                 ? next
                 : next.withNotes(next.notes()
-                        .withFloor(recovered.lowWaterMark(), clockMs)
+                        .withFloor(floor, clockMs)
                         .withReviewedAt(boundAtMs())
                         .withUnconfirmed(ledger.isUnconfirmed() && chosenFloor.isEmpty()));
+    }
+
+    /** Returns a dated pool's ledger with its periods recovered, or empty for any other. */
+    private Optional<Ledger> recoverPeriods(OptionalLong chosenFloor) {
+        return DatedLedger.of(ledger.withAllocation(adopted())).map(dated -> {
+            long maxRate = Math.max(
+                    ((PoolSettings) declared()).maxRate(), ledger.gap().bound().perSecond());
+            return dated.recover(safeFloor(), maxRate, nowMs() - heartbeats.marginMs(), boundAtMs(), chosenFloor)
+                    .ledger();
+        });
     }
 
     private Ledger settled(Allocation allocation) {

@@ -1,5 +1,6 @@
 package dev.firn.granter.ledger;
 
+import dev.firn.granter.store.DatedLedger;
 import dev.firn.granter.store.Declaration;
 import dev.firn.granter.store.Ledger;
 import dev.firn.granter.store.Mark;
@@ -202,7 +203,7 @@ public record LedgerSnapshot(
                 "%1$s would begin at %2$d, and this cluster cannot tell whether it has issued IDs before. If no ID from %2$d on is in use, run: firn start %3$s (or: kubectl annotate segmentpool %3$s %4$s=%5$s). Otherwise stop what issued them, and add --above with the highest."
                         .formatted(
                                 resource,
-                                value.allocation().highWaterMark() + 1,
+                                DatedLedger.present(value, nowMs()).highWaterMark() + 1,
                                 target,
                                 StartConfirmation.ANNOTATION,
                                 owner().orElseThrow().uid()));

@@ -1,5 +1,6 @@
 package dev.firn.granter.ledger;
 
+import dev.firn.granter.store.DatedLedger;
 import dev.firn.granter.store.Ledger;
 import dev.firn.granter.store.RangeAllocation;
 import dev.firn.granter.store.WorkerAllocation;
@@ -169,6 +170,10 @@ public record NameHandover(
     }
 
     private static long highestId(Ledger ledger) {
+        Optional<DatedLedger> dated = DatedLedger.of(ledger);
+        if (dated.isPresent()) {
+            return dated.get().highestId();
+        }
         return ledger.allocation() instanceof WorkerAllocation workers
                 ? workers.settings().layout().lastIdBefore(workers.horizonMs())
                 : ledger.allocation().highWaterMark();

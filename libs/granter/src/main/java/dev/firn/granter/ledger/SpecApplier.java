@@ -1,6 +1,7 @@
 package dev.firn.granter.ledger;
 
 import dev.firn.granter.store.Allocation;
+import dev.firn.granter.store.DatedLedger;
 import dev.firn.granter.store.Declaration;
 import dev.firn.granter.store.Ledger;
 import dev.firn.granter.store.LedgerNotes;
@@ -81,7 +82,12 @@ record SpecApplier(LedgerSnapshot snapshot) {
     }
 
     private Ledger confirm(Ledger ledger) {
-        Optional<StartConfirmation> confirmation = snapshot.owner().flatMap(Declaration::confirmation);
+        Optional<StartConfirmation> confirmation = snapshot.owner()
+                .flatMap(Declaration::confirmation)
+                .filter(it -> it.above().stream()
+                        .allMatch(id -> DatedLedger.of(ledger)
+                                .flatMap(dated -> dated.validateFloor(id, snapshot.nowMs()))
+                                .isEmpty()));
         Ledger next = ledger;
         long above = confirmation.map(it -> it.above().orElse(0)).orElse(0L);
         if (above > ledger.notes().floor()
@@ -98,8 +104,14 @@ record SpecApplier(LedgerSnapshot snapshot) {
 
     /** Skips to the floor and freezes the ledger, which would otherwise begin afresh at the next change of its spec. */
     private Ledger skipTo(Ledger ledger, long floor) {
+        // In a dated pool the floor itself does the skipping. The counter only has to count what was skipped.
+        long counter = DatedLedger.of(ledger)
+                .map(dated ->
+                        ledger.allocation().highWaterMark() + dated.period().numberOf(floor))
+                .orElse(floor);
         return raiseFloor(ledger, floor)
-                .reserving(AllocationRules.skipTo(ledger.allocation(), floor, snapshot.nowMs(), snapshot.heartbeats()));
+                .reserving(
+                        AllocationRules.skipTo(ledger.allocation(), counter, snapshot.nowMs(), snapshot.heartbeats()));
     }
 
     private Ledger raiseFloor(Ledger ledger, long floor) {

@@ -1,6 +1,7 @@
 package dev.firn.granter.store;
 
 import dev.firn.model.protocol.LedgerNotice;
+import dev.firn.model.settings.PoolSettings;
 import java.util.Optional;
 
 /**
@@ -83,7 +84,9 @@ public record Ledger(
      * begin.
      */
     public long floor() {
-        return Math.min(notes.floor(), allocation.lowWaterMark());
+        boolean isDated = allocation.settings() instanceof PoolSettings pool
+                && pool.period().isPresent();
+        return isDated ? notes.floor() : Math.min(notes.floor(), allocation.lowWaterMark());
     }
 
     /** From when on running pods issue nothing at or below its floor, by the control plane's clock. */

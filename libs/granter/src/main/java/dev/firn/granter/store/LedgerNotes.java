@@ -19,6 +19,7 @@ import java.util.regex.Pattern;
  * @param unconfirmed whether the pool waits for {@code firn start}
  * @param names each name that it has served, with its turn: of two ledgers, the one with the higher had the name last
  * @param orderingLease absent until a pool with {@code ordering: Global} is first drawn from, and after a recovery or a moved name
+ * @param periods how far a dated pool has come
  */
 public record LedgerNotes(
         HistoryGap gap,
@@ -28,9 +29,10 @@ public record LedgerNotes(
         long catchUpAtMs,
         boolean unconfirmed,
         Map<String, Long> names,
-        Optional<OrderingLease> orderingLease) {
+        Optional<OrderingLease> orderingLease,
+        PeriodCounters periods) {
     public static final LedgerNotes NONE =
-            new LedgerNotes(HistoryGap.NONE, 0, 0, 0, 0, false, Map.of(), Optional.empty());
+            new LedgerNotes(HistoryGap.NONE, 0, 0, 0, 0, false, Map.of(), Optional.empty(), PeriodCounters.NONE);
 
     private static final String GAP = "firn.dev/gap";
     private static final String FLOOR = "firn.dev/floor";
@@ -39,6 +41,7 @@ public record LedgerNotes(
     private static final String CATCH_UP_AT = "firn.dev/catch-up-at";
     private static final String UNCONFIRMED = "firn.dev/unconfirmed";
     private static final String NAMES = "firn.dev/names";
+    private static final String PERIODS = "firn.dev/periods";
     private static final String ORDERING_LEASE = "firn.dev/ordering-lease";
 
     /**
@@ -66,7 +69,8 @@ public record LedgerNotes(
                 TextFields.number(TextFields.take(all, CATCH_UP_AT)),
                 Boolean.parseBoolean(TextFields.take(all, UNCONFIRMED)),
                 names,
-                Optional.ofNullable(all.get(ORDERING_LEASE)).map(OrderingLease::parse));
+                Optional.ofNullable(all.get(ORDERING_LEASE)).map(OrderingLease::parse),
+                PeriodCounters.parse(TextFields.take(all, PERIODS)));
     }
 
     /** Returns the annotations whose values differ from those of {@link #NONE}. */
@@ -78,43 +82,59 @@ public record LedgerNotes(
     }
 
     public LedgerNotes withGap(HistoryGap next) {
-        return new LedgerNotes(next, floor, floorAtMs, reviewedAtMs, catchUpAtMs, unconfirmed, names, orderingLease);
+        return new LedgerNotes(
+                next, floor, floorAtMs, reviewedAtMs, catchUpAtMs, unconfirmed, names, orderingLease, periods);
     }
 
     public LedgerNotes withFloor(long next, long atMs) {
-        return new LedgerNotes(gap, next, atMs, reviewedAtMs, catchUpAtMs, unconfirmed, names, orderingLease);
+        return new LedgerNotes(gap, next, atMs, reviewedAtMs, catchUpAtMs, unconfirmed, names, orderingLease, periods);
     }
 
     public LedgerNotes withReviewedAt(long atMs) {
-        return new LedgerNotes(gap, floor, floorAtMs, atMs, catchUpAtMs, unconfirmed, names, orderingLease);
+        return new LedgerNotes(gap, floor, floorAtMs, atMs, catchUpAtMs, unconfirmed, names, orderingLease, periods);
     }
 
     public LedgerNotes withCatchUpAt(long atMs) {
-        return new LedgerNotes(gap, floor, floorAtMs, reviewedAtMs, atMs, unconfirmed, names, orderingLease);
+        return new LedgerNotes(gap, floor, floorAtMs, reviewedAtMs, atMs, unconfirmed, names, orderingLease, periods);
     }
 
     public LedgerNotes withUnconfirmed(boolean next) {
-        return new LedgerNotes(gap, floor, floorAtMs, reviewedAtMs, catchUpAtMs, next, names, orderingLease);
+        return new LedgerNotes(gap, floor, floorAtMs, reviewedAtMs, catchUpAtMs, next, names, orderingLease, periods);
     }
 
     public LedgerNotes withNames(Map<String, Long> next) {
-        return new LedgerNotes(gap, floor, floorAtMs, reviewedAtMs, catchUpAtMs, unconfirmed, next, orderingLease);
+        return new LedgerNotes(
+                gap, floor, floorAtMs, reviewedAtMs, catchUpAtMs, unconfirmed, next, orderingLease, periods);
     }
 
     public LedgerNotes withOrderingLease(Optional<OrderingLease> next) {
-        return new LedgerNotes(gap, floor, floorAtMs, reviewedAtMs, catchUpAtMs, unconfirmed, names, next);
+        return new LedgerNotes(gap, floor, floorAtMs, reviewedAtMs, catchUpAtMs, unconfirmed, names, next, periods);
+    }
+
+    public LedgerNotes withPeriods(PeriodCounters next) {
+        return new LedgerNotes(
+                gap, floor, floorAtMs, reviewedAtMs, catchUpAtMs, unconfirmed, names, orderingLease, next);
     }
 
     private Map<String, String> fields() {
         Map<String, Long> escapedNames = new TreeMap<>();
         names.forEach((name, turn) -> escapedNames.put(PercentEscapes.encode(name, SEPARATORS), turn));
         return new TreeMap<>(Map.of(
-                GAP, gap.format(),
-                FLOOR, Long.toString(floor),
-                FLOOR_AT, Long.toString(floorAtMs),
-                REVIEWED_AT, Long.toString(reviewedAtMs),
-                CATCH_UP_AT, Long.toString(catchUpAtMs),
-                UNCONFIRMED, Boolean.toString(unconfirmed),
-                NAMES, TextFields.format(escapedNames)));
+                GAP,
+                gap.format(),
+                FLOOR,
+                Long.toString(floor),
+                FLOOR_AT,
+                Long.toString(floorAtMs),
+                REVIEWED_AT,
+                Long.toString(reviewedAtMs),
+                CATCH_UP_AT,
+                Long.toString(catchUpAtMs),
+                UNCONFIRMED,
+                Boolean.toString(unconfirmed),
+                NAMES,
+                TextFields.format(escapedNames),
+                PERIODS,
+                periods.format()));
     }
 }

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -102,7 +103,8 @@ public abstract class StoreContract {
                         Optional.of(new Holder(new Holder.Pod("shop", "gateway", "uid"), "ab")),
                         "10.0.0.1:7410",
                         1,
-                        2)));
+                        2)),
+                new PeriodCounters(new TreeMap<>(Map.of(20270101L, 123L)), 456));
     }
 
     protected static WorkerLease held(Stored<WorkerLease> read, long ceilingMs) {

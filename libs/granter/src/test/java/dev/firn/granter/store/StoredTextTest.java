@@ -32,7 +32,8 @@ class StoredTextTest {
                 9,
                 true,
                 Map.of("Order.Id", 2L, "orders", 1L),
-                Optional.empty());
+                Optional.empty(),
+                PeriodCounters.NONE);
         Map<String, String> annotations = Map.of(
                 "firn.dev/gap", "bound=3,4,5;cause=Rewind;from=1;ledger=u;until=2",
                 "firn.dev/floor", "6",

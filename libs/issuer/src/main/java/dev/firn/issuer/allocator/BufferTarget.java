@@ -55,7 +55,12 @@ final class BufferTarget {
 
     /** Whether the buffer is over a period short. Any grant, however small, puts this off for a period. */
     boolean isShort(long buffered) {
-        return sinceGrantMs() >= periodMs() && buffered < recentIdsPerMs() * (bufferDurationMs - periodMs());
+        return sinceGrantMs() >= periodMs() && isBelowDemand(buffered);
+    }
+
+    /** Whether this many IDs are over a period short of the recent demand. */
+    boolean isBelowDemand(long ids) {
+        return ids < recentIdsPerMs() * (bufferDurationMs - periodMs());
     }
 
     private double recentIdsPerMs() {
@@ -66,7 +71,7 @@ final class BufferTarget {
         return clock.monotonicMs() - grantAtMonotonicMs;
     }
 
-    private long periodMs() {
+    long periodMs() {
         return Math.max(MIN_SPAN_MS, bufferDurationMs / PERIODS_PER_BUFFER);
     }
 

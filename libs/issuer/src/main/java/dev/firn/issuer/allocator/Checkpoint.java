@@ -9,6 +9,7 @@ import dev.firn.model.protocol.Window;
 import dev.firn.model.protocol.WorkerGrant;
 import dev.firn.model.settings.ClockSettings;
 import dev.firn.model.settings.Layout;
+import dev.firn.model.settings.Period;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInput;
@@ -44,6 +45,7 @@ record Checkpoint(
     private static final int NOTHING = 0;
     private static final int SNOWFLAKES = 1;
     private static final int RANGES = 2;
+    private static final int DATED = 3;
 
     byte[] encode() {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream(512);
@@ -61,6 +63,9 @@ record Checkpoint(
             } else if (saved instanceof RangeIssuer.Saved ranges) {
                 out.writeByte(RANGES);
                 write(ranges, out);
+            } else if (saved instanceof DatedIssuer.Saved dated) {
+                out.writeByte(DATED);
+                write(dated, out);
             } else {
                 out.writeByte(NOTHING);
             }
@@ -100,6 +105,7 @@ record Checkpoint(
             case NOTHING -> Optional.empty();
             case SNOWFLAKES -> Optional.of(readSnowflakes(in));
             case RANGES -> Optional.of(readRanges(in));
+            case DATED -> Optional.of(readDated(in));
             default -> throw new IOException("unknown kind");
         };
     }
@@ -128,10 +134,7 @@ record Checkpoint(
             write(saved.earlier().get(), out);
         }
         out.writeLong(saved.lastTick());
-        out.writeLong(saved.clock().operatorLowMs());
-        out.writeLong(saved.clock().operatorHighMs());
-        out.writeLong(saved.clock().goodOffsetMs());
-        out.writeLong(saved.clock().highestWallMs());
+        write(saved.clock(), out);
     }
 
     private static SnowflakeIssuer.Saved readSnowflakes(DataInput in) throws IOException {
@@ -156,10 +159,7 @@ record Checkpoint(
                 in.readLong(),
                 readForm(in));
         return new SnowflakeIssuer.Saved(
-                grant,
-                in.readBoolean() ? Optional.of(readWindow(in)) : Optional.empty(),
-                in.readLong(),
-                new SnowflakeClock.State(in.readLong(), in.readLong(), in.readLong(), in.readLong()));
+                grant, in.readBoolean() ? Optional.of(readWindow(in)) : Optional.empty(), in.readLong(), readClock(in));
     }
 
     private static void write(Window window, DataOutput out) throws IOException {
@@ -177,8 +177,42 @@ record Checkpoint(
         out.writeLong(saved.bufferDurationMs());
         out.writeShort(saved.randomGaps());
         write(saved.form(), out);
-        out.writeByte(saved.ranges().size());
-        for (Range range : saved.ranges()) {
+        write(saved.ranges(), out);
+    }
+
+    private static void write(DatedIssuer.Saved saved, DataOutput out) throws IOException {
+        out.writeUTF(saved.period().unit().name());
+        out.writeUTF(saved.period().timeZone().getId());
+        out.writeByte(saved.period().digits());
+        out.writeLong(saved.key());
+        write(saved.ranges(), out);
+        write(saved.ahead(), out);
+        write(saved.clock(), out);
+    }
+
+    private static DatedIssuer.Saved readDated(DataInput in) throws IOException {
+        return new DatedIssuer.Saved(
+                Period.parse(in.readUTF(), in.readUTF(), in.readByte()),
+                in.readLong(),
+                readRanges(in),
+                readRangeList(in),
+                readClock(in));
+    }
+
+    private static void write(SnowflakeClock.State clock, DataOutput out) throws IOException {
+        out.writeLong(clock.operatorLowMs());
+        out.writeLong(clock.operatorHighMs());
+        out.writeLong(clock.goodOffsetMs());
+        out.writeLong(clock.highestWallMs());
+    }
+
+    private static SnowflakeClock.State readClock(DataInput in) throws IOException {
+        return new SnowflakeClock.State(in.readLong(), in.readLong(), in.readLong(), in.readLong());
+    }
+
+    private static void write(List<Range> ranges, DataOutput out) throws IOException {
+        out.writeByte(ranges.size());
+        for (Range range : ranges) {
             out.writeLong(range.first());
             out.writeLong(range.last());
             out.writeShort(range.stride());
@@ -190,11 +224,15 @@ record Checkpoint(
         long bufferDurationMs = in.readLong();
         int randomGaps = in.readUnsignedShort();
         PublicForm form = readForm(in);
+        return new RangeIssuer.Saved(usedThrough, readRangeList(in), bufferDurationMs, randomGaps, form);
+    }
+
+    private static List<Range> readRangeList(DataInput in) throws IOException {
         List<Range> ranges = new ArrayList<>();
         for (int left = in.readUnsignedByte(); left > 0; left--) {
             ranges.add(new Range(in.readLong(), in.readLong(), in.readUnsignedShort()));
         }
-        return new RangeIssuer.Saved(usedThrough, ranges, bufferDurationMs, randomGaps, form);
+        return ranges;
     }
 
     private static void write(PublicForm form, DataOutput out) throws IOException {

@@ -121,6 +121,9 @@ public final class IdAllocator {
         if (ordering != null) {
             return pollOrdered(ordering, wantsGrant, waiting);
         }
+        if (issuer instanceof DatedIssuer dated && dated.wantsTime()) {
+            checkInAtMonotonicMs = Long.MIN_VALUE;
+        }
         if (!(wantsGrant || environment.clock().monotonicMs() >= checkInAtMonotonicMs) || retryInMs() > 0) {
             return Optional.empty();
         }
@@ -237,7 +240,18 @@ public final class IdAllocator {
                 resource,
                 Optional.ofNullable(issuer).map(IdIssuer::holdings),
                 Optional.ofNullable(ordering).map(OrderingLeaseTracker::role),
-                Optional.ofNullable(problem));
+                Optional.ofNullable(problem)
+                        .or(() -> issuer instanceof DatedIssuer dated ? dated.spent() : Optional.empty()));
+    }
+
+    /** For a dated pool, every ID up to this one is of a period that has ended. It is 0 for any other resource. */
+    public synchronized long lastExpiredId() {
+        return issuer instanceof DatedIssuer dated ? dated.lastExpiredId() : 0;
+    }
+
+    /** For a dated pool, how much longer this ID has the right date. It is empty for any other resource. */
+    public synchronized OptionalLong validForMs(long id) {
+        return issuer instanceof DatedIssuer dated ? OptionalLong.of(dated.validForMs(id)) : OptionalLong.empty();
     }
 
     /** The public form of the IDs. It is empty until the first grant, and never changes after that. */
@@ -254,6 +268,13 @@ public final class IdAllocator {
     private Optional<Refusal> take(Exchange exchange, Reply reply) {
         // Only the answer to the latest request may change what this holder believes of the ordering.
         boolean isLatest = exchange.equals(inFlight);
+        if (reply instanceof Reply.Dated dated) {
+            return takeDated(exchange, dated);
+        }
+        if (issuer instanceof DatedIssuer
+                && !(reply instanceof Refusal refusal && !refusal.is(Reason.GatewayRequired))) {
+            return Optional.of(redefined(resource));
+        }
         if (reply instanceof Reply.Ordered ordered) {
             return isLatest ? takeOrdered(exchange, ordered) : Optional.of(NOT_FOR_THIS_HOLDER);
         }
@@ -279,6 +300,23 @@ public final class IdAllocator {
         }
         ordering = new OrderingLeaseTracker(environment.clock());
         return Optional.empty();
+    }
+
+    private Optional<Refusal> takeDated(Exchange exchange, Reply.Dated reply) {
+        if (!reply.token().equals(token)) {
+            return Optional.of(NOT_FOR_THIS_HOLDER);
+        }
+        if (issuer == null) {
+            issuer = issuerFor(DatedIssuer.unused(reply));
+        }
+        if (!(issuer instanceof DatedIssuer dated
+                && dated.period().equals(reply.period())
+                && dated.form().equals(reply.form()))) {
+            return Optional.of(redefined(resource));
+        }
+        dated.observe(reply, exchange.sentAtMonotonicMs);
+        // A spent period is no failure to retry, and must not hold back the requests for the next one.
+        return takeOutcome(exchange, reply.outcome()).filter(refusal -> !refusal.is(Reason.PeriodSpent));
     }
 
     private Optional<Refusal> takeOrdered(Exchange exchange, Reply.Ordered ordered) {
@@ -389,6 +427,9 @@ public final class IdAllocator {
 
     private IdIssuer issuerFor(IdIssuer.Progress progress) {
         Consumer<IdIssuer.Progress> checkpoint = ahead -> save(Optional.of(ahead));
+        if (progress instanceof DatedIssuer.Saved dated) {
+            return new DatedIssuer(resource, environment, checkpoint, dated);
+        }
         return progress instanceof SnowflakeIssuer.Saved snowflakes
                 ? new SnowflakeIssuer(resource, environment, checkpoint, snowflakes)
                 : new RangeIssuer(resource, environment, checkpoint, (RangeIssuer.Saved) progress);

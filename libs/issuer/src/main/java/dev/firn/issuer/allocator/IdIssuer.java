@@ -9,9 +9,9 @@ import java.util.Optional;
 /**
  * The part of an {@link IdAllocator} that depends on the resource's kind: it issues IDs from grants. Not thread-safe.
  */
-sealed interface IdIssuer permits SnowflakeIssuer, RangeIssuer {
+sealed interface IdIssuer permits SnowflakeIssuer, RangeIssuer, DatedIssuer {
     /** What a later process needs to carry on above every ID of this one. */
-    sealed interface Progress permits SnowflakeIssuer.Saved, RangeIssuer.Saved {}
+    sealed interface Progress permits SnowflakeIssuer.Saved, RangeIssuer.Saved, DatedIssuer.Saved {}
 
     /** Issues up to {@code count} IDs, or returns empty if it needs another grant first. */
     Optional<DrawResult> draw(int count);

@@ -129,9 +129,7 @@ final class RangeIssuer implements IdIssuer {
         }
         long highestAccepted = highWaterMark();
         if (grant.range().first() <= highestAccepted) {
-            return Optional.of(Reason.GrantRejected.because(
-                    "%s offered IDs from %d, but this pod has had IDs up to %d. If this lasts, the pool's counter went back: raise spec.start above every ID in use."
-                            .formatted(resource, grant.range().first(), highestAccepted)));
+            return Optional.of(wentBack(resource, grant.range(), highestAccepted));
         }
         if (ranges.size() < (asked ? MAX_RANGES : MAX_RANGES_UNASKED)) {
             ranges.add(grant.range());
@@ -168,10 +166,32 @@ final class RangeIssuer implements IdIssuer {
     @Override
     public Request.Grant request(String token, long waiting) {
         asked = true;
-        double grown = (double) Math.max(lastRangeSize, buffered()) * MAX_GROWTH;
-        long wanted = (long) Math.min(target.wantedIds(), grown);
+
         long needed = waiting + waiting * randomGaps / 2 - buffered();
-        return new Request.Grant(resource, token, OptionalInt.empty(), Math.max(0, needed), wanted);
+        return new Request.Grant(resource, token, OptionalInt.empty(), Math.max(0, needed), wantedIds());
+    }
+
+    /** How many IDs would fill a buffer. It grows by steps, so that one burst takes no huge range. */
+    long wantedIds() {
+        return (long) Math.min(target.wantedIds(), (double) Math.max(lastRangeSize, buffered()) * MAX_GROWTH);
+    }
+
+    static Refusal wentBack(ResourceKey resource, Range offered, long highestAccepted) {
+        return Reason.GrantRejected.because(
+                "%s offered IDs from %d, but this pod has had IDs up to %d. If this lasts, the pool's counter went back: raise spec.start above every ID in use."
+                        .formatted(resource, offered.first(), highestAccepted));
+    }
+
+    BufferTarget target() {
+        return target;
+    }
+
+    /** Adds a range that was granted earlier, and is above all that it has. */
+    void append(Range range) {
+        if (range.last() > lastIssued) {
+            ranges.add(range);
+            lastRangeSize = range.size();
+        }
     }
 
     @Override
@@ -180,7 +200,7 @@ final class RangeIssuer implements IdIssuer {
     }
 
     @Override
-    public Progress progress() {
+    public Saved progress() {
         return saved(checkpointedThrough);
     }
 
@@ -200,7 +220,7 @@ final class RangeIssuer implements IdIssuer {
         return new Saved(usedThrough, List.copyOf(ranges), target.bufferDurationMs(), randomGaps, form);
     }
 
-    private long buffered() {
+    long buffered() {
         long count = 0;
         for (Range range : ranges) {
             count += range.sizeAbove(lastIssued);

@@ -13,6 +13,7 @@ import dev.firn.model.protocol.Refusal;
 import dev.firn.model.settings.Layout;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
@@ -66,6 +67,7 @@ public final class RequestQueue {
      */
     public DrawResult.@Nullable Run drawAtOnce(int count) {
         long startNs = clock.monotonicNs();
+        dropExpired();
         if (stopping || !mayServeNewcomer()) {
             return null;
         }
@@ -107,6 +109,11 @@ public final class RequestQueue {
         } else {
             caller.refuse(AllocatorStatus.awaitingOrderingLease(resource));
         }
+    }
+
+    /** For a dated pool, how much longer this ID has the right date. It is empty for any other resource. */
+    public OptionalLong validForMs(long id) {
+        return allocator.validForMs(id);
     }
 
     /** Whether the pool has {@code ordering: Global}, so that a caller must not keep its IDs for later. */
@@ -248,6 +255,7 @@ public final class RequestQueue {
                 timer.wakeSoon();
                 return;
             }
+            dropExpired();
             IdRequest request = waiting.oldest();
             if (request.caller().isGone()) {
                 abandon(request);
@@ -355,6 +363,13 @@ public final class RequestQueue {
         long waitedNs = clock.monotonicNs() - request.arrivedAtMonotonicNs();
         statistics.waited(waitedNs);
         durations.observe(waitedNs, 1);
+    }
+
+    /** Drops the drawn IDs of a dated pool whose period has ended. */
+    private void dropExpired() {
+        if (!drawn.isEmpty()) {
+            drawn.dropThrough(allocator.lastExpiredId());
+        }
     }
 
     private boolean mayServeNewcomer() {

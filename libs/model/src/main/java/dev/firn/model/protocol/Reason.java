@@ -23,6 +23,8 @@ public enum Reason {
     RecoveryTooCostly(2_000),
     LayoutSpent(5_000),
     PoolSpent(5_000),
+    PeriodSpent(5_000),
+    PeriodNotOpen(1_000),
     NoFreeWorker(1_000),
     TooManyGrants(5_000),
     SecretUnavailable(2_000),

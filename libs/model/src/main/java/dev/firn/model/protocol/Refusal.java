@@ -2,6 +2,7 @@ package dev.firn.model.protocol;
 
 import dev.firn.model.ResourceKey;
 import dev.firn.model.settings.Layout;
+import dev.firn.model.settings.Period;
 import java.time.Instant;
 
 /**
@@ -16,6 +17,12 @@ public record Refusal(String reason, String detail, long retryAfterMs) implement
 
     public boolean is(Reason known) {
         return reason.equals(known.name());
+    }
+
+    public static Refusal periodSpent(ResourceKey resource, Period period, long key) {
+        return Reason.PeriodSpent.because(
+                "%s has handed out all %d numbers of this period, and resumes by itself at %s. For more room, move to a pool with more spec.period.digits."
+                        .formatted(resource, period.capacity(), Instant.ofEpochMilli(period.endMs(key))));
     }
 
     /** Both the operator and the holder notice when a layout has no ticks left, and say the same. */

@@ -2,10 +2,18 @@ package dev.firn.model.protocol;
 
 import dev.firn.model.ResourceKey;
 import dev.firn.model.encoding.PublicForm;
+import dev.firn.model.settings.Period;
 
 /** The operator's answer to a {@link Request}. */
 public sealed interface Reply
-        permits WorkerGrant, RangeGrant, Reply.Ordered, Reply.CheckedIn, Reply.Released, Reply.Found, Refusal {
+        permits WorkerGrant,
+                RangeGrant,
+                Reply.Ordered,
+                Reply.Dated,
+                Reply.CheckedIn,
+                Reply.Released,
+                Reply.Found,
+                Refusal {
     /** The holder has no workerId now, whether or not it had one. */
     record Released() implements Reply {}
 
@@ -16,6 +24,25 @@ public sealed interface Reply
      * @param outcome a range, the reason why there is none, or a check-in if none was due
      */
     record Ordered(String token, OrderingLeaseNotice lease, PublicForm form, Reply outcome) implements Reply {}
+
+    /**
+     * Answers any request to a dated pool.
+     *
+     * @param token of the holder that asked
+     * @param operatorNowMs the operator's time, against which the holder checks its node's clock
+     * @param oldestOpenKey no earlier period grants any more
+     * @param key the period that the outcome is about
+     * @param outcome a range, the reason why there is none, or a check-in
+     */
+    record Dated(
+            String token,
+            Period period,
+            long operatorNowMs,
+            long oldestOpenKey,
+            long key,
+            PublicForm form,
+            Reply outcome)
+            implements Reply {}
 
     record CheckedIn(LedgerNotice notice) implements Reply {}
 

@@ -46,16 +46,33 @@ public sealed interface Request {
      * @param workerId for a generator: the one to extend, if it is still the holder's
      * @param needed for a pool: IDs that callers are waiting for
      * @param wanted for a pool: IDs that would fill the buffer
+     * @param periodKey for a dated pool: the period to grant from, or 0 for the present one
      */
-    record Grant(ResourceKey resource, String token, OptionalInt workerId, long needed, long wanted, String receipt)
+    record Grant(
+            ResourceKey resource,
+            String token,
+            OptionalInt workerId,
+            long needed,
+            long wanted,
+            long periodKey,
+            String receipt)
             implements OfHolder {
+        public Grant(
+                ResourceKey resource, String token, OptionalInt workerId, long needed, long wanted, String receipt) {
+            this(resource, token, workerId, needed, wanted, 0, receipt);
+        }
+
         /** Creates the request of a holder that has no receipt. */
         public Grant(ResourceKey resource, String token, OptionalInt workerId, long needed, long wanted) {
             this(resource, token, workerId, needed, wanted, "");
         }
 
         public Grant with(String next) {
-            return new Grant(resource, token, workerId, needed, wanted, next);
+            return new Grant(resource, token, workerId, needed, wanted, periodKey, next);
+        }
+
+        public Grant inPeriod(long key) {
+            return new Grant(resource, token, workerId, needed, wanted, key, receipt);
         }
     }
 

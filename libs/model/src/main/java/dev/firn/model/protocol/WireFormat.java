@@ -7,6 +7,7 @@ import dev.firn.model.encoding.PublicForm;
 import dev.firn.model.encoding.ScrambleKey;
 import dev.firn.model.settings.ClockSettings;
 import dev.firn.model.settings.Layout;
+import dev.firn.model.settings.Period;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -38,7 +39,10 @@ public final class WireFormat {
         if (request instanceof Request.Lookup lookup) {
             out.put("type", "Lookup").put("name", lookup.name());
         } else if (request instanceof Request.Grant grant) {
-            out.put("type", "Grant").put("needed", grant.needed()).put("wanted", grant.wanted());
+            out.put("type", "Grant")
+                    .put("needed", grant.needed())
+                    .put("wanted", grant.wanted())
+                    .putUnless(0L, "periodKey", grant.periodKey());
 
         } else if (request instanceof Request.OrderedGrant ordered) {
             out.values.putAll(write(ordered.grant()));
@@ -105,6 +109,8 @@ public final class WireFormat {
             out.put(grant.notice());
         } else if (reply instanceof Reply.Ordered ordered) {
             writeOrdered(ordered, out);
+        } else if (reply instanceof Reply.Dated dated) {
+            writeDated(dated, out);
         } else if (reply instanceof Reply.CheckedIn checkedIn) {
             out.put("type", "CheckedIn").put(checkedIn.notice());
         } else if (reply instanceof Reply.Found found) {
@@ -122,7 +128,11 @@ public final class WireFormat {
 
     public static Reply readReply(Map<String, ?> message) {
         Fields in = new Fields(message);
-        return in.text("type").equals("Ordered") ? readOrdered(in) : readReply(in.text("type"), in);
+        return switch (in.text("type")) {
+            case "Ordered" -> readOrdered(in);
+            case "Dated" -> readDated(in);
+            default -> readReply(in.text("type"), in);
+        };
     }
 
     private static Request.Grant readGrant(ResourceKey resource, String token, OptionalInt workerId, Fields in) {
@@ -132,21 +142,49 @@ public final class WireFormat {
                 workerId,
                 in.number("needed"),
                 in.number("wanted"),
+                in.values.containsKey("periodKey") ? in.number("periodKey") : 0,
                 in.notice().receipt());
     }
 
-    /** The outcome's fields stand beside the lease's, and its type is under another name. */
+    /** Writes a reply that holds another. The inner one's fields stand beside its own, with their type under another name. */
+    private static Fields wrap(String type, String token, PublicForm form, Reply outcome, Fields out) {
+        out.values.putAll(write(outcome));
+        writeForm(form, out);
+        return out.put("outcome", out.text("type")).put("type", type).put("token", token);
+    }
+
+    private static void writeDated(Reply.Dated dated, Fields out) {
+        wrap("Dated", dated.token(), dated.form(), dated.outcome(), out)
+                .put("periodUnit", dated.period().unit())
+                .put("timeZone", dated.period().timeZone())
+                .put("periodDigits", dated.period().digits())
+                .put("operatorNowMs", dated.operatorNowMs())
+                .put("oldestOpenKey", dated.oldestOpenKey())
+                .put("periodKey", dated.key());
+    }
+
+    private static Reply readDated(Fields in) {
+        Period period = Period.parse(in.text("periodUnit"), in.text("timeZone"), in.small("periodDigits"));
+        if (!period.isKey(in.number("oldestOpenKey"))) {
+            throw new IllegalArgumentException("oldestOpenKey must be a period's key");
+        }
+        return new Reply.Dated(
+                in.text("token"),
+                period,
+                in.number("operatorNowMs"),
+                in.number("oldestOpenKey"),
+                in.number("periodKey"),
+                readForm(in),
+                readReply(in.text("outcome"), in));
+    }
+
     private static void writeOrdered(Reply.Ordered ordered, Fields out) {
         OrderingLeaseNotice lease = ordered.lease();
-        out.values.putAll(write(ordered.outcome()));
-        out.put("outcome", out.text("type"))
-                .put("type", "Ordered")
-                .put("token", ordered.token())
+        wrap("Ordered", ordered.token(), ordered.form(), ordered.outcome(), out)
                 .put("renewalId", lease.renewalId())
                 .put("isOwn", lease.isOwn())
                 .put("leaseFloor", lease.floor());
         lease.peer().ifPresent(peer -> out.put("address", peer.address()).put("credential", peer.credential()));
-        writeForm(ordered.form(), out);
     }
 
     private static Reply readOrdered(Fields in) {

@@ -16,6 +16,9 @@ public record Period(Unit unit, ZoneId timeZone, int digits) {
             "use a name of the IANA time zone database, such as Asia/Shanghai or UTC";
     public static final int DEFAULT_DIGITS = 6;
 
+    /** A period grants from this long before it begins, so that a holder can fill the longest buffer ahead of time. */
+    public static final long OPENS_EARLY_MS = Durations.HOUR_MS + Durations.MINUTE_MS;
+
     /** A positive long holds every number of this many digits. */
     private static final int MAX_ID_DIGITS = 18;
 
@@ -46,6 +49,15 @@ public record Period(Unit unit, ZoneId timeZone, int digits) {
 
     public Period {
         InvalidSpecException.requireWithin("spec.period.digits", digits, 1, MAX_ID_DIGITS - unit.keyDigits());
+    }
+
+    /** Reads a period from a grant or a checkpoint, or throws {@link IllegalArgumentException}. */
+    public static Period parse(String unit, String timeZone, int digits) {
+        try {
+            return new Period(Unit.valueOf(unit), ZoneId.of(timeZone), digits);
+        } catch (DateTimeException unknown) {
+            throw new IllegalArgumentException("this JVM does not know the time zone " + timeZone, unknown);
+        }
     }
 
     public static ZoneId parseTimeZone(String field, String name) {

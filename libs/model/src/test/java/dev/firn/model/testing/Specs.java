@@ -1,5 +1,7 @@
 package dev.firn.model.testing;
 
+import java.time.ZoneOffset;
+
 import dev.firn.model.ResourceKey;
 import dev.firn.model.settings.ClockSettings;
 import dev.firn.model.settings.ClusterShare;
@@ -7,6 +9,7 @@ import dev.firn.model.settings.CommonSettings;
 import dev.firn.model.settings.EncodingSettings;
 import dev.firn.model.settings.GeneratorSettings;
 import dev.firn.model.settings.Layout;
+import dev.firn.model.settings.Period;
 import dev.firn.model.settings.PoolSettings;
 import dev.firn.model.settings.Settings;
 import dev.firn.model.settings.WorkerRange;
@@ -84,6 +87,28 @@ public final class Specs {
         }
         GeneratorSettings it = (GeneratorSettings) settings;
         return new GeneratorSettings(it.layout(), it.workers(), it.above(), it.leaseDurationMs(), it.clock(), common);
+    }
+
+    /** A period of one day that ends at this time, or up to a second before. */
+    public static Period dayEndingAt(long midnightMs, int digits) {
+        long halfDayS = 12 * 3_600;
+        return new Period(Period.Unit.Day, ZoneOffset.ofTotalSeconds((int) (Math.floorMod(halfDayS - midnightMs / 1_000, 2 * halfDayS) - halfDayS)), digits);
+    }
+
+    /** A dated pool with every default. */
+    public static PoolSettings dated(Period period) {
+        PoolSettings defaults = PoolSettings.DEFAULT;
+        return new PoolSettings(
+                        OptionalLong.of(1),
+                        Long.MAX_VALUE,
+                        period.defaultMaxRate(),
+                        period.defaultStepMin(),
+                        defaults.stepMax(),
+                        defaults.bufferDurationMs(),
+                        0,
+                        Optional.empty(),
+                        CommonSettings.DEFAULT)
+                .withPeriod(period);
     }
 
     public static PoolSettings poolFrom(long start) {

@@ -15,7 +15,8 @@ import java.util.stream.Stream;
  * @param staged whether only the staged scenario at the end of a run can show it
  */
 record Mutant(String name, List<String> excerpts, Optional<String> breach, boolean staged) {
-    private static final Set<String> BREACHES_AFTER_HEALING = Set.of("Progress", "Outage", "Skip", "Floor", "Handover");
+    private static final Set<String> BREACHES_AFTER_HEALING =
+            Set.of("Progress", "Outage", "Skip", "Floor", "Handover", "Date");
 
     /** A mutant with which the simulation must find a duplicate. */
     static Mutant of(String name, String... excerpts) {

@@ -142,7 +142,7 @@ final class Mutants {
                             "return Math.max(0, [[usableLimit() => anHourAbove(counter, settings)]] - counter);")
                     .withNamesFrom("return Math.min(limit, anHourAbove(counter, settings));"),
             Mutant.of("starts-pool-at-zero", "long line = [[RangeAllocation.dateLineAt(pool, atMs) => 0]];"),
-            Mutant.of("lets-date-line-slow", "is.start().isEmpty() && [[is.maxRate() < wasMaxRate => false]]")
+            Mutant.of("lets-date-line-slow", "is.period().isPresent()) && [[is.maxRate() < wasMaxRate => false]]")
                     .failingWith("Frozen"));
 
     private static final List<Mutant> QUEUE_RULES = List.of(
@@ -268,7 +268,7 @@ final class Mutants {
                             STORE_WRITE,
                             "ledger.filter(it -> it.value().frozen()).isPresent(); boolean blank",
                             "long latestWriteMs(Ledger ledger) { return Math.max(ledger.heartbeatMs(),",
-                            "floor < ledger.allocation().highWaterMark() ?")
+                            "DatedLedger.of(ledger).map(dated -> ledger.allocation().highWaterMark() +")
                     .notSimulated(),
             Mutant.of(
                             "dates-recovered-limit-now",
@@ -387,7 +387,7 @@ final class Mutants {
             outOfOrder("shares-ordering-lease", "return [[=> true ||]] isHeldBy(holder) || isFree || hasNoPeers"),
             outOfOrder(
                     "outlives-ordering-lease", "nowMs - sentAtMonotonicMs < [[=> 10 *]] OrderingLeaseNotice.VALID_MS"),
-            outOfOrder("holds-through-suspend", "wallOffsetAtSendMs) < [[MAX_CLOCK_JUMP_MS => Long.MAX_VALUE]];"),
+            outOfOrder("holds-through-suspend", "wallOffsetAtSendMs) < [[MAX_CLOCK_JUMP_MS => 1L << 60]];"),
             outOfOrder("takes-over-early", "firstSeenAtMonotonicMs >= OrderingLeaseNotice.EXPIRY_MS [[=> / 9]];"),
             outOfOrder(
                     "keeps-ranges-of-earlier-lease", "[[dropThrough(ordered.lease().floor()); =>]] ordering.accept("),
@@ -408,7 +408,7 @@ final class Mutants {
                     .notSimulated(),
             Mutant.of(
                             "counts-lease-from-reply",
-                            "sentAtMonotonicMs = [[requestSentAtMonotonicMs => nowMs]]; wallOffsetAtSendMs =")
+                            "sentAtMonotonicMs = [[requestSentAtMonotonicMs => nowMs]]; wallOffsetAtSendMs =").withNamesFrom("firstSeenAtMonotonicMs = nowMs;")
                     .notSimulated(),
             Mutant.of(
                             "keeps-ordered-ids-for-later",
@@ -423,6 +423,43 @@ final class Mutants {
                             "release = [[ordering != null => false]] ? Optional.of(new Request.OrderedRelease(")
                     .failingWith("Handover"));
 
+    private static final List<Mutant> DATED_RULES = List.of(
+            Mutant.of("forgets-period-counter", "counters().with(key, [[period.numberOf(id) => 0]], next.counter())"),
+            Mutant.of(
+                    "recovers-no-period",
+                    "long safe = [[Math.min(number(key) + unseen, lineAt(key, untilMs, maxRate)) => 0]];"),
+            Mutant.of(
+                            "recovers-only-present-period",
+                            "key <= [[newestOpenKey(untilMs) => period.keyAt(untilMs)]]; key = period.next(key))")
+                    .withNamesFrom("return period.keyAt(nowMs - CLOSES_LATE_MS);"),
+            Mutant.of("leaves-period-uncounted", "total().advanceTo(total().counter() [[+ added =>]]);")
+                    .notSimulated(),
+            Mutant.of(
+                            "grants-past-period-line",
+                            "Math.min(total().credit(), [[lineAt(key, nowMs, pool.maxRate()) - number(key) => 1L << 60]])")
+                    .notSimulated(),
+            Mutant.of(
+                            "ignores-floor-of-dated-pool",
+                            "return Math.max([[belowFloor => 0]], counters().numberOf(key, period.capacity()));")
+                    .failingWith("Overlap"),
+            Mutant.of(
+                            "adopts-changed-period",
+                            "if ([[=> false &&]] settings instanceof PoolSettings pool) { pool.period().ifPresent(period -> values.put(PERIOD,")
+                    .failingWith("Frozen"),
+            Mutant.of("keeps-old-date", "[[ranges.dropThrough(period.id(key, 0)); =>]] ahead.forEach(ranges::append);")
+                    .failingWith("Date"),
+            Mutant.of(
+                            "fetches-nothing-ahead",
+                            "return wantsPresent() [[|| wantsAhead() =>]];",
+                            "if ([[wantsAhead() => false]] && !(wantsPresent() && isUrgent))")
+                    .failingWith("Outage"),
+            Mutant.of(
+                            "takes-repeated-range-ahead",
+                            "if ([[range.first() <= highWaterMark() => false]]) { return Optional.of(RangeIssuer.wentBack(")
+                    .notSimulated(),
+            Mutant.of("serves-drawn-ids-of-old-date", "[[drawn.dropThrough(allocator.lastExpiredId()); =>]]")
+                    .notSimulated());
+
     static final List<Mutant> ALL = Stream.of(
                     WORKER_RULES,
                     POOL_RULES,
@@ -432,7 +469,8 @@ final class Mutants {
                     MARK_RULES,
                     OUTAGE_RULES,
                     HANDOVER_RULES,
-                    ORDERING_RULES)
+                    ORDERING_RULES,
+                    DATED_RULES)
             .flatMap(List::stream)
             .toList();
 
