@@ -1,12 +1,13 @@
 openapi: 3.1.0
 info:
-  title: Firn sidecar
+  title: Firn sidecar and gateway
   version: "1"
   description: >-
-    Unique IDs for the sidecar's own pod. Every path also answers POST, and is also served on the Unix socket in
-    FIRN_SOCKET. Retrying is always safe.
+    Unique IDs for a sidecar's own pod, or for a gateway's callers, who present a key. Every path also answers POST.
+    A sidecar also serves them on the Unix socket in FIRN_SOCKET. Retrying is always safe.
 servers:
   - url: http://127.0.0.1:7410
+security: [{}, {key: []}]
 paths:
   /v1/ids/{name}:
     get:
@@ -17,7 +18,10 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Ids"}
         "400": {$ref: "#/components/responses/Problem"}
+        "401": {$ref: "#/components/responses/Problem"}
+        "403": {$ref: "#/components/responses/Problem"}
         "404": {$ref: "#/components/responses/Problem"}
+        "429": {$ref: "#/components/responses/Problem"}
         "503": {$ref: "#/components/responses/Problem"}
   /v1/ids/{name}/runs:
     get:
@@ -39,7 +43,10 @@ paths:
             application/json:
               schema: {$ref: "#/components/schemas/Runs"}
         "400": {$ref: "#/components/responses/Problem"}
+        "401": {$ref: "#/components/responses/Problem"}
+        "403": {$ref: "#/components/responses/Problem"}
         "404": {$ref: "#/components/responses/Problem"}
+        "429": {$ref: "#/components/responses/Problem"}
         "503": {$ref: "#/components/responses/Problem"}
   /v1/ids/{name}/pairs:
     get:
@@ -55,7 +62,10 @@ paths:
             text/plain:
               schema: {type: string, pattern: "^([1-9][0-9]* [-_0-9A-Za-z]+\\n)+$"}
         "400": {$ref: "#/components/responses/Problem"}
+        "401": {$ref: "#/components/responses/Problem"}
+        "403": {$ref: "#/components/responses/Problem"}
         "404": {$ref: "#/components/responses/Problem"}
+        "429": {$ref: "#/components/responses/Problem"}
         "503": {$ref: "#/components/responses/Problem"}
   /v1/ids/{name}/form:
     get:
@@ -69,6 +79,8 @@ paths:
             application/json:
               schema: {$ref: "#/components/schemas/Form"}
         "400": {$ref: "#/components/responses/Problem"}
+        "401": {$ref: "#/components/responses/Problem"}
+        "403": {$ref: "#/components/responses/Problem"}
         "404": {$ref: "#/components/responses/Problem"}
         "503": {$ref: "#/components/responses/Problem"}
   /v1/ids/{name}/decode/{id}:
@@ -85,6 +97,8 @@ paths:
             application/json:
               schema: {$ref: "#/components/schemas/Decoded"}
         "400": {$ref: "#/components/responses/Problem"}
+        "401": {$ref: "#/components/responses/Problem"}
+        "403": {$ref: "#/components/responses/Problem"}
         "404": {$ref: "#/components/responses/Problem"}
         "503": {$ref: "#/components/responses/Problem"}
   /v1/ids/{name}/encode/{raw}:
@@ -101,6 +115,8 @@ paths:
             text/plain:
               schema: {$ref: "#/components/schemas/PublicId"}
         "400": {$ref: "#/components/responses/Problem"}
+        "401": {$ref: "#/components/responses/Problem"}
+        "403": {$ref: "#/components/responses/Problem"}
         "404": {$ref: "#/components/responses/Problem"}
         "503": {$ref: "#/components/responses/Problem"}
   /v1/uuid:
@@ -111,6 +127,8 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Ids"}
         "400": {$ref: "#/components/responses/Problem"}
+        "401": {$ref: "#/components/responses/Problem"}
+        "429": {$ref: "#/components/responses/Problem"}
   /v1/ulid:
     get:
       operationId: drawUlids
@@ -119,6 +137,8 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Ids"}
         "400": {$ref: "#/components/responses/Problem"}
+        "401": {$ref: "#/components/responses/Problem"}
+        "429": {$ref: "#/components/responses/Problem"}
   /v1/status:
     get:
       operationId: getStatus
@@ -129,7 +149,10 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Status"}
+        "401": {$ref: "#/components/responses/Problem"}
 components:
+  securitySchemes:
+    key: {type: http, scheme: bearer, description: For a gateway. A sidecar ignores it.}
   parameters:
     name:
       name: name
@@ -155,9 +178,11 @@ components:
             properties:
               ids: {type: array, minItems: 1, items: {$ref: "#/components/schemas/PublicId"}}
     Problem:
-      description: 400 for a bad request, 404 for an unknown name, and 503 when the sidecar cannot issue safely.
+      description: >-
+        400 for a bad request, 404 for an unknown name, and 503 when it cannot issue safely. From a gateway also 401 for a
+        missing or wrong key, 403 for a name outside the key's list, and 429 for a key that is at a limit.
       headers:
-        Retry-After: {description: "With a 503, the seconds to wait.", schema: {type: integer}}
+        Retry-After: {description: "With a 429 or a 503, the seconds to wait.", schema: {type: integer}}
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
