@@ -6,6 +6,7 @@ import dev.firn.issuer.transport.GrantTransport;
 import dev.firn.issuer.transport.PeerTransport;
 import dev.firn.model.Clock;
 import dev.firn.model.SidecarPorts;
+import dev.firn.model.protocol.Reason;
 import dev.firn.sidecar.http.BoundedServer;
 import dev.firn.sidecar.http.GatewayHttp;
 import dev.firn.sidecar.http.GatewayStatusApi;
@@ -48,7 +49,7 @@ public final class Gateway extends IdServer {
     private Gateway(GatewayOptions options, Parts parts, PeerTransport peers, Optional<ServerTls> tls) {
         super(options.bindings(), options.checkpointDir(), options.chronyRelay(), parts, Optional.of(peers));
         this.options = options;
-        this.keys = new KeyRegistry(registry, callers, Clock.SYSTEM);
+        this.keys = new KeyRegistry(registry, callers, loop, Clock.SYSTEM);
         options.keys().ifPresentOrElse(this::followKeys, () -> keys.replace(List.of(Key.openToAll())));
         this.tls = tls;
         this.busyPoll = BusyPoll.on(loop);
@@ -106,6 +107,12 @@ public final class Gateway extends IdServer {
                                 options.idAddress(),
                                 tls.isPresent() ? "with" : "without",
                                 callers.max()));
+    }
+
+    /** A held request has found its queue by a name that may be about to mean another resource. */
+    @Override
+    void beforeRebind() {
+        keys.refuseHeld(Reason.AwaitingGrant.because("The gateway's names have changed. Retry."));
     }
 
     /** It issues until its connections have closed, so that no caller is refused for the stop. */

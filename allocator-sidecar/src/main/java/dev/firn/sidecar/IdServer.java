@@ -128,6 +128,7 @@ public abstract sealed class IdServer implements AutoCloseable permits Sidecar, 
     /** Serves other names from now on, and keeps its connections. See {@link AllocatorRegistry#rebind}. */
     public void rebind(Bindings bindings, Map<ResourceKey, Long> floors) {
         loop.await(() -> {
+            beforeRebind();
             registry.rebind(bindings, floors);
             return Future.succeededFuture();
         });
@@ -150,6 +151,9 @@ public abstract sealed class IdServer implements AutoCloseable permits Sidecar, 
     }
 
     abstract void openListeners();
+
+    /** Runs on the loop, in the same task as the change of names. */
+    void beforeRebind() {}
 
     /** Calls {@link #stopIssuing} and closes the listeners, in the order that suits its callers. */
     abstract void stop() throws IOException;

@@ -33,7 +33,7 @@ abstract class GatewayFixture extends EmbeddedSidecarFixture {
         Gateway gateway = Gateway.start(
                 new GatewayOptions(
                         Bindings.parse("orders, tickets", "shop"),
-                        folder.resolve("checkpoint"),
+                        folder.resolve("gateway-checkpoint"),
                         "127.0.0.1",
                         "127.0.0.1",
                         new SidecarPorts(port),

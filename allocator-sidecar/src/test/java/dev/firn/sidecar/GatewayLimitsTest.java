@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.firn.sidecar.testing.Answer;
 import dev.firn.sidecar.testing.Connection;
+import dev.firn.sidecar.testing.Ids;
 import dev.firn.sidecar.testing.RedisCaller;
 import dev.firn.sidecar.testing.TestOperator;
 import java.io.IOException;
@@ -107,6 +108,41 @@ class GatewayLimitsTest extends GatewayFixture {
 
         assertThat(getAs(SHOP, "/v1/ids/tickets?count=1000").ids()).hasSize(1_000);
         assertThat(waiting.get(0).read().ids()).hasSize(20_000);
+        awaitMetric("firn_key_waiting_requests{key=\"desk\"} 0");
+    }
+
+    @Test
+    void keysTakeTurnsWhileAPoolIsShortOfIds() throws IOException {
+        operator.declare(TestOperator.TICKETS, TestOperator.pool(Long.MAX_VALUE, 1_000, 1_000));
+        startGateway(KEYS);
+        operator.delayWrites(500);
+        List<Connection> crowd = Stream.generate(() -> http().send(requestAs(DESK, "/v1/ids/tickets?count=1000")))
+                .limit(90)
+                .toList();
+        await().untilAsserted(() ->
+                assertThat(metrics()).containsPattern("firn_key_waiting_requests\\{key=\"desk\"} [5-8][0-9]\n"));
+        Connection latecomer = http().send(requestAs(SHOP, "/v1/ids/tickets?count=1000"));
+        awaitMetric("firn_key_waiting_requests{key=\"shop\"} 1");
+        crowd.subList(10, 20).forEach(Connection::close);
+        operator.delayWrites(0);
+
+        assertThat(latecomer.read().ids()[0]).isLessThan(45_000);
+        Ids.assertRisingAndUnique(
+                crowd.stream().skip(20).map(caller -> caller.read().ids()).toList());
+        awaitMetric("firn_key_waiting_requests{key=\"desk\"} 0");
+    }
+
+    @Test
+    void aRefusalReachesAllOfAKeysWaitingRequests() throws IOException {
+        operator.declare(TestOperator.TICKETS, TestOperator.pool(1_500, 10, 1_000));
+        startGateway(KEYS);
+        operator.delayWrites(100);
+
+        List<Connection> crowd = Stream.generate(() -> http().send(requestAs(DESK, "/v1/ids/tickets?count=2000")))
+                .limit(20)
+                .toList();
+
+        crowd.forEach(caller -> caller.read().assertProblem(503, "PoolSpent", "tickets"));
         awaitMetric("firn_key_waiting_requests{key=\"desk\"} 0");
     }
 

@@ -3,6 +3,8 @@ package dev.firn.sidecar;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.sidecar.testing.Answer;
+import dev.firn.sidecar.testing.Connection;
+import dev.firn.sidecar.testing.Ports;
 import io.vertx.core.json.JsonObject;
 import io.vertx.json.schema.Draft;
 import io.vertx.json.schema.JsonSchema;
@@ -21,7 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.yaml.snakeyaml.Yaml;
 
 /** The server does what {@code docs/openapi.yaml} says, and has no native path that it leaves out. */
-class OpenApiTest extends EmbeddedSidecarFixture {
+class OpenApiTest extends GatewayFixture {
     private final JsonObject document = new JsonObject(
             new JsonObject(new Yaml().<Map<String, Object>>load(Files.readString(Path.of("../docs/openapi.yaml"))))
                     .encode());
@@ -30,8 +32,10 @@ class OpenApiTest extends EmbeddedSidecarFixture {
     OpenApiTest() throws IOException {}
 
     @Test
-    void everyDocumentedReplyOccursAndFitsItsSchema() {
-        start(options("orders, tickets, absent"), operator);
+    void everyDocumentedReplyOccursAndFitsItsSchema() throws IOException {
+        start(options("orders, tickets, absent", folder, Ports.free()), operator);
+        startGateway(KEYS.replace("planned]", "planned], limits: {idsPerSecond: 1}"));
+        getAs(DESK, "/v1/uuid?count=1000");
         Set<String> documented = new TreeSet<>();
         Set<String> seen = new TreeSet<>();
         for (String path : paths.fieldNames()) {
@@ -81,7 +85,11 @@ class OpenApiTest extends EmbeddedSidecarFixture {
                         ? Stream.of("6291476487", "0").map(id -> target.replaceAll("\\{\\w+}", id))
                         : Stream.of("", "?count=3", "?count=0").map(query -> target + query))
                 .distinct()
-                .flatMap(target -> Stream.of(get(target), get(target, "Accept: application/json")))
+                .flatMap(target -> Stream.of(
+                        get(target),
+                        get(target, "Accept: application/json"),
+                        getAs(DESK, target),
+                        Connection.get(port, target)))
                 .toList();
     }
 

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * anything looks it up, so neither a refusal nor its timing shows whether the name exists.
  */
 public final class KeyAccess implements Access {
-    private static final Refusal INVALID_KEY = Reason.InvalidKey.because(
+    static final Refusal INVALID_KEY = Reason.InvalidKey.because(
             "The key is missing or wrong. Send it as Authorization: Bearer, by AUTH, or as Tinyid's token.");
     private static final Refusal NOT_ALLOWED = Reason.NameNotAllowed.because(
             "This key may not draw under that name. Check the name, or have it added to the key's names.");
@@ -117,22 +117,22 @@ public final class KeyAccess implements Access {
 
     @Override
     public void submit(RequestQueue queue, int count, Caller caller) {
-        admit(count, caller, queue::submit);
+        admit(queue, count, caller, queue::submit);
     }
 
     @Override
     public void submitUpTo(RequestQueue queue, int maxCount, Caller caller) {
-        admit(affordablePart(maxCount), caller, queue::submitUpTo);
+        admit(queue, affordablePart(maxCount), caller, queue::submitUpTo);
     }
 
     @Override
     public void submitForOneRun(RequestQueue queue, int maxCount, Caller caller) {
-        admit(affordablePart(maxCount), caller, queue::submitForOneRun);
+        admit(queue, affordablePart(maxCount), caller, queue::submitForOneRun);
     }
 
     @Override
     public void awaitFirstGrant(RequestQueue queue, Caller caller) {
-        admit(0, caller, (none, counted) -> queue.awaitFirstGrant(counted));
+        admit(queue, 0, caller, (none, counted) -> queue.awaitFirstGrant(counted));
     }
 
     @Override
@@ -215,14 +215,14 @@ public final class KeyAccess implements Access {
         return usage == null ? maxCount : Math.max(1, usage.affordableIds(maxCount));
     }
 
-    private void admit(int count, Caller caller, BiConsumer<Integer, Caller> submit) {
+    private void admit(RequestQueue queue, int count, Caller caller, BiConsumer<Integer, Caller> submit) {
         KeyUsage key = usage;
         if (key == null) {
             caller.refuse(notAccepted());
         } else {
             key.beginRequest(count)
                     .map(key::counted)
-                    .ifPresentOrElse(caller::refuse, () -> submit.accept(count, new CountedCaller(key, count, caller)));
+                    .ifPresentOrElse(caller::refuse, () -> key.queueFor(queue).add(count, caller, submit));
         }
     }
 }

@@ -3,7 +3,9 @@ package dev.firn.sidecar.keys;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.firn.issuer.AllocatorRegistry;
+import dev.firn.issuer.transport.Scheduler;
 import dev.firn.model.Clock;
+import dev.firn.model.protocol.Refusal;
 import dev.firn.sidecar.access.Access;
 import dev.firn.sidecar.net.ConnectionLimit;
 import dev.firn.sidecar.net.HeapBudget;
@@ -29,6 +31,7 @@ public final class KeyRegistry implements Access.Source {
 
     private final AllocatorRegistry allocators;
     private final ConnectionLimit limit;
+    private final Scheduler scheduler;
     private final Clock clock;
     private final HeapBudget unauthenticatedHeap;
 
@@ -42,7 +45,8 @@ public final class KeyRegistry implements Access.Source {
     private Map<SecretDigest, KeyUsage> bySecret = Map.of();
     private long invalidKeys;
 
-    public KeyRegistry(AllocatorRegistry allocators, ConnectionLimit limit, Clock clock) {
+    public KeyRegistry(AllocatorRegistry allocators, ConnectionLimit limit, Scheduler scheduler, Clock clock) {
+        this.scheduler = scheduler;
         this.allocators = allocators;
         this.limit = limit;
         this.clock = clock;
@@ -58,12 +62,15 @@ public final class KeyRegistry implements Access.Source {
         Map<String, KeyUsage> named = new LinkedHashMap<>();
         Map<SecretDigest, KeyUsage> proven = new HashMap<>();
         for (Key key : keys) {
-            KeyUsage usage =
-                    requireNonNullElseGet(byName.get(key.name()), () -> new KeyUsage(key, limit.heap(), clock));
+            KeyUsage usage = requireNonNullElseGet(
+                    byName.get(key.name()), () -> new KeyUsage(key, limit.heap(), scheduler, clock));
             usage.update(key);
             named.put(key.name(), usage);
             key.secrets().forEach(secret -> proven.put(secret, usage));
         }
+        byName.values().stream()
+                .filter(old -> !named.containsKey(old.key().name()))
+                .forEach(removed -> removed.refuseHeld(KeyAccess.INVALID_KEY));
         byName = named;
         bySecret = proven;
         authenticated.members().forEach(KeyAccess::checkKeyAgain);
@@ -81,6 +88,11 @@ public final class KeyRegistry implements Access.Source {
     public void upkeep() {
         long nowMs = clock.monotonicMs();
         unauthenticated.members().stream().filter(it -> it.isOverdue(nowMs)).forEach(this::evict);
+    }
+
+    /** Refuses the requests that wait behind others of their key, and have not yet reached their resource's queue. */
+    public void refuseHeld(Refusal refusal) {
+        usage().forEach(key -> key.refuseHeld(refusal));
     }
 
     public Collection<KeyUsage> usage() {

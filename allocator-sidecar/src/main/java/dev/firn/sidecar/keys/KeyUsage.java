@@ -1,10 +1,14 @@
 package dev.firn.sidecar.keys;
 
+import dev.firn.issuer.queue.RequestQueue;
+import dev.firn.issuer.transport.Scheduler;
 import dev.firn.model.Clock;
 import dev.firn.model.protocol.Reason;
 import dev.firn.model.protocol.Refusal;
 import dev.firn.sidecar.net.HeapBudget;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -18,11 +22,16 @@ public final class KeyUsage {
     private final TokenBucket failedLookups;
     private final HeapBudget heap;
     private final Map<String, Long> refusalsByReason = new TreeMap<>();
+    private final Map<RequestQueue, KeyQueue> queues = new HashMap<>();
+    private final Scheduler scheduler;
+    private final Clock clock;
     private Key key;
     private int waitingRequests;
     private long issuedIds;
 
-    KeyUsage(Key key, HeapBudget allKeys, Clock clock) {
+    KeyUsage(Key key, HeapBudget allKeys, Scheduler scheduler, Clock clock) {
+        this.scheduler = scheduler;
+        this.clock = clock;
         this.key = key;
         this.ids = new TokenBucket(clock, key.limits().idsPerSecond());
         this.failedLookups = new TokenBucket(clock, FAILED_LOOKUPS_PER_SECOND);
@@ -53,6 +62,14 @@ public final class KeyUsage {
         key = edited;
         ids.setRate(edited.limits().idsPerSecond());
         heap.resize(heapBytes(edited));
+    }
+
+    KeyQueue queueFor(RequestQueue resource) {
+        return queues.computeIfAbsent(resource, first -> new KeyQueue(this, scheduler, clock));
+    }
+
+    void refuseHeld(Refusal refusal) {
+        List.copyOf(queues.values()).forEach(queue -> queue.refuseHeld(refusal));
     }
 
     /** How many IDs the key's rate allows now, up to this many. */

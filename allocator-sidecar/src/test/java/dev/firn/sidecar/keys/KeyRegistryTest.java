@@ -35,7 +35,7 @@ class KeyRegistryTest implements Clock {
     void start(@TempDir Path folder) {
         AllocatorRegistry none = new AllocatorRegistry(
                 new Bindings(Map.of(), false), null, new FileNameCache(folder), new QueueContext(null, null, this));
-        keys = new KeyRegistry(none, ConnectionLimit.forGateway(101 * 48 * 1024), this);
+        keys = new KeyRegistry(none, ConnectionLimit.forGateway(101 * 48 * 1024), null, this);
         keys.replace(List.of(key("a"), key("b")));
     }
 
