@@ -46,6 +46,7 @@ class ManualIT {
             tutorial();
             inspecting();
             starting();
+            servingByAGateway();
             configuring();
             movingToANewCluster();
             growing();
@@ -148,6 +149,25 @@ class ManualIT {
                     .isEqualTo("billing/receipts started. Its next range is above 0.");
             billing.forgetResources();
         }
+    }
+
+    private void servingByAGateway() {
+        reader.types(
+                        "> billing.key",
+                        "> keys.yaml",
+                        "kubectl -n shop create secret generic firn-keys --from-file=keys.yaml",
+                        "helm install ids")
+                .run();
+        // The reader is on the node, which has no cluster DNS.
+        reader.fillsIn(
+                "ids.shop",
+                shop.kubectl("get", "service/ids", "-o=jsonpath={.spec.clusterIP}")
+                        .run());
+        Waits.until(
+                "it serves",
+                () -> assertThat(reader.types("http://ids.shop").run()).matches(SNOWFLAKE));
+        assertThat(reader.types("replace -f -").run()).isEqualTo("secret/firn-keys replaced");
+        cluster.helm("uninstall", "ids", "--namespace", "shop").run();
     }
 
     private void configuring() {
