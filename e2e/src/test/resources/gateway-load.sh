@@ -2,7 +2,7 @@
 # An attempt follows a failed one at once, so two failures in a row are a failed request of a client that retries once.
 by_http() { # PATH
   until [ -e /work/stop ]; do
-    curl -s -m 20 --rate 100/s -H "Authorization: Bearer $KEY" -w ' %{http_code}\n' "http://gateway:7410$1#[1-300]"
+    curl -s -m 20 -H "Authorization: Bearer $KEY" -w ' %{http_code}\n' "http://gateway:7410$1#[1-1000]"
   done
 }
 
@@ -16,7 +16,6 @@ by_redis() { # NAME
     until [ -e /work/stop ]; do
       printf '*2\r\n$4\r\nINCR\r\n$%d\r\n%s\r\n' ${#1} "$1" >&3 && read -r -t 20 reply <&4 || { echo broken && break; }
       echo "$reply"
-      busybox usleep 10000
     done
     kill $! 2>/dev/null
     wait

@@ -18,6 +18,7 @@ public final class Main {
         Map<String, Benchmark> groups = new LinkedHashMap<>();
         groups.put("client", new ClientBenchmark());
         groups.put("server", new ServerBenchmark());
+        groups.put("gateway", new GatewayBenchmark());
         groups.put("switches", new RangeSwitchBenchmark());
         return groups;
     }
