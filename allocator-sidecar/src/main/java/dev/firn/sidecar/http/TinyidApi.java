@@ -74,7 +74,8 @@ final class TinyidApi {
 
     private static void requireCountable(RequestQueue queue) {
         if (queue.validForMs(0).isPresent()) {
-            throw Requests.bad("This pool has spec.period, and a client that counts through a range would go on with an old date. Use nextId.");
+            throw Requests.bad(
+                    "This pool has spec.period, and a client that counts through a range would go on with an old date. Use nextId.");
         }
         if (queue.isGloballyOrdered()) {
             throw Requests.bad(

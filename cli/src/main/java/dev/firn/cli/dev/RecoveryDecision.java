@@ -59,7 +59,9 @@ sealed interface RecoveryDecision {
                     .<RecoveryDecision>map(objection -> new Refuse("--above %s: %s".formatted(name, objection)))
                     .orElse(new Recover(floor, "%s. It goes on above %d.".formatted(explanation, floor.getAsLong())));
         }
-        LedgerRecovery.PoolSkip skip = recovery.poolSkip(); long counter = skip.counter(); long safeFloor = skip.safeFloor();
+        LedgerRecovery.PoolSkip skip = recovery.poolSkip();
+        long counter = skip.counter();
+        long safeFloor = skip.safeFloor();
         boolean spends = counter < pool.max() && safeFloor >= pool.max();
         if (!spends && (anySkip || recovery.isAutomatic())) {
             return new Recover(

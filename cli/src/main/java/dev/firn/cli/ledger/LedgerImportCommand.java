@@ -1,7 +1,5 @@
 package dev.firn.cli.ledger;
 
-import dev.firn.granter.store.DatedLedger;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.firn.cli.cluster.ClusterInventory;
@@ -10,6 +8,7 @@ import dev.firn.cli.recover.FloorWaitOption;
 import dev.firn.cli.recover.OperatorRequests;
 import dev.firn.crds.FirnResource;
 import dev.firn.crds.IdLedger;
+import dev.firn.granter.store.DatedLedger;
 import dev.firn.granter.store.Ledger;
 import dev.firn.granter.store.RecoveryRequest;
 import dev.firn.granter.store.Stored;
@@ -96,7 +95,8 @@ final class LedgerImportCommand implements Callable<Integer> {
                                 .getMetadata()
                                 .getAnnotations()
                                 .get(FirnResource.STAMP)));
-        Ledger ledger = held.stored().value(); long reached = DatedLedger.present(ledger, ledger.heartbeatMs()).highWaterMark();
+        Ledger ledger = held.stored().value();
+        long reached = DatedLedger.present(ledger, ledger.heartbeatMs()).highWaterMark();
         OptionalLong floor = raise.floor().stream()
                 .map(it -> raise.kind() == Kind.SegmentPool ? Math.max(it, reached) : it)
                 .findAny();

@@ -40,7 +40,9 @@ public record RecoveryPlan(ResourceKey resource, String ledgerUid, LedgerRecover
         recovery.validateFloor(floor).ifPresent(objection -> {
             throw new UserException("--floor cannot be used for " + resource + ": " + objection);
         });
-        if (recovery.declared() instanceof PoolSettings && floor < recovery.poolSkip().safeFloor() && !force) {
+        if (recovery.declared() instanceof PoolSettings
+                && floor < recovery.poolSkip().safeFloor()
+                && !force) {
             throw new UserException(
                     "--floor is below %d, the lowest that is certainly safe for %s. Add --force only if no pod has had, or still holds, an ID above %d."
                             .formatted(recovery.poolSkip().safeFloor(), resource, floor));
@@ -68,11 +70,16 @@ public record RecoveryPlan(ResourceKey resource, String ledgerUid, LedgerRecover
         String cause = recovery.ledger().recoveryCause() == Ledger.RecoveryCause.Replaced
                 ? "its ledger was deleted or restored from a copy"
                 : "its history may have gone back";
-        long safe = recovery.declared() instanceof PoolSettings ? recovery.poolSkip().safeFloor() : recovery.safeFloor();
-        String effect = recovery.declared() instanceof PoolSettings ? "The safe floor is %d. The counter moves from %d to %d, of a max of %d."
+        long safe = recovery.declared() instanceof PoolSettings
+                ? recovery.poolSkip().safeFloor()
+                : recovery.safeFloor();
+        String effect = recovery.declared() instanceof PoolSettings
+                ? "The safe floor is %d. The counter moves from %d to %d, of a max of %d."
                         .formatted(
                                 safe,
-                                recovery.poolSkip().counter(), chosenFloor.orElse(safe), recovery.poolSkip().max())
+                                recovery.poolSkip().counter(),
+                                chosenFloor.orElse(safe),
+                                recovery.poolSkip().max())
                 : "The safe floor is %s. New grants start at %s."
                         .formatted(
                                 Instant.ofEpochMilli(safe),
@@ -83,7 +90,9 @@ public record RecoveryPlan(ResourceKey resource, String ledgerUid, LedgerRecover
 
     private String costAndChoice() {
         PoolSettings pool = (PoolSettings) recovery.declared();
-        LedgerRecovery.PoolSkip skip = recovery.poolSkip(); long counter = skip.counter(); long skipped = Math.min(skip.safeFloor(), skip.max()) - counter;
+        LedgerRecovery.PoolSkip skip = recovery.poolSkip();
+        long counter = skip.counter();
+        long skipped = Math.min(skip.safeFloor(), skip.max()) - counter;
         String cost = String.format(
                 Locale.ROOT,
                 "That skips %,d IDs, %.0f%% of those left: %s.",

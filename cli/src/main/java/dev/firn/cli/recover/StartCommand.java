@@ -1,13 +1,12 @@
 package dev.firn.cli.recover;
 
-import dev.firn.granter.store.DatedLedger;
-
 import dev.firn.cli.cluster.ClusterInventory;
 import dev.firn.cli.cluster.ClusterOptions;
 import dev.firn.cli.common.UserException;
 import dev.firn.crds.FirnResource;
 import dev.firn.crds.SegmentPool;
 import dev.firn.crds.StatusCondition;
+import dev.firn.granter.store.DatedLedger;
 import dev.firn.granter.store.Ledger;
 import dev.firn.granter.store.StartConfirmation;
 import dev.firn.model.ResourceKey;
@@ -102,7 +101,8 @@ public final class StartCommand implements Callable<Integer> {
                     .value();
             System.out.printf(
                     "%s started. Its next range is above %d.%n",
-                    resource, DatedLedger.present(started, started.heartbeatMs()).highWaterMark());
+                    resource,
+                    DatedLedger.present(started, started.heartbeatMs()).highWaterMark());
             floorWait.await(List.of(started));
         }
     }

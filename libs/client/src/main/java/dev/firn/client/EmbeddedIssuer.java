@@ -1,13 +1,12 @@
 package dev.firn.client;
 
-import java.util.OptionalLong;
-
 import dev.firn.model.encoding.PublicForm;
 import dev.firn.model.protocol.Range;
 import dev.firn.model.settings.Layout;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 
 /**

@@ -63,12 +63,17 @@ final class EmbeddedSource implements IdSource {
                     throw ScramblePolicy.refusal(name);
                 }
                 long requestedAtNs = MonotonicClock.SYSTEM.nowNs();
-                EmbeddedIssuer.Drawn drawn = await(name, running -> running.draw(name, count), HttpBatchFetcher.REQUEST_TIMEOUT); List<Run> runs = new ArrayList<>(); for (Range range : drawn.ranges()) {
+                EmbeddedIssuer.Drawn drawn =
+                        await(name, running -> running.draw(name, count), HttpBatchFetcher.REQUEST_TIMEOUT);
+                List<Run> runs = new ArrayList<>();
+                for (Range range : drawn.ranges()) {
                     runs.add(new Run(range.first(), (int) range.size(), range.stride()));
                 }
                 return new Batch(
                         runs,
-                        form.layout().isPresent() ? Expiry.ofSnowflakes(requestedAtNs) : Expiry.ofPool(requestedAtNs, drawn.validForMs()));
+                        form.layout().isPresent()
+                                ? Expiry.ofSnowflakes(requestedAtNs)
+                                : Expiry.ofPool(requestedAtNs, drawn.validForMs()));
             }
         };
     }

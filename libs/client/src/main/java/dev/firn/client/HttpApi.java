@@ -1,18 +1,17 @@
 package dev.firn.client;
 
-import dev.firn.model.encoding.Format;
-import java.util.OptionalLong;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firn.client.http.HttpReply;
 import dev.firn.client.http.HttpSession;
 import dev.firn.client.http.Json;
+import dev.firn.model.encoding.Format;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.List;
+import java.util.OptionalLong;
 import javax.net.ssl.SSLHandshakeException;
 
 /** Calls the HTTP API of a sidecar or a gateway, over one connection. */
@@ -26,14 +25,15 @@ final class HttpApi implements AutoCloseable {
      *
      * @param replica tells a gateway's replicas apart. It is empty for a sidecar
      * @param validForMs for a dated pool, how much longer the IDs have the right date
- * @param isGloballyOrdered whether the pool has {@code ordering: Global}
+     * @param isGloballyOrdered whether the pool has {@code ordering: Global}
      */
     record Drawn<T>(T ids, String replica, boolean isGloballyOrdered, OptionalLong validForMs) {
         static <T> Drawn<T> of(T ids, HttpReply reply) {
             return new Drawn<>(
                     ids,
                     reply.header("firn-replica"),
-                    reply.header("firn-ordering").equals("Global"), Format.Decimal.read(reply.header("firn-valid-for-ms")));
+                    reply.header("firn-ordering").equals("Global"),
+                    Format.Decimal.read(reply.header("firn-valid-for-ms")));
         }
     }
 

@@ -78,7 +78,8 @@ final class HttpBatchFetcher implements BatchFetcher {
         if (drawn.isGloballyOrdered()) {
             return new Batch(runs, Expiry.ofGlobalOrder(requestedAtNs));
         }
-        return new Batch(runs, isPool() ? Expiry.ofPool(requestedAtNs, drawn.validForMs()) : Expiry.ofSnowflakes(requestedAtNs));
+        return new Batch(
+                runs, isPool() ? Expiry.ofPool(requestedAtNs, drawn.validForMs()) : Expiry.ofSnowflakes(requestedAtNs));
     }
 
     /**

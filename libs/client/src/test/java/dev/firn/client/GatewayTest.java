@@ -1,16 +1,14 @@
 package dev.firn.client;
 
-import dev.firn.model.testing.Specs;
-
-import dev.firn.model.settings.Period;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.model.Bindings;
 import dev.firn.model.SidecarPorts;
 import dev.firn.model.settings.Ordering;
+import dev.firn.model.settings.Period;
 import dev.firn.model.testing.OrderChecker;
+import dev.firn.model.testing.Specs;
 import dev.firn.sidecar.Gateway;
 import dev.firn.sidecar.GatewayOptions;
 import dev.firn.sidecar.testing.Certificates;
@@ -147,8 +145,17 @@ class GatewayTest {
         assertThat(history.violation()).isEmpty();
     }
 
-    @Test void dropsADatedPoolsBufferedIdsAtMidnight() throws InterruptedException {long midnightMs = (System.currentTimeMillis() / 1_000 + 3) * 1_000; Period period = Specs.dayEndingAt(midnightMs, 10); operator.declare(TestOperator.TICKETS, TestOperator.pool(Long.MAX_VALUE, 1_000, 100_000_000).withMaxRate(1_000_000_000).withPeriod(period)); try (Firn firn = client(url(startAt(Ports.free()))).connect()) {
-            
+    @Test
+    void dropsADatedPoolsBufferedIdsAtMidnight() throws InterruptedException {
+        long midnightMs = (System.currentTimeMillis() / 1_000 + 3) * 1_000;
+        Period period = Specs.dayEndingAt(midnightMs, 10);
+        operator.declare(
+                TestOperator.TICKETS,
+                TestOperator.pool(Long.MAX_VALUE, 1_000, 100_000_000)
+                        .withMaxRate(1_000_000_000)
+                        .withPeriod(period));
+        try (Firn firn = client(url(startAt(Ports.free()))).connect()) {
+
             Ids ids = firn.ids("tickets");
             long last = 0;
             while (System.currentTimeMillis() < midnightMs - 100) {
@@ -156,10 +163,13 @@ class GatewayTest {
             }
             Thread.sleep(Math.max(0, midnightMs + 500 - System.currentTimeMillis()));
 
-            assertThat(ids.nextLong()).as("the first ID after %d", last).isGreaterThan(period.id(period.keyAt(midnightMs), 0));
-} }
+            assertThat(ids.nextLong())
+                    .as("the first ID after %d", last)
+                    .isGreaterThan(period.id(period.keyAt(midnightMs), 0));
+        }
+    }
 
- private int startAt(int port) {
+    private int startAt(int port) {
         startReplica(port);
         return port;
     }

@@ -1,11 +1,10 @@
 package dev.firn.operator.kubernetes;
 
-import dev.firn.granter.store.DatedLedger;
-
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.firn.crds.FirnResource;
 import dev.firn.crds.StatusCondition;
+import dev.firn.granter.store.DatedLedger;
 import dev.firn.granter.store.Holder;
 import dev.firn.granter.store.Ledger;
 import dev.firn.granter.store.StoreException;

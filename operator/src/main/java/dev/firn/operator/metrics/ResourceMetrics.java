@@ -1,7 +1,6 @@
 package dev.firn.operator.metrics;
 
 import dev.firn.granter.store.DatedLedger;
-
 import dev.firn.granter.store.Ledger;
 import dev.firn.granter.store.RangeAllocation;
 import dev.firn.granter.store.Stored;
@@ -148,7 +147,9 @@ public final class ResourceMetrics {
     }
 
     private static ToDoubleFunction<Ledger> ofPool(ToDoubleFunction<RangeAllocation> value) {
-        return ledger -> DatedLedger.present(ledger, nowMs(ledger)) instanceof RangeAllocation ranges ? value.applyAsDouble(ranges) : Double.NaN;
+        return ledger -> DatedLedger.present(ledger, nowMs(ledger)) instanceof RangeAllocation ranges
+                ? value.applyAsDouble(ranges)
+                : Double.NaN;
     }
 
     private static double maxIdsPerSecond(PoolSettings pool) {

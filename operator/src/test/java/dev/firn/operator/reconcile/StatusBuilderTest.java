@@ -1,13 +1,5 @@
 package dev.firn.operator.reconcile;
 
-import dev.firn.granter.store.PeriodCounters;
-import java.time.ZoneOffset;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.function.BiFunction;
-
-import dev.firn.model.settings.Period;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.crds.IdGenerator;
@@ -22,6 +14,7 @@ import dev.firn.granter.store.Declaration;
 import dev.firn.granter.store.Holder;
 import dev.firn.granter.store.Ledger;
 import dev.firn.granter.store.LedgerNotes;
+import dev.firn.granter.store.PeriodCounters;
 import dev.firn.granter.store.RangeAllocation;
 import dev.firn.granter.store.Stored;
 import dev.firn.granter.store.WorkerAllocation;
@@ -32,14 +25,19 @@ import dev.firn.model.settings.CommonSettings;
 import dev.firn.model.settings.GeneratorSettings;
 import dev.firn.model.settings.Kind;
 import dev.firn.model.settings.Layout;
+import dev.firn.model.settings.Period;
 import dev.firn.model.settings.PoolSettings;
 import dev.firn.model.settings.Settings;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -128,12 +126,21 @@ class StatusBuilderTest {
         Allocation total = RangeAllocation.startingAt(PoolSettings.DEFAULT.withPeriod(period), 1, NOW_MS);
         SegmentPool pool = new SegmentPool();
         pool.getMetadata().setGeneration(1L);
-        BiFunction<Long, Long, SegmentPoolStatus> status = (number, nowMs) -> report(total, LedgerNotes.NONE.withPeriods(new PeriodCounters(new TreeMap<>(Map.of(20270101L, number)), 0)), nowMs).poolStatus(pool);
+        BiFunction<Long, Long, SegmentPoolStatus> status = (number, nowMs) -> report(
+                        total,
+                        LedgerNotes.NONE.withPeriods(new PeriodCounters(new TreeMap<>(Map.of(20270101L, number)), 0)),
+                        nowMs)
+                .poolStatus(pool);
 
         assertThat(status.apply(750L, NOW_MS).counter()).isEqualTo("20270101750");
-        assertThat(status.apply(750L, NOW_MS).conditions()).extracting(StatusCondition::reason).containsExactly("Granting", "PeriodNearlySpent");
-        assertThat(status.apply(999L, NOW_MS).conditions().get(0).message()).contains("resumes by itself at 2027-01-02T00:00:00Z");
-        assertThat(status.apply(999L, period.endMs(20270101)).conditions()).extracting(StatusCondition::reason).containsExactly("Granting", "PlentyLeft");
+        assertThat(status.apply(750L, NOW_MS).conditions())
+                .extracting(StatusCondition::reason)
+                .containsExactly("Granting", "PeriodNearlySpent");
+        assertThat(status.apply(999L, NOW_MS).conditions().get(0).message())
+                .contains("resumes by itself at 2027-01-02T00:00:00Z");
+        assertThat(status.apply(999L, period.endMs(20270101)).conditions())
+                .extracting(StatusCondition::reason)
+                .containsExactly("Granting", "PlentyLeft");
     }
 
     private static String readyMessage(StatusBuilder report) {

@@ -31,7 +31,6 @@ import dev.firn.model.settings.Kind;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
@@ -113,8 +112,11 @@ final class EmbeddedHolder implements EmbeddedIssuer {
         return ask(
                 name,
                 (queue, caller) -> queue.submitUpTo(maxCount, caller),
-                (queue, batch) -> new Drawn(batch.runs().stream()
-                        .map(run -> new Range(run.first(), run.last(), (int) run.stride())).toList(), queue.validForMs(batch.ids().nextLong())));
+                (queue, batch) -> new Drawn(
+                        batch.runs().stream()
+                                .map(run -> new Range(run.first(), run.last(), (int) run.stride()))
+                                .toList(),
+                        queue.validForMs(batch.ids().nextLong())));
     }
 
     @Override

@@ -4,9 +4,7 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import dev.firn.client.EmbeddedIssuer;
 import dev.firn.client.SidecarStatus;
-import dev.firn.model.protocol.Range;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;

@@ -1,7 +1,5 @@
 package dev.firn.model.testing;
 
-import java.time.ZoneOffset;
-
 import dev.firn.model.ResourceKey;
 import dev.firn.model.settings.ClockSettings;
 import dev.firn.model.settings.ClusterShare;
@@ -13,6 +11,7 @@ import dev.firn.model.settings.Period;
 import dev.firn.model.settings.PoolSettings;
 import dev.firn.model.settings.Settings;
 import dev.firn.model.settings.WorkerRange;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -92,7 +91,11 @@ public final class Specs {
     /** A period of one day that ends at this time, or up to a second before. */
     public static Period dayEndingAt(long midnightMs, int digits) {
         long halfDayS = 12 * 3_600;
-        return new Period(Period.Unit.Day, ZoneOffset.ofTotalSeconds((int) (Math.floorMod(halfDayS - midnightMs / 1_000, 2 * halfDayS) - halfDayS)), digits);
+        return new Period(
+                Period.Unit.Day,
+                ZoneOffset.ofTotalSeconds(
+                        (int) (Math.floorMod(halfDayS - midnightMs / 1_000, 2 * halfDayS) - halfDayS)),
+                digits);
     }
 
     /** A dated pool with every default. */

@@ -408,7 +408,8 @@ final class Mutants {
                     .notSimulated(),
             Mutant.of(
                             "counts-lease-from-reply",
-                            "sentAtMonotonicMs = [[requestSentAtMonotonicMs => nowMs]]; wallOffsetAtSendMs =").withNamesFrom("firstSeenAtMonotonicMs = nowMs;")
+                            "sentAtMonotonicMs = [[requestSentAtMonotonicMs => nowMs]]; wallOffsetAtSendMs =")
+                    .withNamesFrom("equals(notice.renewalId())) { firstSeenAtMonotonicMs = nowMs;")
                     .notSimulated(),
             Mutant.of(
                             "keeps-ordered-ids-for-later",
