@@ -98,7 +98,9 @@ public record DatedLedger(Ledger ledger, Period period) {
      */
     public DatedLedger recover(long safeTotal, long maxRate, long fromMs, long untilMs, OptionalLong chosenFloor) {
         PeriodCounters next = counters();
-        long unseen = chosenFloor.isPresent()
+        // A copy may be from another branch of history, which split the same count differently among the periods.
+        boolean isCopy = ledger.gap().isOpen() && ledger.gap().cause() == HistoryGap.Cause.Replacement;
+        long unseen = isCopy || chosenFloor.isPresent()
                 ? period.capacity()
                 : Math.min(period.capacity(), safeTotal - counters().total());
         for (long key = oldestOpenKey(fromMs); key <= newestOpenKey(untilMs); key = period.next(key)) {

@@ -433,6 +433,7 @@ final class Mutants {
                             "recovers-only-present-period",
                             "key <= [[newestOpenKey(untilMs) => period.keyAt(untilMs)]]; key = period.next(key))")
                     .withNamesFrom("return period.keyAt(nowMs - CLOSES_LATE_MS);"),
+            Mutant.of("trusts-count-of-copied-ledger", "long unseen = [[isCopy || =>]] chosenFloor.isPresent() ?"),
             Mutant.of("leaves-period-uncounted", "total().advanceTo(total().counter() [[+ added =>]]);")
                     .notSimulated(),
             Mutant.of(
