@@ -188,7 +188,7 @@ components:
           schema: {$ref: "#/components/schemas/Problem"}
   schemas:
     RawId: {type: string, pattern: "^[1-9][0-9]{0,18}$"}
-    PublicId: {type: string, pattern: "^[-_0-9A-Za-z]{1,51}$"}
+    PublicId: {type: string, pattern: "^[-_./0-9A-Za-z]{1,60}$"}
     Runs:
       type: object
       required: [runs]
@@ -206,11 +206,16 @@ components:
               stride: {type: integer, minimum: 1}
     Form:
       type: object
-      required: [format, prefix, scrambled]
+      description: It has either `format` and `prefix`, or the four fields after them. Refuse a form that has neither.
+      required: [scrambled]
       additionalProperties: false
       properties:
         format: {enum: [Decimal, Base32, Base62]}
         prefix: {type: string}
+        numberFormat: {enum: [Decimal, Base32, Base62]}
+        template: {type: string, description: It includes any prefix.}
+        width: {type: string, pattern: "^[0-9]{1,2}$", description: The digits of the template's number. 0 is the format's own width.}
+        checkCharacter: {enum: ["true", "false"]}
         scrambled: {type: boolean}
         max: {$ref: "#/components/schemas/RawId", description: The highest ID of a generator or a scrambled pool.}
         layout:

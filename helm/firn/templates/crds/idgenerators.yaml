@@ -133,6 +133,10 @@ spec:
                 description: "How IDs look in public. Frozen once an ID may have been\
                   \ issued."
                 properties:
+                  checkCharacter:
+                    description: "Adds a character after the last digit, by which\
+                      \ decoding rejects one wrong character or two swapped neighbours."
+                    type: "boolean"
                   format:
                     default: "Decimal"
                     description: "Base32 is Crockford's. It and Base62 have a fixed\
@@ -191,7 +195,35 @@ spec:
                     - "fingerprint"
                     - "secretRef"
                     type: "object"
+                  template:
+                    description: "The text around {number}. A dated pool's must also\
+                      \ show its period, as in ORD-{yyyy}{MM}{dd}-{number}."
+                    maxLength: 48
+                    pattern: "^([-_./A-Za-z0-9]|[{](yyyy|MM|dd|number)[}])+$"
+                    type: "string"
+                  width:
+                    description: "Pads the number with zeros to this many characters.\
+                      \ A pool's max is by default the highest ID that fits."
+                    maximum: 19.0
+                    minimum: 1.0
+                    type: "integer"
                 type: "object"
+                x-kubernetes-validations:
+                - fieldPath: ".width"
+                  message: "use 1 to 19 for Decimal, to 13 for Base32, and to 11 for\
+                    \ Base62"
+                  rule: "!has(self.width) || self.width <= {'Decimal': 19, 'Base32':\
+                    \ 13, 'Base62': 11}[self.format]"
+                - fieldPath: ".template"
+                  message: "write {number} once, and otherwise only {yyyy}, {MM},\
+                    \ {dd}, letters, digits and - _ . /, in at most 48 characters"
+                  rule: "!has(self.template) || self.template.split('{number}').size()\
+                    \ == 2"
+                - fieldPath: ".prefix"
+                  message: "cannot be combined with a template: write it at the start\
+                    \ of the template"
+                  rule: "!has(self.template) || !has(self.prefix) || self.prefix ==\
+                    \ ''"
               layout:
                 default: {}
                 description: "How an ID's bits are divided. Frozen once an ID may\
@@ -331,6 +363,31 @@ spec:
                 \ the first ID, to stay clear of older ones"
               rule: "!has(self.encoding) || !has(self.encoding.scramble) || has(self.encoding.scramble.min)\
                 \ || !has(self.above) || int(self.above) == 0"
+            - fieldPath: ".encoding.template"
+              message: "must show the period and no other date, or two IDs could print\
+                \ alike: write {yyyy} once for a Year, also {MM} for a Month, also\
+                \ {dd} for a Day, and none of them without spec.period"
+              rule: "!has(self.encoding) || !has(self.encoding.template) || !self.encoding.template.matches('[{](yyyy|MM|dd)[}]')"
+            - fieldPath: ".encoding.width"
+              message: "is too narrow for the IDs of spec.layout: raise it, or use\
+                \ a pool for short IDs"
+              rule: "!has(self.encoding) || !has(self.encoding.width) || {'Decimal':\
+                \ [0, 3, 6, 9, 13, 16, 19, 23, 26, 29, 33, 36, 39, 43, 46, 49, 53,\
+                \ 56, 59, 63], 'Base32': [0, 5, 10, 15, 20, 25, 30, 35, 40, 45, 50,\
+                \ 55, 60, 63, 63, 63, 63, 63, 63, 63], 'Base62': [0, 5, 11, 17, 23,\
+                \ 29, 35, 41, 47, 53, 59, 63, 63, 63, 63, 63, 63, 63, 63, 63]}[self.encoding.format][self.encoding.width]\
+                \ >= (!has(self.layout) ? 63 : (has(self.layout.timestampBits) ? self.layout.timestampBits\
+                \ : {'Default': 41, 'JsSafe': 41, 'Twitter': 41, 'Leaf': 41, 'MyBatisPlus':\
+                \ 41, 'Sonyflake': 39, 'ShardingSphere': 41, 'CosId': 41, 'UidGenerator':\
+                \ 28}[has(self.layout.preset) ? self.layout.preset : 'Default']) +\
+                \ (has(self.layout.workerBits) ? self.layout.workerBits : {'Default':\
+                \ 10, 'JsSafe': 6, 'Twitter': 10, 'Leaf': 10, 'MyBatisPlus': 10, 'Sonyflake':\
+                \ 16, 'ShardingSphere': 10, 'CosId': 10, 'UidGenerator': 22}[has(self.layout.preset)\
+                \ ? self.layout.preset : 'Default']) + (has(self.layout.sequenceBits)\
+                \ ? self.layout.sequenceBits : {'Default': 12, 'JsSafe': 6, 'Twitter':\
+                \ 12, 'Leaf': 12, 'MyBatisPlus': 12, 'Sonyflake': 8, 'ShardingSphere':\
+                \ 12, 'CosId': 12, 'UidGenerator': 13}[has(self.layout.preset) ? self.layout.preset\
+                \ : 'Default']))"
           status:
             description: "Derived from the ledger and the Leases."
             properties:

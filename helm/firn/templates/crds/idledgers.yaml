@@ -183,6 +183,11 @@ spec:
                         description: "How IDs look in public. Frozen once an ID may\
                           \ have been issued."
                         properties:
+                          checkCharacter:
+                            description: "Adds a character after the last digit, by\
+                              \ which decoding rejects one wrong character or two\
+                              \ swapped neighbours."
+                            type: "boolean"
                           format:
                             default: "Decimal"
                             description: "Base32 is Crockford's. It and Base62 have\
@@ -242,7 +247,37 @@ spec:
                             - "fingerprint"
                             - "secretRef"
                             type: "object"
+                          template:
+                            description: "The text around {number}. A dated pool's\
+                              \ must also show its period, as in ORD-{yyyy}{MM}{dd}-{number}."
+                            maxLength: 48
+                            pattern: "^([-_./A-Za-z0-9]|[{](yyyy|MM|dd|number)[}])+$"
+                            type: "string"
+                          width:
+                            description: "Pads the number with zeros to this many\
+                              \ characters. A pool's max is by default the highest\
+                              \ ID that fits."
+                            maximum: 19.0
+                            minimum: 1.0
+                            type: "integer"
                         type: "object"
+                        x-kubernetes-validations:
+                        - fieldPath: ".width"
+                          message: "use 1 to 19 for Decimal, to 13 for Base32, and\
+                            \ to 11 for Base62"
+                          rule: "!has(self.width) || self.width <= {'Decimal': 19,\
+                            \ 'Base32': 13, 'Base62': 11}[self.format]"
+                        - fieldPath: ".template"
+                          message: "write {number} once, and otherwise only {yyyy},\
+                            \ {MM}, {dd}, letters, digits and - _ . /, in at most\
+                            \ 48 characters"
+                          rule: "!has(self.template) || self.template.split('{number}').size()\
+                            \ == 2"
+                        - fieldPath: ".prefix"
+                          message: "cannot be combined with a template: write it at\
+                            \ the start of the template"
+                          rule: "!has(self.template) || !has(self.prefix) || self.prefix\
+                            \ == ''"
                       layout:
                         default: {}
                         description: "How an ID's bits are divided. Frozen once an\
@@ -388,6 +423,35 @@ spec:
                       rule: "!has(self.encoding) || !has(self.encoding.scramble) ||\
                         \ has(self.encoding.scramble.min) || !has(self.above) || int(self.above)\
                         \ == 0"
+                    - fieldPath: ".encoding.template"
+                      message: "must show the period and no other date, or two IDs\
+                        \ could print alike: write {yyyy} once for a Year, also {MM}\
+                        \ for a Month, also {dd} for a Day, and none of them without\
+                        \ spec.period"
+                      rule: "!has(self.encoding) || !has(self.encoding.template) ||\
+                        \ !self.encoding.template.matches('[{](yyyy|MM|dd)[}]')"
+                    - fieldPath: ".encoding.width"
+                      message: "is too narrow for the IDs of spec.layout: raise it,\
+                        \ or use a pool for short IDs"
+                      rule: "!has(self.encoding) || !has(self.encoding.width) || {'Decimal':\
+                        \ [0, 3, 6, 9, 13, 16, 19, 23, 26, 29, 33, 36, 39, 43, 46,\
+                        \ 49, 53, 56, 59, 63], 'Base32': [0, 5, 10, 15, 20, 25, 30,\
+                        \ 35, 40, 45, 50, 55, 60, 63, 63, 63, 63, 63, 63, 63], 'Base62':\
+                        \ [0, 5, 11, 17, 23, 29, 35, 41, 47, 53, 59, 63, 63, 63, 63,\
+                        \ 63, 63, 63, 63, 63]}[self.encoding.format][self.encoding.width]\
+                        \ >= (!has(self.layout) ? 63 : (has(self.layout.timestampBits)\
+                        \ ? self.layout.timestampBits : {'Default': 41, 'JsSafe':\
+                        \ 41, 'Twitter': 41, 'Leaf': 41, 'MyBatisPlus': 41, 'Sonyflake':\
+                        \ 39, 'ShardingSphere': 41, 'CosId': 41, 'UidGenerator': 28}[has(self.layout.preset)\
+                        \ ? self.layout.preset : 'Default']) + (has(self.layout.workerBits)\
+                        \ ? self.layout.workerBits : {'Default': 10, 'JsSafe': 6,\
+                        \ 'Twitter': 10, 'Leaf': 10, 'MyBatisPlus': 10, 'Sonyflake':\
+                        \ 16, 'ShardingSphere': 10, 'CosId': 10, 'UidGenerator': 22}[has(self.layout.preset)\
+                        \ ? self.layout.preset : 'Default']) + (has(self.layout.sequenceBits)\
+                        \ ? self.layout.sequenceBits : {'Default': 12, 'JsSafe': 6,\
+                        \ 'Twitter': 12, 'Leaf': 12, 'MyBatisPlus': 12, 'Sonyflake':\
+                        \ 8, 'ShardingSphere': 12, 'CosId': 12, 'UidGenerator': 13}[has(self.layout.preset)\
+                        \ ? self.layout.preset : 'Default']))"
                   usedWorkerIds:
                     description: "The workerIds ever granted, as in 0-7,12."
                     pattern: "^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$"
@@ -451,6 +515,11 @@ spec:
                         description: "How IDs look in public. Frozen once an ID may\
                           \ have been issued."
                         properties:
+                          checkCharacter:
+                            description: "Adds a character after the last digit, by\
+                              \ which decoding rejects one wrong character or two\
+                              \ swapped neighbours."
+                            type: "boolean"
                           format:
                             default: "Decimal"
                             description: "Base32 is Crockford's. It and Base62 have\
@@ -510,12 +579,43 @@ spec:
                             - "fingerprint"
                             - "secretRef"
                             type: "object"
+                          template:
+                            description: "The text around {number}. A dated pool's\
+                              \ must also show its period, as in ORD-{yyyy}{MM}{dd}-{number}."
+                            maxLength: 48
+                            pattern: "^([-_./A-Za-z0-9]|[{](yyyy|MM|dd|number)[}])+$"
+                            type: "string"
+                          width:
+                            description: "Pads the number with zeros to this many\
+                              \ characters. A pool's max is by default the highest\
+                              \ ID that fits."
+                            maximum: 19.0
+                            minimum: 1.0
+                            type: "integer"
                         type: "object"
+                        x-kubernetes-validations:
+                        - fieldPath: ".width"
+                          message: "use 1 to 19 for Decimal, to 13 for Base32, and\
+                            \ to 11 for Base62"
+                          rule: "!has(self.width) || self.width <= {'Decimal': 19,\
+                            \ 'Base32': 13, 'Base62': 11}[self.format]"
+                        - fieldPath: ".template"
+                          message: "write {number} once, and otherwise only {yyyy},\
+                            \ {MM}, {dd}, letters, digits and - _ . /, in at most\
+                            \ 48 characters"
+                          rule: "!has(self.template) || self.template.split('{number}').size()\
+                            \ == 2"
+                        - fieldPath: ".prefix"
+                          message: "cannot be combined with a template: write it at\
+                            \ the start of the template"
+                          rule: "!has(self.template) || !has(self.prefix) || self.prefix\
+                            \ == ''"
                       max:
                         anyOf:
                         - type: "integer"
                         - type: "string"
-                        description: "The last ID; 9223372036854775807 by default."
+                        description: "The last ID; by default the highest that fits\
+                          \ encoding.width, or 9223372036854775807."
                         maxLength: 19
                         pattern: "^0*[1-9][0-9]{0,18}$"
                         x-kubernetes-int-or-string: true
@@ -761,6 +861,83 @@ spec:
                       rule: "!has(self.period) || !(has(self.start) || has(self.max)\
                         \ || has(self.store) || (has(self.ordering) && self.ordering\
                         \ == 'Global') || (has(self.encoding) && has(self.encoding.scramble)))"
+                    - fieldPath: ".encoding.template"
+                      message: "must show the period and no other date, or two IDs\
+                        \ could print alike: write {yyyy} once for a Year, also {MM}\
+                        \ for a Month, also {dd} for a Day, and none of them without\
+                        \ spec.period"
+                      rule: "!has(self.encoding) || !has(self.encoding.template) ||\
+                        \ ['{yyyy}', '{MM}', '{dd}'].map(field, self.encoding.template.split(field).size()\
+                        \ - 1) == (!has(self.period) ? [0, 0, 0] : self.period.unit\
+                        \ == 'Year' ? [1, 0, 0] : self.period.unit == 'Month' ? [1,\
+                        \ 1, 0] : [1, 1, 1])"
+                    - fieldPath: ".encoding.format"
+                      message: "must be Decimal in a template with a date: remove\
+                        \ one of the two"
+                      rule: "!has(self.period) || !has(self.encoding) || !has(self.encoding.template)\
+                        \ || self.encoding.format == 'Decimal'"
+                    - fieldPath: ".encoding.width"
+                      message: "cannot be combined with spec.period: set spec.period.digits\
+                        \ instead"
+                      rule: "!has(self.period) || !has(self.encoding) || !has(self.encoding.width)"
+                    - fieldPath: ".max"
+                      message: "does not fit spec.encoding.width: lower it or raise\
+                        \ the width"
+                      rule: "!has(self.encoding) || !has(self.encoding.width) || !has(self.max)\
+                        \ || int(self.max) <= {'Decimal': [0, 9, 99, 999, 9999, 99999,\
+                        \ 999999, 9999999, 99999999, 999999999, 9999999999, 99999999999,\
+                        \ 999999999999, 9999999999999, 99999999999999, 999999999999999,\
+                        \ 9999999999999999, 99999999999999999, 999999999999999999,\
+                        \ 9223372036854775807], 'Base32': [0, 31, 1023, 32767, 1048575,\
+                        \ 33554431, 1073741823, 34359738367, 1099511627775, 35184372088831,\
+                        \ 1125899906842623, 36028797018963967, 1152921504606846975,\
+                        \ 9223372036854775807, 9223372036854775807, 9223372036854775807,\
+                        \ 9223372036854775807, 9223372036854775807, 9223372036854775807,\
+                        \ 9223372036854775807], 'Base62': [0, 61, 3843, 238327, 14776335,\
+                        \ 916132831, 56800235583, 3521614606207, 218340105584895,\
+                        \ 13537086546263551, 839299365868340223, 9223372036854775807,\
+                        \ 9223372036854775807, 9223372036854775807, 9223372036854775807,\
+                        \ 9223372036854775807, 9223372036854775807, 9223372036854775807,\
+                        \ 9223372036854775807, 9223372036854775807]}[self.encoding.format][self.encoding.width]"
+                    - fieldPath: ".start"
+                      message: "does not fit spec.encoding.width: lower it or raise\
+                        \ the width"
+                      rule: "!has(self.encoding) || !has(self.encoding.width) || !has(self.start)\
+                        \ || int(self.start) <= {'Decimal': [0, 9, 99, 999, 9999,\
+                        \ 99999, 999999, 9999999, 99999999, 999999999, 9999999999,\
+                        \ 99999999999, 999999999999, 9999999999999, 99999999999999,\
+                        \ 999999999999999, 9999999999999999, 99999999999999999, 999999999999999999,\
+                        \ 9223372036854775807], 'Base32': [0, 31, 1023, 32767, 1048575,\
+                        \ 33554431, 1073741823, 34359738367, 1099511627775, 35184372088831,\
+                        \ 1125899906842623, 36028797018963967, 1152921504606846975,\
+                        \ 9223372036854775807, 9223372036854775807, 9223372036854775807,\
+                        \ 9223372036854775807, 9223372036854775807, 9223372036854775807,\
+                        \ 9223372036854775807], 'Base62': [0, 61, 3843, 238327, 14776335,\
+                        \ 916132831, 56800235583, 3521614606207, 218340105584895,\
+                        \ 13537086546263551, 839299365868340223, 9223372036854775807,\
+                        \ 9223372036854775807, 9223372036854775807, 9223372036854775807,\
+                        \ 9223372036854775807, 9223372036854775807, 9223372036854775807,\
+                        \ 9223372036854775807, 9223372036854775807]}[self.encoding.format][self.encoding.width]"
+                    - fieldPath: ".start"
+                      message: "is needed with so narrow a spec.encoding.width, since\
+                        \ a pool without it starts from the date: set it to 1"
+                      rule: "!has(self.encoding) || !has(self.encoding.width) || has(self.start)\
+                        \ || has(self.store) || has(self.period) || has(self.maxRate)\
+                        \ || {'Decimal': [0, 9, 99, 999, 9999, 99999, 999999, 9999999,\
+                        \ 99999999, 999999999, 9999999999, 99999999999, 999999999999,\
+                        \ 9999999999999, 99999999999999, 999999999999999, 9999999999999999,\
+                        \ 99999999999999999, 999999999999999999, 9223372036854775807],\
+                        \ 'Base32': [0, 31, 1023, 32767, 1048575, 33554431, 1073741823,\
+                        \ 34359738367, 1099511627775, 35184372088831, 1125899906842623,\
+                        \ 36028797018963967, 1152921504606846975, 9223372036854775807,\
+                        \ 9223372036854775807, 9223372036854775807, 9223372036854775807,\
+                        \ 9223372036854775807, 9223372036854775807, 9223372036854775807],\
+                        \ 'Base62': [0, 61, 3843, 238327, 14776335, 916132831, 56800235583,\
+                        \ 3521614606207, 218340105584895, 13537086546263551, 839299365868340223,\
+                        \ 9223372036854775807, 9223372036854775807, 9223372036854775807,\
+                        \ 9223372036854775807, 9223372036854775807, 9223372036854775807,\
+                        \ 9223372036854775807, 9223372036854775807, 9223372036854775807]}[self.encoding.format][self.encoding.width]\
+                        \ >= 999999999999999"
                 required:
                 - "counter"
                 - "limit"

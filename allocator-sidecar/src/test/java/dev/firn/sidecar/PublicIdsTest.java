@@ -4,8 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.firn.model.encoding.Format;
-import dev.firn.model.encoding.PublicForm;
 import dev.firn.model.encoding.ScrambleKey;
+import dev.firn.model.encoding.Template;
+import dev.firn.model.encoding.TextForm;
 import dev.firn.model.settings.CommonSettings;
 import dev.firn.model.settings.EncodingSettings;
 import dev.firn.model.settings.GeneratorSettings;
@@ -35,7 +36,7 @@ class PublicIdsTest extends EmbeddedSidecarFixture {
 
     @Test
     void everyPathServesThePublicFormButRuns() {
-        String prefix = "o".repeat(PublicForm.MAX_PREFIX_CHARS);
+        String prefix = "o".repeat(TextForm.MAX_PREFIX_CHARS);
         operator.declare(
                 TestOperator.ORDERS,
                 Specs.encoded(
@@ -71,6 +72,51 @@ class PublicIdsTest extends EmbeddedSidecarFixture {
                         .getString("id"))
                 .isEqualTo(raw);
         get("/v1/ids/orders/decode/" + raw).assertProblem(400, "BadRequest", "Base32", prefix);
+    }
+
+    @Test
+    void theLongestTemplateFitsEveryReply() {
+        String head = "A/" + "b".repeat(Template.MAX_CHARS - "A/{number}.c".length());
+        operator.declare(
+                TestOperator.ORDERS,
+                Specs.encoded(
+                        Specs.encoding(Format.Decimal, 19, head + "{number}.c", true), GeneratorSettings.DEFAULT));
+        startWithIds("orders");
+
+        List<String> ids =
+                new ArrayList<>(get("/v1/ids/orders?count=500").body().lines().toList());
+        ((List<?>) connectRedis().call("IDS orders 500"))
+                .forEach(id -> ids.add(id.toString().replace("$", "")));
+        assertThat(ids)
+                .hasSize(1_000)
+                .isSorted()
+                .doesNotHaveDuplicates()
+                .allMatch(id -> id.length() == TextForm.MAX_CHARS);
+        String last = ids.get(999);
+        String raw =
+                get("/v1/ids/orders/decode/" + last.replace("/", "%2F")).json().getString("id");
+        assertThat(get("/v1/ids/orders/encode/" + raw).body()).isEqualTo(last);
+    }
+
+    @Test
+    void aPaddedNumberIsTextInEveryProtocol() {
+        operator.declare(
+                TestOperator.TICKETS,
+                Specs.encoded(Specs.encoding(Format.Decimal, 5, "", false), Specs.pool(1, 99_999, 1_000)));
+        startWithIds("tickets");
+
+        assertThat(get("/v1/ids/tickets").body()).isEqualTo("00001");
+        assertThat(connectRedis().call("INCR tickets")).isEqualTo("00002");
+        assertThat(get("/api/segment/get/tickets").body()).isEqualTo("00003");
+        assertThat(get("/tinyid/id/nextIdSimple?bizType=tickets&token=t&batchSize=2")
+                        .body())
+                .isEqualTo("00004,00005");
+        assertThat(get("/tinyid/id/nextId?bizType=tickets&token=t").body()).contains("Use nextIdSimple");
+        assertThat(get("/v1/ids/tickets/form").json().getMap())
+                .containsEntry("width", "5")
+                .doesNotContainKeys("format", "prefix");
+        get("/v1/ids/tickets/decode/1").assertProblem(400, "BadRequest", "5 digits of Decimal");
+        get("/v1/ids/tickets/encode/100000").assertProblem(400, "BadRequest", "100000");
     }
 
     @Test

@@ -6,10 +6,12 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import dev.firn.granter.store.Declaration;
+import dev.firn.model.encoding.Template;
 import dev.firn.model.settings.ClockSettings;
 import dev.firn.model.settings.ClusterShare;
 import dev.firn.model.settings.CommonSettings;
 import dev.firn.model.settings.Durations;
+import dev.firn.model.settings.EncodingSettings;
 import dev.firn.model.settings.GeneratorSettings;
 import dev.firn.model.settings.Layout;
 import io.fabric8.generator.annotation.Default;
@@ -37,6 +39,16 @@ import org.jspecify.annotations.Nullable;
                 "!has(self.encoding) || !has(self.encoding.scramble) || has(self.encoding.scramble.min) || !has(self.above) || int(self.above) == 0",
         fieldPath = ".encoding.scramble.min",
         message = EncodingSpec.MIN_REMEDY)
+@ValidationRule(
+        value =
+                "!has(self.encoding) || !has(self.encoding.template) || !self.encoding.template.matches('[{](yyyy|MM|dd)[}]')",
+        fieldPath = ".encoding.template",
+        message = Template.DATE_REMEDY)
+@ValidationRule(
+        value = EncodingSpec.HAS_NO_WIDTH + " || ${bits of self.encoding} >= (!has(self.layout) ? 63"
+                + " : ${timestampBits of self.layout} + ${workerBits of self.layout} + ${sequenceBits of self.layout})",
+        fieldPath = ".encoding.width",
+        message = EncodingSettings.LAYOUT_REMEDY)
 public record IdGeneratorSpec(
         @Default("{}")
         @JsonPropertyDescription("How an ID's bits are divided. Frozen once an ID may have been issued.")

@@ -6,9 +6,11 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import dev.firn.granter.store.Declaration;
+import dev.firn.model.encoding.Template;
 import dev.firn.model.settings.ClusterShare;
 import dev.firn.model.settings.CommonSettings;
 import dev.firn.model.settings.Durations;
+import dev.firn.model.settings.EncodingSettings;
 import dev.firn.model.settings.InvalidSpecException;
 import dev.firn.model.settings.Ordering;
 import dev.firn.model.settings.Period;
@@ -53,6 +55,35 @@ import org.jspecify.annotations.Nullable;
                 "!has(self.period) || !(has(self.start) || has(self.max) || has(self.store) || (has(self.ordering) && self.ordering == 'Global') || (has(self.encoding) && has(self.encoding.scramble)))",
         fieldPath = ".period",
         message = PoolSettings.PERIOD_REMEDY)
+@ValidationRule(
+        value =
+                "!has(self.encoding) || !has(self.encoding.template) || ['{yyyy}', '{MM}', '{dd}'].map(field, self.encoding.template.split(field).size() - 1)"
+                        + " == (!has(self.period) ? [0, 0, 0] : self.period.unit == 'Year' ? [1, 0, 0] : self.period.unit == 'Month' ? [1, 1, 0] : [1, 1, 1])",
+        fieldPath = ".encoding.template",
+        message = Template.DATE_REMEDY)
+@ValidationRule(
+        value =
+                "!has(self.period) || !has(self.encoding) || !has(self.encoding.template) || self.encoding.format == 'Decimal'",
+        fieldPath = ".encoding.format",
+        message = EncodingSettings.DATED_FORMAT_REMEDY)
+@ValidationRule(
+        value = "!has(self.period) || " + EncodingSpec.HAS_NO_WIDTH,
+        fieldPath = ".encoding.width",
+        message = EncodingSettings.DATED_WIDTH_REMEDY)
+@ValidationRule(
+        value = EncodingSpec.HAS_NO_WIDTH + " || !has(self.max) || int(self.max) <= ${highest ID of self.encoding}",
+        fieldPath = ".max",
+        message = EncodingSettings.MAX_REMEDY)
+@ValidationRule(
+        value = EncodingSpec.HAS_NO_WIDTH + " || !has(self.start) || int(self.start) <= ${highest ID of self.encoding}",
+        fieldPath = ".start",
+        message = EncodingSettings.MAX_REMEDY)
+@ValidationRule(
+        value = EncodingSpec.HAS_NO_WIDTH
+                + " || has(self.start) || has(self.store) || has(self.period) || has(self.maxRate)"
+                + " || ${highest ID of self.encoding} >= " + SegmentPoolSpec.LEAST_MAX_WITHOUT_START,
+        fieldPath = ".start",
+        message = SegmentPoolSpec.START_REMEDY)
 public record SegmentPoolSpec(
         @JsonPropertyDescription(
                 "The first ID. Omit it unless you need small numbers: without it the pool starts from the date, which is safe even if all cluster state is lost. A new pool with it waits for firn start. Lowering it has no effect.")
@@ -60,7 +91,8 @@ public record SegmentPoolSpec(
         @Nullable
         IntOrString start,
 
-        @JsonPropertyDescription("The last ID; 9223372036854775807 by default.")
+        @JsonPropertyDescription(
+                "The last ID; by default the highest that fits encoding.width, or 9223372036854775807.")
         @JsonDeserialize(using = WholeNumberDeserializer.class)
         @Nullable
         IntOrString max,
@@ -116,6 +148,15 @@ public record SegmentPoolSpec(
      */
     public static final long MAX_UNQUOTED = 1L << 53;
 
+    /** A pool that starts from the date takes 30 years to pass this at the default rate. */
+    static final long LEAST_MAX_WITHOUT_START = 999_999_999_999_999L;
+
+    static final String START_REMEDY =
+            "is needed with so narrow a spec.encoding.width, since a pool without it starts from the date: set it to 1";
+
+    /** By default, the smallest range is at most one part in this many of the IDs that fit the width. */
+    private static final long LEAST_RANGES_IN_WIDTH = 10_000;
+
     static final SegmentPoolSpec EMPTY =
             new SegmentPoolSpec(null, null, null, null, null, null, null, null, null, null, null, null);
 
@@ -143,7 +184,11 @@ public record SegmentPoolSpec(
      */
     public static Declaration.Valid validate(@Nullable SegmentPoolSpec spec, ClusterShare cluster) {
         SegmentPoolSpec written = requireNonNullElse(spec, EMPTY);
-        return new Declaration.Valid(written.settings(cluster), written.max() == null, written.maxRate() == null);
+        PoolSettings settings = written.settings(cluster);
+        return new Declaration.Valid(
+                settings,
+                written.max() == null && settings.common().encoding().width().isEmpty(),
+                written.maxRate() == null);
     }
 
     PoolSettings settings(ClusterShare cluster) {
@@ -156,27 +201,34 @@ public record SegmentPoolSpec(
         OptionalLong first = start == null && (store != null || dated.isPresent())
                 ? OptionalLong.of(1)
                 : SpecFields.number("spec.start", start);
+        CommonSettings common = common(cluster, first.orElse(1) == 1);
+        long highestId = common.encoding().highestId();
+        if (first.isEmpty() && maxRate == null && highestId < LEAST_MAX_WITHOUT_START) {
+            throw new InvalidSpecException("spec.start", START_REMEDY);
+        }
         PoolSettings defaults = PoolSettings.DEFAULT;
+        long defaultStepMin = dated.map(Period::defaultStepMin)
+                .orElse(Math.min(defaults.stepMin(), highestId / LEAST_RANGES_IN_WIDTH + 1));
         StepSpec bounds = requireNonNullElse(step, new StepSpec(null, null));
         OptionalLong stepMin = SpecFields.number("spec.step.min", bounds.min());
         // If only one bound is set, the other's default is adjusted to fit it.
         long stepMax = SpecFields.number("spec.step.max", bounds.max())
                 .orElse(Math.max(defaults.stepMax(), stepMin.orElse(0)));
-        long last = SpecFields.number("spec.max", max).orElse(defaults.max());
+        long last = SpecFields.number("spec.max", max).orElse(highestId);
         return new PoolSettings(
                 first,
                 last,
                 SpecFields.number("spec.maxRate", maxRate)
                         .orElseGet(
                                 () -> dated.map(Period::defaultMaxRate).orElseGet(() -> defaultMaxRate(first, last))),
-                stepMin.orElse(Math.min(dated.map(Period::defaultStepMin).orElse(defaults.stepMin()), stepMax)),
+                stepMin.orElse(Math.min(defaultStepMin, stepMax)),
                 stepMax,
                 SpecFields.durationMs("spec.bufferDuration", bufferDuration, defaults.bufferDurationMs()),
                 requireNonNullElse(randomGaps, 0),
                 Optional.ofNullable(store).map(StoreSpec::row),
                 requireNonNullElse(ordering, defaults.ordering()),
                 dated,
-                common(cluster, first.orElse(1) == 1));
+                common);
     }
 
     private long defaultMaxRate(OptionalLong first, long last) {

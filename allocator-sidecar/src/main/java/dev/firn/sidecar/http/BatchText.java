@@ -43,7 +43,7 @@ final class BatchText {
                 format,
                 batch.size(),
                 Batch.heapBytes(batch.runs()),
-                codec.form().isNumber()
+                codec.isNumber()
                         ? piece -> piece.append(codec.scramble(ids.nextLong()))
                         : piece -> piece.append(codec.encode(ids.nextLong())));
     }

@@ -15,10 +15,9 @@ final class ConversionApi {
     /** What a client needs to convert IDs itself. The scrambling key is left out, so it stays in this process. */
     static JsonObject form(RequestQueue queue) {
         PublicForm form = queue.codec().form();
-        JsonObject out = new JsonObject()
-                .put("format", form.format().name())
-                .put("prefix", form.prefix())
-                .put("scrambled", form.scramble().isPresent());
+        JsonObject out = new JsonObject();
+        form.text().fields().forEach(out::put);
+        out.put("scrambled", form.scramble().isPresent());
         queue.layout()
                 .map(Layout::maxId)
                 .or(() -> form.scramble().map(ScrambleKey::max))
@@ -34,8 +33,11 @@ final class ConversionApi {
                 .orElseThrow(() -> Requests.bad(
                         form.equals(PublicForm.PLAIN)
                                 ? "The id is \"%s\". Give a whole number from 1 to %d.".formatted(text, Long.MAX_VALUE)
-                                : "The id is \"%s\". Give one as %s serves it: %s, after the prefix \"%s\"."
-                                        .formatted(text, queue.status().resource(), form.format(), form.prefix())));
+                                : "The id is \"%s\". Give one as %s serves it: %s."
+                                        .formatted(
+                                                text,
+                                                queue.status().resource(),
+                                                form.text().describe())));
         JsonObject decoded = new JsonObject().put("id", Long.toString(id));
         parts(queue, id)
                 .ifPresent(parts -> decoded.put("time", parts.time().toString())

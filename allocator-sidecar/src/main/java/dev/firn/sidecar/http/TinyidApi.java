@@ -96,7 +96,7 @@ final class TinyidApi {
         }
         long count = size.isEmpty() ? 1 : Math.min(Long.parseLong(size), Batch.MAX_IDS);
         Consumer<Batch> reply = batch -> {
-            if (!simple && !batch.codec().form().isNumber()) {
+            if (!simple && !batch.codec().isNumber()) {
                 throw Requests.bad("This resource's IDs are text, and nextId holds only numbers. Use nextIdSimple.");
             }
             writer.write(

@@ -3,9 +3,9 @@ package dev.firn.sidecar.redis;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.firn.issuer.queue.Batch;
-import dev.firn.model.encoding.Format;
 import dev.firn.model.encoding.IdCodec;
 import dev.firn.model.encoding.PublicForm;
+import dev.firn.model.encoding.TextForm;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.WritableByteChannel;
@@ -19,7 +19,7 @@ import java.util.stream.LongStream;
 final class ReplyBuffer {
     private static final int BYTES = 4_096;
     private static final int MAX_DIGITS = 19;
-    private static final int MAX_ID_BYTES = "$99\r\n\r\n".length() + PublicForm.MAX_PREFIX_CHARS + Format.MAX_CHARS;
+    private static final int MAX_ID_BYTES = "$99\r\n\r\n".length() + TextForm.MAX_CHARS;
     private static final IdCodec PLAIN = new IdCodec(PublicForm.PLAIN);
     private static final byte[] NO_TEXT = {};
     private static final PrimitiveIterator.OfLong NO_IDS = LongStream.empty().iterator();
@@ -63,7 +63,7 @@ final class ReplyBuffer {
 
     /** Adds the public form of a raw ID, as a string. */
     void addPublic(long raw, IdCodec form) {
-        if (form.form().isNumber()) {
+        if (form.isNumber()) {
             addString(form.scramble(raw));
         } else {
             byte[] reply = Resp.string(form.encode(raw).getBytes(US_ASCII));

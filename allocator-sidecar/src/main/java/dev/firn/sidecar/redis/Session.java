@@ -229,7 +229,7 @@ final class Session {
     }
 
     private void addId(long raw, IdCodec codec) {
-        if (connectionCommands.roundsIntegers() || !codec.form().isNumber()) {
+        if (connectionCommands.roundsIntegers() || !codec.isNumber()) {
             replies.addPublic(raw, codec);
         } else {
             replies.addInteger(codec.scramble(raw));

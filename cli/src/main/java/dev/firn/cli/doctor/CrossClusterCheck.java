@@ -82,8 +82,7 @@ final class CrossClusterCheck {
     private static List<?> publicIdSettings(Settings settings) {
         EncodingSettings encoding = settings.common().encoding();
         return List.of(
-                encoding.format(),
-                encoding.prefix(),
+                settings.textForm(),
                 encoding.scramble().map(it -> List.of(it.fingerprint(), it.min(), settings.maxId())));
     }
 

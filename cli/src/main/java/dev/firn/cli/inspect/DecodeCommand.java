@@ -68,11 +68,10 @@ public final class DecodeCommand implements Runnable {
         long id = new IdCodec(form).decode(text).orElse(0);
         if (id < 1 || id > selected.settings().maxId()) {
             throw new UserException(
-                    "ID is \"%s\", but these are %s IDs%s of up to %d: check which resource it came from, or add --raw"
+                    "ID is \"%s\", but these IDs are %s, up to %d: check which resource it came from, or add --raw"
                             .formatted(
                                     text,
-                                    form.format(),
-                                    form.prefix().isEmpty() ? "" : " after " + form.prefix(),
+                                    form.text().describe(),
                                     selected.settings().maxId()));
         }
         if (!(selected.settings() instanceof GeneratorSettings generator)) {

@@ -1,5 +1,6 @@
 package dev.firn.client;
 
+import dev.firn.model.encoding.IdCodec;
 import dev.firn.model.encoding.ScrambleKey;
 import dev.firn.model.protocol.Range;
 import dev.firn.model.protocol.Reason;
@@ -136,7 +137,7 @@ final class EmbeddedSource implements IdSource {
         Optional<Long> max = resource.layout().map(Layout::maxId).or(() -> key.map(ScrambleKey::max));
         return new IdForm(
                 name,
-                resource.form(),
+                new IdCodec(resource.form()),
                 key.isPresent(),
                 resource.layout(),
                 max.map(OptionalLong::of).orElse(OptionalLong.empty()));

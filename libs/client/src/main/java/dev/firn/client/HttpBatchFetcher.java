@@ -87,10 +87,21 @@ final class HttpBatchFetcher implements BatchFetcher {
      * and it is frozen.
      */
     private void requireUnscrambled() {
-        if (!isKnownUnscrambled && ScrambleProbe.isScrambled(rawId -> api.encode(name, rawId))) {
+        if (!isKnownUnscrambled
+                && ScrambleProbe.isScrambled(rawId -> api.encode(name, rawId))
+                && !formDeniesScrambling()) {
             throw ScramblePolicy.refusal(name);
         }
         isKnownUnscrambled = true;
+    }
+
+    /** The probe takes a width, a template or a check character for scrambling. A sidecar that knows those also has a form. */
+    private boolean formDeniesScrambling() {
+        try {
+            return !api.form(name).scrambled();
+        } catch (FirnRefusedException olderSidecar) {
+            return false;
+        }
     }
 
     /**

@@ -1,5 +1,6 @@
 package dev.firn.client;
 
+import dev.firn.model.encoding.IdCodec;
 import dev.firn.model.encoding.PublicForm;
 import java.util.List;
 import java.util.Optional;
@@ -10,7 +11,7 @@ import java.util.stream.LongStream;
 /** Draws one name's IDs as public strings or as ints, according to the resource's {@link IdForm}. */
 final class IdEncoder {
     private static final IdForm PLAIN_FORM =
-            new IdForm("The resource", PublicForm.PLAIN, false, Optional.empty(), OptionalLong.empty());
+            new IdForm("The resource", new IdCodec(PublicForm.PLAIN), false, Optional.empty(), OptionalLong.empty());
 
     static final IdEncoder PLAIN = new IdEncoder(() -> PLAIN_FORM, () -> {
         throw new IllegalStateException("A plain resource is not scrambled");

@@ -2,7 +2,6 @@ package dev.firn.client;
 
 import dev.firn.model.LogText;
 import dev.firn.model.encoding.IdCodec;
-import dev.firn.model.encoding.PublicForm;
 import dev.firn.model.settings.Layout;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -12,17 +11,16 @@ import java.util.regex.Pattern;
  * The encoding and layout of one name's IDs. Both are frozen at the resource's first grant, so a client can cache this
  * for good.
  *
- * @param form the format and prefix; one from a sidecar has no scrambling key, so it converts between text and the
+ * @param codec one from a sidecar has no scrambling key, so it converts between text and the
  *     scrambled number
  * @param layout the generator's layout, or empty for a pool
  * @param max the highest ID, if it is known
  */
-record IdForm(String name, PublicForm form, boolean scrambled, Optional<Layout> layout, OptionalLong max) {
-    private static final Pattern PUBLIC_ID = Pattern.compile("[-_0-9A-Za-z]{1,128}");
+record IdForm(String name, IdCodec codec, boolean scrambled, Optional<Layout> layout, OptionalLong max) {
+    private static final Pattern PUBLIC_ID = Pattern.compile("[-_./0-9A-Za-z]{1,128}");
 
-    /** Returns the public form. Each call creates a codec, since a codec with a key is not thread-safe. */
     String encode(long rawId) {
-        IdCodec codec = new IdCodec(form);
+
         if (!codec.covers(rawId) || isBeyondLayout(rawId)) {
             throw badRequest("The raw ID is %d. Give a whole number that %s can issue.".formatted(rawId, name));
         }
@@ -30,11 +28,11 @@ record IdForm(String name, PublicForm form, boolean scrambled, Optional<Layout> 
     }
 
     long decode(String publicId) {
-        OptionalLong rawId =
-                PUBLIC_ID.matcher(publicId).matches() ? new IdCodec(form).decode(publicId) : OptionalLong.empty();
+        OptionalLong rawId = PUBLIC_ID.matcher(publicId).matches() ? codec.decode(publicId) : OptionalLong.empty();
         if (rawId.isEmpty() || isBeyondLayout(rawId.getAsLong())) {
-            throw badRequest("\"%s\" is not an ID of %s. Give one as it is served: %s, after the prefix \"%s\"."
-                    .formatted(LogText.oneLine(publicId), name, form.format(), form.prefix()));
+            throw badRequest("\"%s\" is not an ID of %s. Give one as it is served: %s."
+                    .formatted(
+                            LogText.oneLine(publicId), name, codec.form().text().describe()));
         }
         return rawId.getAsLong();
     }

@@ -1,11 +1,14 @@
 package dev.firn.client;
 
+import dev.firn.model.encoding.IdCodec;
 import dev.firn.model.encoding.PublicForm;
 import dev.firn.model.protocol.RefusedException;
 import dev.firn.model.settings.GeneratorSettings;
 import dev.firn.model.settings.Settings;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
 /**
@@ -17,6 +20,7 @@ final class LocalFirn implements Firn {
     private final LocalIssuer issuer;
     private final PerName<Ids> ids = new PerName<>(name -> open(name, ScramblePolicy.REFUSE));
     private final PerName<Ids> rawIds = new PerName<>(name -> open(name, ScramblePolicy.DRAW_RAW));
+    private final Map<String, IdForm> forms = new ConcurrentHashMap<>();
     private volatile boolean closed;
 
     LocalFirn(LocalIssuer issuer) {
@@ -82,11 +86,15 @@ final class LocalFirn implements Firn {
     }
 
     private IdForm form(String name) {
-        Settings settings = ask(() -> issuer.settings(name));
-        PublicForm form = ask(() -> issuer.form(name));
+        return ask(() -> forms.computeIfAbsent(name, this::describe));
+    }
+
+    private IdForm describe(String name) {
+        Settings settings = issuer.settings(name);
+        PublicForm form = issuer.form(name);
         return new IdForm(
                 name,
-                form,
+                new IdCodec(form),
                 form.scramble().isPresent(),
                 settings instanceof GeneratorSettings generator ? Optional.of(generator.layout()) : Optional.empty(),
                 OptionalLong.of(settings.maxId()));

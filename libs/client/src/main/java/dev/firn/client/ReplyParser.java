@@ -2,7 +2,9 @@ package dev.firn.client;
 
 import dev.firn.client.http.Json;
 import dev.firn.model.encoding.Format;
+import dev.firn.model.encoding.IdCodec;
 import dev.firn.model.encoding.PublicForm;
+import dev.firn.model.encoding.TextForm;
 import dev.firn.model.settings.Layout;
 import java.net.ProtocolException;
 import java.util.ArrayList;
@@ -80,10 +82,7 @@ final class ReplyParser {
         try {
             return new IdForm(
                     name,
-                    new PublicForm(
-                            Format.valueOf(body.member("format").text()),
-                            body.member("prefix").text(),
-                            Optional.empty()),
+                    new IdCodec(new PublicForm(TextForm.read(body.texts()), Optional.empty())),
                     !body.member("scrambled").text().equals("false"),
                     layout == null ? Optional.empty() : Optional.of(layout(layout)),
                     max == null ? OptionalLong.empty() : OptionalLong.of(Long.parseLong(max.text())));

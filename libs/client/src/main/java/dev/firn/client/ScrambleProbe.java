@@ -1,8 +1,11 @@
 package dev.firn.client;
 
 import dev.firn.model.encoding.Format;
+import dev.firn.model.encoding.IdCodec;
+import dev.firn.model.encoding.PublicForm;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.LongFunction;
 
 /**
@@ -23,11 +26,14 @@ final class ScrambleProbe {
     static boolean isScrambled(LongFunction<String> encode) {
         try {
             String first = encode.apply(1);
-            List<Format> fitting = new ArrayList<>(List.of(Format.values()));
+            List<IdCodec> fitting = new ArrayList<>();
+            for (Format format : Format.values()) {
+                fitting.add(new IdCodec(new PublicForm(format, "", Optional.empty())));
+            }
             for (long id = 1; id <= LAST_ID && !fitting.isEmpty(); id++) {
                 long raw = id;
                 String spelled = raw == 1 ? first : encode.apply(raw);
-                fitting.removeIf(format -> !spelled.equals(prefixOf(first, format) + format.write(raw)));
+                fitting.removeIf(bare -> !spelled.equals(prefixOf(first, bare) + bare.encode(raw)));
             }
             return fitting.isEmpty();
         } catch (FirnRefusedException refused) {
@@ -38,8 +44,8 @@ final class ScrambleProbe {
         }
     }
 
-    /** The prefix that the resource has, if this is its unscrambled ID 1 in this format. */
-    private static String prefixOf(String first, Format format) {
-        return first.substring(0, Math.max(0, first.length() - format.write(1).length()));
+    /** The prefix that the resource has, if this is its unscrambled ID 1 in the format of a codec that has none. */
+    private static String prefixOf(String first, IdCodec bare) {
+        return first.substring(0, Math.max(0, first.length() - bare.encode(1).length()));
     }
 }

@@ -3,6 +3,7 @@ package dev.firn.client;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.firn.model.encoding.IdCodec;
 import dev.firn.model.encoding.PublicForm;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 class FormLookupTest {
     private static final IdForm FORM =
-            new IdForm("orders", PublicForm.PLAIN, false, Optional.empty(), OptionalLong.empty());
+            new IdForm("orders", new IdCodec(PublicForm.PLAIN), false, Optional.empty(), OptionalLong.empty());
 
     private final List<Long> leftMs = new ArrayList<>();
     private int failures;

@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantLock;
@@ -61,6 +62,14 @@ class PublicIdsTest {
                     resources.put(
                             "r" + resources.size(),
                             Specs.encoded(new EncodingSettings(format, prefix, base.scramble()), kind));
+                    EncodingSettings checked = new EncodingSettings(
+                            format,
+                            "",
+                            OptionalInt.of(format.widthOf(kind.maxId())),
+                            Optional.of("N/{number}.x"),
+                            true,
+                            base.scramble());
+                    resources.put("r" + resources.size(), Specs.encoded(checked, kind));
                 }
             }
         }
@@ -81,6 +90,16 @@ class PublicIdsTest {
                 assertThat(outcome(() -> firn.decode(name, text))).isEqualTo(outcome(() -> http.decode(name, text)));
             }
         }
+    }
+
+    @Test
+    void aPaddedPoolIsNotTakenForAScrambledOne() throws IOException {
+        start(Map.of(
+                "ids",
+                Specs.encoded(Specs.encoding(Format.Decimal, 5, "WEB{number}", false), Specs.pool(1, 99_999, 1_000))));
+
+        assertThat(firn.ids("ids").nextLong()).isEqualTo(1);
+        assertThat(firn.ids("ids").nextString()).isEqualTo("WEB00002");
     }
 
     @Test

@@ -23,8 +23,7 @@ public final class PublicForms {
     public static PublicForm resolve(ResourceKey resource, Settings settings, Secrets secrets) {
         EncodingSettings encoding = settings.common().encoding();
         return new PublicForm(
-                encoding.format(),
-                encoding.prefix(),
+                settings.textForm(),
                 encoding.scramble().map(scramble -> readKey(resource, scramble, settings.maxId(), secrets)));
     }
 

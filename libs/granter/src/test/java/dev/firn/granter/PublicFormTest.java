@@ -86,6 +86,26 @@ class PublicFormTest {
     }
 
     @Test
+    void aWidthTemplateOrCheckCharacterIsNeitherAddedNorRemoved() {
+        Settings plain = Specs.pool(1, 999, 10);
+        Map.of(
+                        "spec.encoding.width", Specs.encoding(Format.Decimal, 3, "", false),
+                        "spec.encoding.template", Specs.encoding(Format.Decimal, 0, "{number}0", false),
+                        "spec.encoding.checkCharacter", Specs.encoding(Format.Decimal, 0, "", true))
+                .forEach((field, encoding) -> {
+                    List<Settings> both = List.of(plain, Specs.encoded(encoding, plain));
+                    for (int first = 0; first < 2; first++) {
+                        TestCluster cluster = TestCluster.with(both.get(first));
+                        cluster.newPod().next();
+                        assertThat(cluster.declare(both.get(1 - first))
+                                        .conflict()
+                                        .orElseThrow())
+                                .startsWith(field);
+                    }
+                });
+    }
+
+    @Test
     void everyRawIdMustBeInTheScrambledRange() {
         assertThatThrownBy(() -> Specs.encoded(scrambled(SECRET, 6), Specs.poolFrom(5)))
                 .hasMessage("spec.encoding.scramble.min is 6: use 1 to 5");

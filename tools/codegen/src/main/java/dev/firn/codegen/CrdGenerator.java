@@ -13,6 +13,7 @@ import dev.firn.crds.SegmentPool;
 import dev.firn.crds.SegmentPoolSpec;
 import dev.firn.crds.SpecFields;
 import dev.firn.model.Bindings;
+import dev.firn.model.encoding.Format;
 import dev.firn.model.settings.Layout;
 import dev.firn.model.settings.Preset;
 import io.fabric8.crdv2.generator.CustomResourceInfo;
@@ -29,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.LongUnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -137,7 +139,11 @@ final class CrdGenerator {
                 .toList()
                 .toString();
         return Pattern.compile("\\$\\{(\\w+Bits) of ([\\w.]+)}")
-                .matcher(rule.replace("${powers of two}", powers))
+                .matcher(rule.replace("${powers of two}", powers)
+                        .replace("${highest ID of self.encoding}", byWidth(highest -> highest))
+                        .replace(
+                                "${bits of self.encoding}",
+                                byWidth(highest -> Long.SIZE - 1 - Long.numberOfLeadingZeros(highest + 1))))
                 .replaceAll(match -> "(has($2.$1) ? $2.$1 : %s[has($2.preset) ? $2.preset : 'Default'])"
                         .formatted(Stream.of(Preset.values())
                                 .map(preset -> "'%s': %d"
@@ -146,5 +152,17 @@ final class CrdGenerator {
                                                 requireNonNull(widths.get(match.group(1)))
                                                         .apply(preset.layout())))
                                 .collect(Collectors.joining(", ", "{", "}"))));
+    }
+
+    /** Returns a lookup, by the encoding's format and width, of a function of the highest ID that fits them. */
+    private static String byWidth(LongUnaryOperator ofHighestId) {
+        return Stream.of(Format.values())
+                .map(format -> "'%s': %s"
+                        .formatted(
+                                format,
+                                IntStream.rangeClosed(0, Format.MAX_CHARS)
+                                        .mapToObj(width -> ofHighestId.applyAsLong(format.highest(width)))
+                                        .toList()))
+                .collect(Collectors.joining(", ", "{", "}[self.encoding.format][self.encoding.width]"));
     }
 }

@@ -39,7 +39,7 @@ final class TestSubstitutes {
                         SCRAMBLE_SECRET, scramble.min(), resource.settings().maxId()));
         try {
             return substitute.isPresent()
-                    ? new PublicForm(encoding.format(), encoding.prefix(), substitute)
+                    ? new PublicForm(resource.settings().textForm(), substitute)
                     : PublicForms.resolve(resource.key(), resource.settings(), secrets);
         } catch (RefusedException wrongKey) {
             throw new ManifestException(

@@ -12,12 +12,17 @@ import dev.firn.model.settings.PoolSettings;
 import dev.firn.model.settings.Settings;
 import java.time.Instant;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** Compares the settings that cannot change once an ID may have been issued, since a change could repeat IDs. */
 public final class FrozenSettings {
     private static final String PERIOD = "spec.period";
+
+    /** These have a value only where they are set, so that the marks of all other resources stay as they are. */
+    private static final List<String> OPTIONAL_FIELDS =
+            List.of(PERIOD, "spec.encoding.width", "spec.encoding.template", "spec.encoding.checkCharacter");
 
     private FrozenSettings() {}
 
@@ -58,8 +63,8 @@ public final class FrozenSettings {
 
     /** Says how the public form of IDs would differ, if it would. */
     static Optional<String> encodingDifference(Settings one, Settings other) {
-        Map<String, String> others = withPeriodKnown(encodingValues(other));
-        return withPeriodKnown(encodingValues(one)).entrySet().stream()
+        Map<String, String> others = withAbsent(encodingValues(other));
+        return withAbsent(encodingValues(one)).entrySet().stream()
                 .filter(field -> !field.getValue().equals(others.get(field.getKey())))
                 .map(field -> field.getKey() + " was " + field.getValue())
                 .findFirst();
@@ -121,6 +126,11 @@ public final class FrozenSettings {
         }
         values.put("spec.encoding.format", encoding.format().name());
         values.put("spec.encoding.prefix", '"' + encoding.prefix() + '"');
+        encoding.width().ifPresent(width -> values.put("spec.encoding.width", Integer.toString(width)));
+        encoding.template().ifPresent(template -> values.put("spec.encoding.template", '"' + template + '"'));
+        if (encoding.checkCharacter()) {
+            values.put("spec.encoding.checkCharacter", "true");
+        }
         values.put("spec.encoding.scramble", presence(encoding.scramble().isPresent()));
         encoding.scramble().ifPresent(scramble -> {
             values.put("spec.encoding.scramble.fingerprint", scramble.fingerprint());
@@ -130,21 +140,24 @@ public final class FrozenSettings {
         return values;
     }
 
-    /** A field that only one side has is covered by an earlier one, such as whether there is a scramble at all. */
+    private static Map<String, String> withAbsent(Map<String, String> values) {
+        Map<String, String> all = new LinkedHashMap<>();
+        OPTIONAL_FIELDS.forEach(field -> all.put(field, presence(false)));
+        all.putAll(values);
+        return all;
+    }
+
+    /** Another field that only one side has is covered by an earlier one, such as whether there is a scramble at all. */
     private static Optional<String> firstChange(Map<String, String> was, Map<String, String> wanted) {
-        Map<String, String> is = withPeriodKnown(wanted);
-        return withPeriodKnown(was).entrySet().stream()
+        if (was.isEmpty()) {
+            return Optional.empty(); // A mark that records no settings says nothing of them.
+        }
+        Map<String, String> is = withAbsent(wanted);
+        return withAbsent(was).entrySet().stream()
                 .flatMap(field ->
                         changed(field.getKey(), field.getValue(), is.getOrDefault(field.getKey(), field.getValue()))
                                 .stream())
                 .findFirst();
-    }
-
-    /** Only a dated pool lists a period, so that the marks of all other resources stay as they were. */
-    private static Map<String, String> withPeriodKnown(Map<String, String> values) {
-        Map<String, String> known = new LinkedHashMap<>(Map.of(PERIOD, presence(false)));
-        known.putAll(values);
-        return known;
     }
 
     private static Optional<String> poolConflict(RangeAllocation ranges, PoolSettings is) {

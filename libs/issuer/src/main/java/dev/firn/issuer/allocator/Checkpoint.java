@@ -4,6 +4,7 @@ import dev.firn.model.ResourceKey;
 import dev.firn.model.encoding.Format;
 import dev.firn.model.encoding.PublicForm;
 import dev.firn.model.encoding.ScrambleKey;
+import dev.firn.model.encoding.TextForm;
 import dev.firn.model.protocol.Range;
 import dev.firn.model.protocol.Window;
 import dev.firn.model.protocol.WorkerGrant;
@@ -19,7 +20,9 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.zip.CRC32C;
 
@@ -236,8 +239,7 @@ record Checkpoint(
     }
 
     private static void write(PublicForm form, DataOutput out) throws IOException {
-        out.writeUTF(form.format().name());
-        out.writeUTF(form.prefix());
+        write(form.text(), out);
         out.writeBoolean(form.scramble().isPresent());
         if (form.scramble().isPresent()) {
             ScrambleKey key = form.scramble().get();
@@ -249,11 +251,38 @@ record Checkpoint(
 
     private static PublicForm readForm(DataInput in) throws IOException {
         return new PublicForm(
-                Format.valueOf(in.readUTF()),
-                in.readUTF(),
+                readTextForm(in),
                 in.readBoolean()
                         ? Optional.of(new ScrambleKey(in.readUTF(), in.readLong(), in.readLong()))
                         : Optional.empty());
+    }
+
+    /** A format and a prefix are written without their names. Any other form has an empty format, and then its named fields. */
+    private static void write(TextForm form, DataOutput out) throws IOException {
+        Map<String, String> fields = form.fields();
+        boolean named = !form.isOnlyPrefixed();
+        if (named) {
+            out.writeUTF("");
+            out.writeByte(fields.size());
+        }
+        for (Map.Entry<String, String> field : fields.entrySet()) {
+            if (named) {
+                out.writeUTF(field.getKey());
+            }
+            out.writeUTF(field.getValue());
+        }
+    }
+
+    private static TextForm readTextForm(DataInput in) throws IOException {
+        String format = in.readUTF();
+        if (!format.isEmpty()) {
+            return TextForm.prefixed(Format.valueOf(format), in.readUTF());
+        }
+        Map<String, String> fields = new HashMap<>();
+        for (int left = in.readUnsignedByte(); left > 0; left--) {
+            fields.put(in.readUTF(), in.readUTF());
+        }
+        return TextForm.read(fields);
     }
 
     private static int crc(byte[] bytes, int length) {

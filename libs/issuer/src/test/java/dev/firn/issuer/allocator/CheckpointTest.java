@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.firn.model.encoding.Format;
 import dev.firn.model.encoding.PublicForm;
 import dev.firn.model.encoding.ScrambleKey;
+import dev.firn.model.encoding.Template;
+import dev.firn.model.encoding.TextForm;
 import dev.firn.model.protocol.Range;
 import dev.firn.model.protocol.Window;
 import dev.firn.model.protocol.WorkerGrant;
@@ -46,6 +48,14 @@ class CheckpointTest {
 
     /** Magic, version, resource, boot ID, token. */
     private static final String HEADER = "4649524e %08x 000b73686f702f6f7264657273 000162 000174";
+
+    @Test
+    void aTemplateSurvivesARestart() {
+        TextForm text = new TextForm(Format.Base32, new Template("a{number}b"), 5, true);
+        Checkpoint checkpoint = holding(RangeIssuer.unused(new PublicForm(text, Optional.empty())));
+
+        assertThat(Checkpoint.decode(checkpoint.encode())).contains(checkpoint);
+    }
 
     /** A sidecar may be upgraded in place, and must then read what the old one wrote. */
     @Test

@@ -9,7 +9,7 @@ import javax.crypto.spec.SecretKeySpec;
 /**
  * Scrambles IDs by FF1, the format-preserving cipher of NIST SP 800-38G, in radix 2 with no tweak, over the fewest bits
  * that hold the range. A result outside the range is enciphered again until it is inside, so distinct IDs stay
- * distinct. Not thread-safe.
+ * distinct. Its methods are synchronized, since they share one cipher and its buffers.
  */
 final class Ff1Permutation {
     private static final int ROUNDS = 10;
@@ -48,7 +48,7 @@ final class Ff1Permutation {
         return number >= min && number - min <= highestOffset;
     }
 
-    long forward(long number) {
+    synchronized long forward(long number) {
         long offset = offset(number);
         do {
             long left = offset >>> rightBits;
@@ -63,7 +63,7 @@ final class Ff1Permutation {
         return min + offset;
     }
 
-    long backward(long number) {
+    synchronized long backward(long number) {
         long offset = offset(number);
         do {
             long left = offset >>> rightBits;

@@ -4,15 +4,19 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns raw IDs into public ones, and back: it scrambles the number if there is a key, writes it in the {@link Format},
- * and adds the prefix. Not thread-safe.
+ * Turns raw IDs into public ones, and back: it scrambles the number if there is a key, and writes it in the
+ * {@link TextForm}. Thread-safe.
  */
 public final class IdCodec {
     private final PublicForm form;
+    private final TextCodec text;
+    private final boolean isNumber;
     private final @Nullable Ff1Permutation permutation;
 
     public IdCodec(PublicForm form) {
         this.form = form;
+        this.text = new TextCodec(form.text());
+        this.isNumber = form.text().equals(TextForm.PLAIN);
         this.permutation = form.scramble().map(Ff1Permutation::new).orElse(null);
     }
 
@@ -20,9 +24,14 @@ public final class IdCodec {
         return form;
     }
 
+    /** Whether a public ID is a plain decimal number, as some protocols need. A padded one is text. */
+    public boolean isNumber() {
+        return isNumber;
+    }
+
     /** Whether the raw ID can be encoded, which is true of every ID that the resource issues. */
     public boolean covers(long raw) {
-        return permutation == null ? raw > 0 : permutation.covers(raw);
+        return permutation == null ? text.covers(raw) : permutation.covers(raw);
     }
 
     /** Returns the number that the public ID spells, which is the raw ID itself if there is no key. */
@@ -31,14 +40,12 @@ public final class IdCodec {
     }
 
     public String encode(long raw) {
-        return form.prefix() + form.format().write(scramble(raw));
+        return isNumber ? Long.toString(scramble(raw)) : text.write(scramble(raw));
     }
 
     /** Returns the raw ID, or empty if no public ID looks like this text. */
-    public OptionalLong decode(String text) {
-        OptionalLong number = text.startsWith(form.prefix())
-                ? form.format().read(text.substring(form.prefix().length()))
-                : OptionalLong.empty();
+    public OptionalLong decode(String publicId) {
+        OptionalLong number = text.read(publicId);
         if (number.isEmpty() || !covers(number.getAsLong())) {
             return OptionalLong.empty();
         }

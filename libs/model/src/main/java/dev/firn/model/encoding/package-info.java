@@ -1,6 +1,6 @@
 /**
  * Turns the raw 64-bit IDs that Firn issues into the public form that callers get: optionally scrambled, then written
- * in a format, after a prefix. A new way to write IDs is a new constant of {@link dev.firn.model.encoding.Format}.
+ * in a format, within a template. A new way to write IDs is a new constant of {@link dev.firn.model.encoding.Format}.
  *
  * <p>Start at {@link dev.firn.model.encoding.IdCodec}.
  */

@@ -2,9 +2,9 @@ package dev.firn.model.protocol;
 
 import dev.firn.model.Bindings;
 import dev.firn.model.ResourceKey;
-import dev.firn.model.encoding.Format;
 import dev.firn.model.encoding.PublicForm;
 import dev.firn.model.encoding.ScrambleKey;
+import dev.firn.model.encoding.TextForm;
 import dev.firn.model.settings.ClockSettings;
 import dev.firn.model.settings.Layout;
 import dev.firn.model.settings.Period;
@@ -269,9 +269,8 @@ public final class WireFormat {
     }
 
     private static void writeForm(PublicForm form, Fields out) {
-        out.put("format", form.format())
-                .put("prefix", form.prefix())
-                .put("scrambled", form.scramble().isPresent());
+        out.values.putAll(form.text().fields());
+        out.put("scrambled", form.scramble().isPresent());
         form.scramble()
                 .ifPresent(key -> out.put("scrambleKey", key.aesHex())
                         .put("scrambleMin", key.min())
@@ -280,8 +279,7 @@ public final class WireFormat {
 
     private static PublicForm readForm(Fields in) {
         return new PublicForm(
-                Format.valueOf(in.text("format")),
-                in.text("prefix"),
+                TextForm.read(in.values),
                 in.flag("scrambled")
                         ? Optional.of(new ScrambleKey(
                                 in.text("scrambleKey"), in.number("scrambleMin"), in.number("scrambleMax")))

@@ -1,5 +1,8 @@
 package dev.firn.model.settings;
 
+import dev.firn.model.encoding.TextForm;
+import java.util.Optional;
+
 /**
  * A generator's settings.
  *
@@ -41,6 +44,10 @@ public record GeneratorSettings(
                 "spec.leaseDuration", leaseDurationMs, 10 * Durations.SECOND_MS, MAX_LEASE_DURATION_MS);
         common.cluster().of(workers);
         common.encoding().requireScramblable(above + 1);
+        common.encoding().requireSuits(Optional.empty());
+        if (layout.maxId() > common.encoding().highestId()) {
+            throw new InvalidSpecException("spec.encoding.width", EncodingSettings.LAYOUT_REMEDY);
+        }
     }
 
     /** The workerIds that this cluster may lease. */
@@ -57,6 +64,11 @@ public record GeneratorSettings(
     @Override
     public Kind kind() {
         return Kind.IdGenerator;
+    }
+
+    @Override
+    public TextForm textForm() {
+        return common.encoding().textForm(Optional.empty());
     }
 
     @Override

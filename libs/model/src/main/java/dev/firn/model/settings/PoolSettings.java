@@ -1,5 +1,6 @@
 package dev.firn.model.settings;
 
+import dev.firn.model.encoding.TextForm;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -47,6 +48,11 @@ public record PoolSettings(
 
     public PoolSettings {
         InvalidSpecException.requireWithin("spec.max", max, 1, Long.MAX_VALUE);
+        common.encoding().requireSuits(period);
+        if (Math.max(max, start.orElse(1)) > common.encoding().highestId()) {
+            throw new InvalidSpecException(
+                    max > common.encoding().highestId() ? "spec.max" : "spec.start", EncodingSettings.MAX_REMEDY);
+        }
         InvalidSpecException.requireWithin("spec.start", start.orElse(1), 1, max);
         InvalidSpecException.requireWithin("spec.maxRate", maxRate, 1, 1_000_000_000);
         InvalidSpecException.requireWithin("spec.step.max", stepMax, 1, 1_000_000_000_000L);
@@ -100,6 +106,11 @@ public record PoolSettings(
     @Override
     public Kind kind() {
         return Kind.SegmentPool;
+    }
+
+    @Override
+    public TextForm textForm() {
+        return common.encoding().textForm(period);
     }
 
     @Override

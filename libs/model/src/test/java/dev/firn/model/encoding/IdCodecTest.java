@@ -69,7 +69,7 @@ class IdCodecTest {
         assertThat(LongStream.generate(() -> random.nextLong() >>> (1 + random.nextInt(63)))
                         .limit(5_000)
                         .sorted()
-                        .mapToObj(format::write)
+                        .mapToObj(new IdCodec(new PublicForm(format, "", Optional.empty()))::encode)
                         .toList())
                 .isSorted();
     }

@@ -1,6 +1,7 @@
 package dev.firn.model.testing;
 
 import dev.firn.model.ResourceKey;
+import dev.firn.model.encoding.Format;
 import dev.firn.model.settings.ClockSettings;
 import dev.firn.model.settings.ClusterShare;
 import dev.firn.model.settings.CommonSettings;
@@ -14,6 +15,7 @@ import dev.firn.model.settings.WorkerRange;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 
 /** Settings that differ from the defaults in one or two ways. */
@@ -63,6 +65,17 @@ public final class Specs {
 
     public static CommonSettings common(ClusterShare share) {
         return new CommonSettings(List.of(), List.of(), CommonSettings.DEFAULT.encoding(), share);
+    }
+
+    /** An unscrambled encoding. A width of 0 and an empty template stand for none. */
+    public static EncodingSettings encoding(Format format, int width, String template, boolean checkCharacter) {
+        return new EncodingSettings(
+                format,
+                "",
+                width == 0 ? OptionalInt.empty() : OptionalInt.of(width),
+                Optional.of(template).filter(it -> !it.isEmpty()),
+                checkCharacter,
+                Optional.empty());
     }
 
     public static Settings encoded(EncodingSettings encoding, Settings settings) {
