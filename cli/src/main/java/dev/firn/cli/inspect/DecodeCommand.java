@@ -9,6 +9,9 @@ import dev.firn.model.encoding.PublicForm;
 import dev.firn.model.settings.ClusterShare;
 import dev.firn.model.settings.GeneratorSettings;
 import dev.firn.model.settings.Layout;
+import dev.firn.model.settings.Period;
+import java.time.LocalDate;
+import java.time.YearMonth;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -23,11 +26,20 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "decode",
         description = "Show when and where an ID was issued.",
-        footer = {"", "  firn decode 132036765849512735 -n shop", "  firn decode 1256557484213448722 --preset Leaf"})
+        footer = {
+            "",
+            "  firn decode 132036765849512735 -n shop",
+            "  firn decode ORD-20270101-000123 -n shop",
+            "  firn decode 1256557484213448722 --preset Leaf"
+        })
 public final class DecodeCommand implements Runnable {
     /** The command's result. The pod is known only while the workerId's Lease still names it. */
     record Decoded(
+            @Nullable String resource,
             String id,
+            @Nullable String period,
+            @Nullable String timeZone,
+            @Nullable Long number,
             @Nullable String time,
             @Nullable Integer cluster,
             @Nullable Integer worker,
@@ -48,13 +60,19 @@ public final class DecodeCommand implements Runnable {
 
     @Override
     public void run() {
-        Decoded decoded = resourceOptions.withSelected(selected ->
-                decode(selected, raw ? PublicForm.PLAIN : selected.form().get(), text.strip()));
+        Decoded decoded = resourceOptions.withSelected(
+                candidates -> ResourceChoice.byId(candidates, text.strip(), raw),
+                selected -> decode(
+                        selected, raw ? PublicForm.PLAIN : selected.form().get(), text.strip()));
         output.print(decoded, () -> {
             List<List<String>> rows = new ArrayList<>();
             BiConsumer<String, @Nullable Object> add = (label, value) ->
                     Optional.ofNullable(value).ifPresent(it -> rows.add(List.of(label, it.toString())));
+            add.accept("Resource:", decoded.resource);
             add.accept("Raw ID:", decoded.id);
+            add.accept("Period:", decoded.period);
+            add.accept("Time zone:", decoded.timeZone);
+            add.accept("Number:", decoded.number);
             add.accept("Time:", decoded.time);
             add.accept("Cluster:", decoded.cluster);
             add.accept("Worker:", decoded.worker);
@@ -66,7 +84,7 @@ public final class DecodeCommand implements Runnable {
 
     static Decoded decode(ResourceOptions.Selected selected, PublicForm form, String text) {
         long id = new IdCodec(form).decode(text).orElse(0);
-        if (id < 1 || id > selected.settings().maxId()) {
+        if (!selected.settings().isId(id)) {
             throw new UserException(
                     "ID is \"%s\", but these IDs are %s, up to %d: check which resource it came from, or add --raw"
                             .formatted(
@@ -74,8 +92,32 @@ public final class DecodeCommand implements Runnable {
                                     form.text().describe(),
                                     selected.settings().maxId()));
         }
+        if (selected.settings().period().isPresent()) {
+            Period period = selected.settings().period().get();
+            return new Decoded(
+                    selected.inferredName(),
+                    Long.toString(id),
+                    nameOf(period, period.keyOf(id)),
+                    period.timeZone().getId(),
+                    period.numberOf(id),
+                    null,
+                    null,
+                    null,
+                    null,
+                    null);
+        }
         if (!(selected.settings() instanceof GeneratorSettings generator)) {
-            return new Decoded(Long.toString(id), null, (int) (id % selected.clusterCount()), null, null, null);
+            return new Decoded(
+                    selected.inferredName(),
+                    Long.toString(id),
+                    null,
+                    null,
+                    null,
+                    null,
+                    (int) (id % selected.clusterCount()),
+                    null,
+                    null,
+                    null);
         }
         Layout.Parts parts = generator.layout().decode(id).orElseThrow();
         long timeMs = parts.time().toEpochMilli();
@@ -97,6 +139,24 @@ public final class DecodeCommand implements Runnable {
                 .findFirst()
                 .orElse(null);
         return new Decoded(
-                Long.toString(id), parts.time().toString(), cluster, parts.workerId(), parts.sequence(), pod);
+                selected.inferredName(),
+                Long.toString(id),
+                null,
+                null,
+                null,
+                parts.time().toString(),
+                cluster,
+                parts.workerId(),
+                parts.sequence(),
+                pod);
+    }
+
+    private static String nameOf(Period period, long key) {
+        LocalDate day = period.firstDay(key);
+        return switch (period.unit()) {
+            case Day -> day.toString();
+            case Month -> YearMonth.from(day).toString();
+            case Year -> Integer.toString(day.getYear());
+        };
     }
 }

@@ -16,7 +16,6 @@ import dev.firn.model.protocol.RefusedException;
 import dev.firn.model.settings.ClusterShare;
 import dev.firn.model.settings.GeneratorSettings;
 import dev.firn.model.settings.InvalidSpecException;
-import dev.firn.model.settings.Kind;
 import dev.firn.model.settings.Layout;
 import dev.firn.model.settings.Preset;
 import dev.firn.model.settings.Settings;
@@ -39,7 +38,7 @@ final class ResourceOptions {
     @Option(
             names = {"-r", "--resource"},
             paramLabel = "NAME",
-            description = "Default: the only IdGenerator there is.")
+            description = "Default: the one resource that fits.")
     private @Nullable String name;
 
     @Option(
@@ -72,14 +71,18 @@ final class ResourceOptions {
     /**
      * The selected resource. The form and the Leases are read only on demand, since each takes rights that the user may
      * lack.
+     *
+     * @param inferredName the resource, if it was one of several and the user did not name it
      */
     record Selected(
+            @Nullable String inferredName,
             Settings settings,
             int clusterCount,
             Supplier<PublicForm> form,
             Supplier<List<Stored<WorkerLease>>> leases) {}
 
-    <T> T withSelected(Function<Selected, T> use) {
+    /** Runs {@code use} on the selected resource. Without {@code --resource}, {@code unnamed} picks among those that there are. */
+    <T> T withSelected(Function<Map<ResourceKey, Settings>, ResourceKey> unnamed, Function<Selected, T> use) {
         if (epoch != null && preset == null) {
             throw new UserException("--epoch needs --preset: add one, or leave it out");
         }
@@ -89,7 +92,8 @@ final class ResourceOptions {
         try {
             ClusterShare offline = new ClusterShare(0, clusterCount, false);
             if (preset != null) {
-                return use.apply(new Selected(ofPreset(preset), offline.count(), () -> PublicForm.PLAIN, List::of));
+                return use.apply(
+                        new Selected(null, ofPreset(preset), offline.count(), () -> PublicForm.PLAIN, List::of));
             }
             if (!files.isEmpty()) {
                 Catalog catalog = ManifestLoader.load(files);
@@ -98,14 +102,15 @@ final class ResourceOptions {
                         .removeIf(key -> !cluster.givenNamespace()
                                 .orElse(key.namespace())
                                 .equals(key.namespace()));
-                Map.Entry<ResourceKey, Settings> chosen = choose(declared);
+                Map.Entry<ResourceKey, Settings> chosen = choose(declared, unnamed);
                 return use.apply(new Selected(
+                        ifInferred(chosen.getKey(), declared),
                         chosen.getValue(),
                         offline.count(),
                         () -> PublicForms.resolve(chosen.getKey(), chosen.getValue(), catalog),
                         List::of));
             }
-            return inCluster(use);
+            return inCluster(unnamed, use);
         } catch (InvalidSpecException invalid) {
             throw new UserException(invalid.getMessage());
         } catch (RefusedException refused) {
@@ -117,7 +122,7 @@ final class ResourceOptions {
      * Takes the settings from the ledger. IDs were issued under those, even if the spec has since changed or been
      * deleted.
      */
-    private <T> T inCluster(Function<Selected, T> use) {
+    private <T> T inCluster(Function<Map<ResourceKey, Settings>, ResourceKey> unnamed, Function<Selected, T> use) {
         try (KubernetesClient client = openOrSuggestOffline()) {
             ClusterInventory inventory = new ClusterInventory(client, Optional.of(cluster.namespace(client)));
             Map<ResourceKey, Settings> candidates = new LinkedHashMap<>();
@@ -126,9 +131,10 @@ final class ResourceOptions {
                     candidates.put(key, ledger.stored().value().allocation().settings());
                 }
             });
-            Map.Entry<ResourceKey, Settings> chosen = choose(candidates);
+            Map.Entry<ResourceKey, Settings> chosen = choose(candidates, unnamed);
             Settings settings = chosen.getValue();
             return use.apply(new Selected(
+                    ifInferred(chosen.getKey(), candidates),
                     settings,
                     settings.common().cluster().count(),
                     () -> PublicForms.resolve(chosen.getKey(), settings, new SecretValues(client)),
@@ -144,18 +150,14 @@ final class ResourceOptions {
         }
     }
 
-    private Map.Entry<ResourceKey, Settings> choose(Map<ResourceKey, Settings> candidates) {
-        List<Map.Entry<ResourceKey, Settings>> matches = candidates.entrySet().stream()
-                .filter(it -> name == null
-                        ? it.getValue().kind() == Kind.IdGenerator
-                        : it.getKey().name().equals(name)
-                                || it.getValue().common().aliases().contains(name))
-                .toList();
-        if (matches.size() != 1) {
-            throw new UserException("%d of the resources %s fit: choose one with --resource and -n"
-                    .formatted(matches.size(), candidates.keySet()));
-        }
-        return matches.get(0);
+    private Map.Entry<ResourceKey, Settings> choose(
+            Map<ResourceKey, Settings> candidates, Function<Map<ResourceKey, Settings>, ResourceKey> unnamed) {
+        ResourceKey key = name == null ? unnamed.apply(candidates) : ResourceChoice.byName(candidates, name);
+        return Map.entry(key, ResourceChoice.settingsOf(key, candidates));
+    }
+
+    private @Nullable String ifInferred(ResourceKey key, Map<ResourceKey, Settings> candidates) {
+        return name == null && candidates.size() > 1 ? key.toString() : null;
     }
 
     private GeneratorSettings ofPreset(Preset chosen) {

@@ -22,12 +22,17 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class OfflineTest {
+    private static final String DATED =
+            "SegmentPool orders {period: {unit: Day, timeZone: Asia/Shanghai}, encoding: {template: 'ORD-{yyyy}{MM}{dd}-{number}'}}";
+
     @TempDir
     Path dir;
 
@@ -91,6 +96,56 @@ class OfflineTest {
     }
 
     @Test
+    void decodeFindsTheResourceThatFits() throws IOException {
+        String all = manifest(
+                "IdGenerator events {}",
+                "SegmentPool counter {start: 1}",
+                "SegmentPool web {start: 1, encoding: {prefix: WEB, width: 5, checkCharacter: true}}",
+                "SegmentPool bills {period: {unit: Month, timeZone: UTC}}",
+                DATED);
+
+        assertThat(Run.of("decode", "ORD-20270101-000123", "-f", all).output())
+                .isEqualToIgnoringWhitespace(
+                        "Resource: default/orders Raw ID: 20270101000123 Period: 2027-01-01 Time zone: Asia/Shanghai Number: 123");
+        assertThat(Run.of("decode", "WEB123451", "-f", all).output()).contains("default/web", "12345");
+        assertThat(Run.of("decode", "WEB213451", "-f", all).failure())
+                .contains("fits no resource", "default/web: WEB{number}");
+        assertThat(Run.of("decode", "132036765849512735", "-f", all).output()).contains("default/events");
+        assertThat(Run.of("decode", "202702000007", "-f", all).failure())
+                .contains("2 of the resources", "events", "bills");
+        assertThat(Run.of("decode", "202702000007", "-f", all, "-r", "bills").output())
+                .containsIgnoringWhitespaces("Period: 2027-02 Time zone: UTC Number: 7");
+        assertThat(Run.of("decode", "202713000007", "-f", all, "-r", "bills").failure())
+                .contains("check which resource");
+        assertThat(Run.of("decode", "7", "-f", manifest("SegmentPool lone {start: 1}"))
+                        .output())
+                .containsIgnoringWhitespaces("Raw ID: 7");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        --from=2027-01-01                                        | 20270101000001 AND 20270101999999
+        --from=2027-01-31 --to=2027-02-02                        | 20270131000001 AND 20270201999999
+        --from=2027-01-01 --time-zone=UTC                        | 20270101000001 AND 20270102999999
+        --from=2027-01-01T23:00 --to=2027-01-01T16:00Z           | 20270101000001 AND 20270101999999
+        """)
+    void aDatedRangeHasEveryPeriodThatTheSpanTouches(String span, String bounds) throws IOException {
+        assertThat(Run.of(Stream.concat(Stream.of("range", "-f", manifest(DATED)), Stream.of(span.split(" ", -1)))
+                                .toArray(String[]::new))
+                        .output()
+                        .strip())
+                .isEqualTo("id BETWEEN " + bounds);
+    }
+
+    @Test
+    void aDateIsADayOfItsTimeZoneEvenIfTheClocksChange() {
+        assertThat(Run.of("range", "--from=2027-03-28", "--time-zone=Europe/Berlin", "--preset=Default")
+                        .output())
+                .isEqualTo(Run.of("range", "--from=2027-03-27T23:00Z", "--to=2027-03-28T22:00Z", "--preset=Default")
+                        .output());
+    }
+
+    @Test
     void spansThatMeetShareNoIdAndMissNone() {
         Random random = new Random(1);
         for (Preset preset : Preset.values()) {
@@ -126,6 +181,8 @@ class OfflineTest {
             decode 9007199254740992 --preset JsSafe                              | check which resource it came from
             decode 1 --preset Default --cluster-count 0                          | cluster.count is 0
             decode 1 --epoch 2020-01-01T00:00Z                                   | --epoch needs --preset
+            range --from 2027-01-01 --time-zone Asia/Shangai --preset Default    | --time-zone is "Asia/Shangai"
+            range --from 2027-01-01T00:00Z --preset Default                      | --to is missing
             range --from 2027-01-01 --to 2027-01-02 --preset Default             | give a time with its zone
             range --from 2027-01-02T00:00Z --to 2027-01-01T00:00Z --preset Leaf  | give a span, in that order
             """)
@@ -155,5 +212,16 @@ class OfflineTest {
         ResourceUsage usage = ResourceUsage.of(pool, Optional.of(ledger), List.of(), pod -> null, nowMs);
         assertThat(List.of(usage.usedPercent(), usage.runsOutAt(), usage.runsOutAtMaxRate(), usage.reason()))
                 .containsExactly(25.0, "2027-02-10T00:00:00Z", "2027-01-11T08:20:00Z", "NoStatus");
+    }
+
+    /** Writes resources, each given as its kind, name and spec. */
+    private String manifest(String... resources) throws IOException {
+        return Files.writeString(
+                        dir.resolve("ids.yaml"),
+                        Stream.of(resources)
+                                .map(it -> "{apiVersion: firn.dev/v1alpha1, kind: %s, metadata: {name: %s}, spec: %s}"
+                                        .formatted((Object[]) it.split(" ", 3)))
+                                .collect(Collectors.joining("\n---\n")))
+                .toString();
     }
 }

@@ -68,7 +68,7 @@ public record GeneratorSettings(
 
     @Override
     public TextForm textForm() {
-        return common.encoding().textForm(Optional.empty());
+        return common.encoding().textForm(period());
     }
 
     @Override

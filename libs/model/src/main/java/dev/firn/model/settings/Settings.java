@@ -1,6 +1,7 @@
 package dev.firn.model.settings;
 
 import dev.firn.model.encoding.TextForm;
+import java.util.Optional;
 
 /** The settings of a generator or a pool: everything from the spec that a grant depends on. */
 public sealed interface Settings permits GeneratorSettings, PoolSettings {
@@ -10,6 +11,18 @@ public sealed interface Settings permits GeneratorSettings, PoolSettings {
 
     /** How the resource's IDs are written, after any scrambling. */
     TextForm textForm();
+
+    /** The period of a dated pool. */
+    default Optional<Period> period() {
+        return Optional.empty();
+    }
+
+    /** Whether the number has the shape of one of the resource's raw IDs. It need not have been issued. */
+    default boolean isId(long number) {
+        return number > 0
+                && number <= maxId()
+                && period().map(it -> it.isId(number)).orElse(true);
+    }
 
     /** The highest raw ID that the resource can issue. */
     long maxId();
