@@ -1,5 +1,8 @@
 package dev.firn.bench;
 
+import static dev.firn.bench.DrawLoops.drawing;
+import static dev.firn.bench.DrawLoops.rate;
+
 import dev.firn.bench.DrawLoops.Burst;
 import dev.firn.bench.Rounds.Contender;
 import dev.firn.client.Firn;
@@ -99,14 +102,6 @@ final class ClientBenchmark implements Benchmark {
                         "ms",
                         (double) Math.max(leadsMs.getMax(), -leadsMs.getMin()),
                         Target.atMost((double) MAX_LEAD_MS)));
-    }
-
-    private static Contender<Double> drawing(Burst burst, int threads) {
-        return new Contender<>(span -> DrawLoops.millionsPerS(burst, threads, span));
-    }
-
-    private static Series rate(Contender<Double> contender) {
-        return contender.series(Double::doubleValue);
     }
 
     private record Peer(Contender<Double> small, Contender<Double> large) {

@@ -1,5 +1,6 @@
 package dev.firn.bench;
 
+import dev.firn.bench.Rounds.Contender;
 import dev.firn.client.Ids;
 import java.time.Duration;
 import java.util.List;
@@ -7,6 +8,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.Stream;
 import me.ahoo.cosid.segment.SegmentChainId;
+import me.ahoo.cosid.segment.StringSegmentId;
 
 /**
  * Draws IDs on several threads as fast as possible. Each kind of source has its own copy of the loop, so that the JIT
@@ -19,7 +21,7 @@ final class DrawLoops {
      */
     static final int BURST_IDS = 2_048;
 
-    /** Draws {@link #BURST_IDS} IDs above the given one, and returns the last. */
+    /** Draws {@link #BURST_IDS} IDs above the given one, and returns the last. Strings are compared only within a burst. */
     interface Burst extends LongUnaryOperator {}
 
     private DrawLoops() {}
@@ -51,6 +53,34 @@ final class DrawLoops {
         };
     }
 
+    static Burst ofStrings(Ids ids) {
+        return last -> {
+            String previous = "";
+            for (int i = 0; i < BURST_IDS; i++) {
+                previous = above(previous, ids.nextString());
+            }
+            return last;
+        };
+    }
+
+    static Burst ofStrings(StringSegmentId generator) {
+        return last -> {
+            String previous = "";
+            for (int i = 0; i < BURST_IDS; i++) {
+                previous = above(previous, generator.generateAsString());
+            }
+            return last;
+        };
+    }
+
+    static Contender<Double> drawing(Burst burst, int threads) {
+        return new Contender<>(span -> millionsPerS(burst, threads, span));
+    }
+
+    static Series rate(Contender<Double> contender) {
+        return contender.series(Double::doubleValue);
+    }
+
     /** Returns the rate of all the threads together. */
     static double millionsPerS(Burst burst, int threads, Duration span) {
         long startNs = System.nanoTime();
@@ -72,6 +102,13 @@ final class DrawLoops {
 
     static long above(long last, long id) {
         if (id <= last) {
+            throw new IllegalStateException(id + " came after " + last);
+        }
+        return id;
+    }
+
+    private static String above(String last, String id) {
+        if (id.compareTo(last) <= 0) {
             throw new IllegalStateException(id + " came after " + last);
         }
         return id;

@@ -17,6 +17,7 @@ public final class Main {
     private static Map<String, Benchmark> groups() {
         Map<String, Benchmark> groups = new LinkedHashMap<>();
         groups.put("client", new ClientBenchmark());
+        groups.put("forms", new FormattingBenchmark());
         groups.put("server", new ServerBenchmark());
         groups.put("gateway", new GatewayBenchmark());
         groups.put("switches", new RangeSwitchBenchmark());
