@@ -34,6 +34,7 @@ paths:
           in: header
           description: A scrambled resource answers 400 unless this is true, since its raw IDs collide with its scrambled ones.
           schema: {type: boolean, default: false}
+        - $ref: "#/components/parameters/ordering"
       responses:
         "200":
           description: >-
@@ -52,7 +53,10 @@ paths:
     get:
       operationId: drawPairs
       summary: Draw IDs in both forms, for a client-side buffer of scrambled ones
-      parameters: [{$ref: "#/components/parameters/name"}, {$ref: "#/components/parameters/count"}]
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/count"
+        - $ref: "#/components/parameters/ordering"
       responses:
         "200":
           description: >-
@@ -164,6 +168,11 @@ components:
       name: count
       in: query
       schema: {type: integer, minimum: 1, maximum: 100000}
+    ordering:
+      name: Firn-Ordering
+      in: header
+      description: A promise to keep no ID for later calls. A pool with global order answers 400 without it.
+      schema: {enum: [Global]}
   responses:
     Ids:
       description: As text, one ID with no newline or, with count, one on each line. JSON if the Accept header names it.
@@ -260,6 +269,7 @@ components:
               ready: {type: boolean}
               idsPerSecond: {type: number}
               problem: {$ref: "#/components/schemas/Problem"}
+              ordering: {enum: [Issuing, Forwarding, Waiting]}
               worker: {type: integer}
               floor: {type: string, format: date-time}
               ceiling: {type: string, format: date-time}

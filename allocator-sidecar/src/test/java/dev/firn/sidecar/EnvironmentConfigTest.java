@@ -20,6 +20,8 @@ class EnvironmentConfigTest {
             "orders=shop/orders",
             "FIRN_OPERATOR_URL",
             "https://firn-operator.firn.svc:443",
+            "FIRN_KEYS",
+            "keys.yaml",
             "FIRN_RELAY_ADDRESS",
             "127.0.0.1"));
     private final EnvironmentConfig environment = new EnvironmentConfig(variables);
@@ -61,6 +63,9 @@ class EnvironmentConfigTest {
         "FIRN_RELAY_ADDRESS,node",
         "FIRN_RELAY_PORT,-1",
         "FIRN_CHRONY_PORT,65536",
+        "FIRN_KEYS,''",
+        "FIRN_DRAIN_SECONDS,26",
+        "FIRN_SHOW_NAMES,yes",
         "FIRN_OPERATOR_URL,''",
         "FIRN_OPERATOR_URL,http://operator",
         "FIRN_OPERATOR_URL,https://a b",
@@ -73,6 +78,7 @@ class EnvironmentConfigTest {
 
         assertThatThrownBy(() -> {
                     environment.sidecar();
+                    environment.gateway();
                     environment.relay();
                     environment.operator();
                 })

@@ -8,12 +8,16 @@ import dev.firn.model.protocol.Request;
 import dev.firn.sidecar.testing.Answer;
 import dev.firn.sidecar.testing.Connection;
 import dev.firn.sidecar.testing.RedisCaller;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisURI;
 import java.io.IOException;
+import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import redis.clients.jedis.Jedis;
 
 class GatewayKeysTest extends GatewayFixture {
     private static final String WRONG = "a-secret-that-no-key-has";
@@ -55,6 +59,25 @@ class GatewayKeysTest extends GatewayFixture {
                                 getAs(DESK, path.replace("NAME", "tickets")).status())
                         .isEqualTo(200));
         assertThat(getAs(SHOP, "/api/snowflake/get/any").id()).isPositive();
+    }
+
+    @Test
+    void jedisAndLettuceTakeAKeyAsTheirPassword() throws IOException {
+        startGateway(KEYS);
+        String url = "redis://:%s@127.0.0.1:" + (port + 2);
+
+        try (Jedis jedis = new Jedis(URI.create(url.formatted(DESK)));
+                RedisClient lettuce = RedisClient.create()) {
+            assertThat(jedis.incr("tickets")).isEqualTo(1);
+            assertThat(lettuce.connect(RedisURI.create(url.formatted(DESK)))
+                            .sync()
+                            .incr("tickets"))
+                    .isEqualTo(2);
+            assertThatThrownBy(() -> lettuce.connect(RedisURI.create(url.formatted(WRONG))))
+                    .hasStackTraceContaining("InvalidKey");
+            assertThatThrownBy(() -> new Jedis(URI.create(url.formatted(WRONG))).incr("tickets"))
+                    .hasMessageContaining("InvalidKey");
+        }
     }
 
     @Test
