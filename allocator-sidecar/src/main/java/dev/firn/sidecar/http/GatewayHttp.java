@@ -30,10 +30,11 @@ public final class GatewayHttp {
     private static final String BEARER = "Bearer ";
     private static final CharSequence REPLICA_HEADER = HttpHeaders.createOptimized("Firn-Replica");
 
-    /** Vert.x does not show a request's channel, so a connection is found by its two addresses. */
+    /** Vert.x does not show a request's channel, so a connection's first request finds its access by the two addresses. */
     private record Addresses(SocketAddress remote, SocketAddress local) {}
 
-    private final Map<Addresses, KeyAccess> connections = new HashMap<>();
+    private final Map<Addresses, KeyAccess> byAddresses = new HashMap<>();
+    private final Map<HttpConnection, KeyAccess> byConnection = new HashMap<>();
     private final CharSequence replica =
             HttpHeaders.createOptimized(UUID.randomUUID().toString());
     private final KeyRegistry keys;
@@ -64,9 +65,9 @@ public final class GatewayHttp {
                 SocketAddress.inetSocketAddress((InetSocketAddress) channel.remoteAddress()),
                 SocketAddress.inetSocketAddress((InetSocketAddress) channel.localAddress()));
         KeyAccess access = keys.open(channel.remoteAddress(), () -> ConnectionGuard.closeAtOnce(channel));
-        connections.put(addresses, access);
+        byAddresses.put(addresses, access);
         channel.closeFuture().addListener(closed -> {
-            connections.remove(addresses, access);
+            byAddresses.remove(addresses, access);
             access.close();
         });
         ChannelHandler estimator = new RequestHeapEstimator(limit, access::heap);
@@ -75,7 +76,7 @@ public final class GatewayHttp {
 
     private void handle(HttpServerRequest request) {
         HttpConnection connection = request.connection();
-        KeyAccess access = connections.get(new Addresses(connection.remoteAddress(), connection.localAddress()));
+        KeyAccess access = byConnection.computeIfAbsent(connection, this::findAccess);
         if (access == null) {
             return; // The connection closed while this request waited in its pipeline.
         }
@@ -95,6 +96,11 @@ public final class GatewayHttp {
         access.presentKey(secretOf(request, path));
         ids.handle(request, access);
         busyPoll.afterReply();
+    }
+
+    private @Nullable KeyAccess findAccess(HttpConnection connection) {
+        connection.closeHandler(closed -> byConnection.remove(connection));
+        return byAddresses.get(new Addresses(connection.remoteAddress(), connection.localAddress()));
     }
 
     private static @Nullable String secretOf(HttpServerRequest request, String path) {

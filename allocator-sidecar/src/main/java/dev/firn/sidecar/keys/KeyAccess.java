@@ -153,6 +153,7 @@ public final class KeyAccess implements Access {
     @Override
     public void close() {
         closed = true;
+        usage = null;
         keys.forget(this);
     }
 
