@@ -14,7 +14,10 @@ paths:
       operationId: drawIds
       summary: Draw one ID, or a batch, in the resource's public form
       description: It waits up to 5 s. A batch from a pool waits while IDs keep arriving, for up to 60 s.
-      parameters: [{$ref: "#/components/parameters/name"}, {$ref: "#/components/parameters/count"}]
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/count"
+        - $ref: "#/components/parameters/shard"
       responses:
         "200": {$ref: "#/components/responses/Ids"}
         "400": {$ref: "#/components/responses/Problem"}
@@ -30,6 +33,7 @@ paths:
       parameters:
         - $ref: "#/components/parameters/name"
         - $ref: "#/components/parameters/count"
+        - $ref: "#/components/parameters/shard"
         - name: Firn-Raw-Ids
           in: header
           description: A scrambled resource answers 400 unless this is true, since its raw IDs collide with its scrambled ones.
@@ -52,7 +56,10 @@ paths:
     get:
       operationId: drawPairs
       summary: Draw IDs in both forms, for a client-side buffer of scrambled ones
-      parameters: [{$ref: "#/components/parameters/name"}, {$ref: "#/components/parameters/count"}]
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/count"
+        - $ref: "#/components/parameters/shard"
       responses:
         "200":
           description: >-
@@ -164,6 +171,13 @@ components:
       name: count
       in: query
       schema: {type: integer, minimum: 1, maximum: 100000}
+    shard:
+      name: shard
+      in: query
+      description: >-
+        Required for a generator with layout.shardBits, and refused for any other resource. Each raw ID equals this number
+        modulo 2^shardBits. It is a string here because it may be as high as 2^63 - 1.
+      schema: {type: string, pattern: "^[0-9]{1,19}$"}
   responses:
     Ids:
       description: As text, one ID with no newline or, with count, one on each line. JSON if the Accept header names it.
@@ -229,6 +243,7 @@ components:
             timestampBits: {type: integer}
             workerBits: {type: integer}
             sequenceBits: {type: integer}
+            shardBits: {type: integer, description: Left out if the layout has no shards.}
             order: {enum: [WorkerSequence, SequenceWorker]}
     Decoded:
       type: object
@@ -239,6 +254,7 @@ components:
         time: {type: string, format: date-time}
         worker: {type: integer}
         sequence: {type: integer}
+        shard: {type: integer, description: Only if the layout has shardBits.}
     Problem:
       type: object
       required: [reason, detail]

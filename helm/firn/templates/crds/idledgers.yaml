@@ -326,6 +326,13 @@ spec:
                             maximum: 30.0
                             minimum: 1.0
                             type: "integer"
+                          shardBits:
+                            description: "The lowest bits, for a shard that each request\
+                              \ must give. They come out of the preset's sequenceBits\
+                              \ unless that is set. None by default."
+                            maximum: 16.0
+                            minimum: 0.0
+                            type: "integer"
                           tick:
                             description: "The unit of the timestamp, from 1ms to 1s."
                             maxLength: 44
@@ -345,8 +352,8 @@ spec:
                             type: "integer"
                         type: "object"
                         x-kubernetes-validations:
-                        - message: "timestampBits + workerBits + sequenceBits (the\
-                            \ preset's unless set) exceed the 63 bits of a positive\
+                        - message: "timestampBits + workerBits + sequenceBits + shardBits\
+                            \ (the preset's unless set) exceed the 63 bits of a positive\
                             \ ID: lower one of them"
                           rule: "(has(self.timestampBits) ? self.timestampBits : {'Default':\
                             \ 41, 'JsSafe': 41, 'Twitter': 41, 'Leaf': 41, 'MyBatisPlus':\
@@ -360,7 +367,8 @@ spec:
                             \ ? self.sequenceBits : {'Default': 12, 'JsSafe': 6, 'Twitter':\
                             \ 12, 'Leaf': 12, 'MyBatisPlus': 12, 'Sonyflake': 8, 'ShardingSphere':\
                             \ 12, 'CosId': 12, 'UidGenerator': 13}[has(self.preset)\
-                            \ ? self.preset : 'Default']) <= 63"
+                            \ ? self.preset : 'Default']) + (has(self.shardBits) &&\
+                            \ has(self.sequenceBits) ? self.shardBits : 0) <= 63"
                         - fieldPath: ".epoch"
                           message: "is needed, since the epoch of UidGenerator ran\
                             \ out in 2024: give the one that your system uses"
@@ -370,6 +378,16 @@ spec:
                           message: "use 1ms to 1s"
                           rule: "!has(self.tick) || (duration(self.tick) >= duration('1ms')\
                             \ && duration(self.tick) <= duration('1s'))"
+                        - fieldPath: ".shardBits"
+                          message: "leaves none of the preset's sequenceBits: lower\
+                            \ it, or set sequenceBits and take the bits from another\
+                            \ field"
+                          rule: "!has(self.shardBits) || has(self.sequenceBits) ||\
+                            \ self.shardBits < (has(self.sequenceBits) ? self.sequenceBits\
+                            \ : {'Default': 12, 'JsSafe': 6, 'Twitter': 12, 'Leaf':\
+                            \ 12, 'MyBatisPlus': 12, 'Sonyflake': 8, 'ShardingSphere':\
+                            \ 12, 'CosId': 12, 'UidGenerator': 13}[has(self.preset)\
+                            \ ? self.preset : 'Default'])"
                       leaseDuration:
                         default: "10m"
                         description: "How far ahead a workerId is reserved, from 10s\
@@ -451,7 +469,15 @@ spec:
                         \ ? self.layout.sequenceBits : {'Default': 12, 'JsSafe': 6,\
                         \ 'Twitter': 12, 'Leaf': 12, 'MyBatisPlus': 12, 'Sonyflake':\
                         \ 8, 'ShardingSphere': 12, 'CosId': 12, 'UidGenerator': 13}[has(self.layout.preset)\
-                        \ ? self.layout.preset : 'Default']))"
+                        \ ? self.layout.preset : 'Default']) + (has(self.layout.shardBits)\
+                        \ && has(self.layout.sequenceBits) ? self.layout.shardBits\
+                        \ : 0))"
+                    - fieldPath: ".encoding.scramble"
+                      message: "cannot be used with spec.layout.shardBits, since a\
+                        \ scrambled ID is no longer in its shard: remove one of them"
+                      rule: "!has(self.encoding) || !has(self.encoding.scramble) ||\
+                        \ !has(self.layout) || !has(self.layout.shardBits) || self.layout.shardBits\
+                        \ == 0"
                   usedWorkerIds:
                     description: "The workerIds ever granted, as in 0-7,12."
                     pattern: "^([0-9]+(-[0-9]+)?(,[0-9]+(-[0-9]+)?)*)?$"

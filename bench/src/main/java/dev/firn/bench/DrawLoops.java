@@ -44,6 +44,16 @@ final class DrawLoops {
         };
     }
 
+    /** Each ID goes to another shard than the one before. */
+    static Burst ofShards(Ids sharded) {
+        return last -> {
+            for (int i = 0; i < BURST_IDS; i++) {
+                last = above(last, sharded.forShard(i).nextLong());
+            }
+            return last;
+        };
+    }
+
     static Burst of(SegmentChainId chain) {
         return last -> {
             for (int i = 0; i < BURST_IDS; i++) {

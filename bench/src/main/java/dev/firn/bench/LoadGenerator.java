@@ -9,12 +9,17 @@ import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.OptionalLong;
 import org.HdrHistogram.Histogram;
 
 /**
  * Puts load on a server over one connection. It sends {@code depth} requests at a time, and then reads their replies.
  */
-record LoadGenerator(Path socket, Protocol protocol, String name, int depth) {
+record LoadGenerator(Path socket, Protocol protocol, String name, OptionalLong shard, int depth) {
+    LoadGenerator(Path socket, Protocol protocol, String name, int depth) {
+        this(socket, protocol, name, OptionalLong.empty(), depth);
+    }
+
     record Result(long firstId, long lastId, double thousandsPerS, long errors, Histogram latenciesNs) {
         double percentileUs(double percentile) {
             return latenciesNs.getValueAtPercentile(percentile) / 1e3;
@@ -61,7 +66,7 @@ record LoadGenerator(Path socket, Protocol protocol, String name, int depth) {
         private long errors;
 
         Session(SocketChannel channel) {
-            byte[] bytes = protocol.request(name).repeat(depth).getBytes(ISO_8859_1);
+            byte[] bytes = protocol.request(name, shard).repeat(depth).getBytes(ISO_8859_1);
             this.channel = channel;
             this.requests = ByteBuffer.allocateDirect(bytes.length).put(bytes);
         }

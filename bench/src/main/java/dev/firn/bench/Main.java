@@ -20,6 +20,7 @@ public final class Main {
         groups.put("forms", new FormattingBenchmark());
         groups.put("server", new ServerBenchmark());
         groups.put("gateway", new GatewayBenchmark());
+        groups.put("shards", new ShardBenchmark());
         groups.put("switches", new RangeSwitchBenchmark());
         return groups;
     }

@@ -1,11 +1,20 @@
 package dev.firn.bench;
 
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.Collectors;
+
 /** Builds the request for one ID and parses its reply, for each protocol that is measured. */
 enum Protocol {
     REDIS {
         @Override
-        String request(String name) {
-            return "*2\r\n$4\r\nINCR\r\n$" + name.length() + "\r\n" + name + "\r\n";
+        String request(String name, OptionalLong shard) {
+            List<String> words = shard.isEmpty()
+                    ? List.of("INCR", name)
+                    : List.of("INCR", name, "SHARD", Long.toString(shard.getAsLong()));
+            return words.stream()
+                    .map(word -> "$" + word.length() + "\r\n" + word + "\r\n")
+                    .collect(Collectors.joining("", "*" + words.size() + "\r\n", ""));
         }
 
         @Override
@@ -23,8 +32,9 @@ enum Protocol {
         private static final String LENGTH = "content-length: ";
 
         @Override
-        String request(String name) {
-            return "GET /v1/ids/" + name + " HTTP/1.1\r\nHost: firn\r\n\r\n";
+        String request(String name, OptionalLong shard) {
+            return "GET /v1/ids/" + name + (shard.isEmpty() ? "" : "?shard=" + shard.getAsLong())
+                    + " HTTP/1.1\r\nHost: firn\r\n\r\n";
         }
 
         @Override
@@ -49,7 +59,11 @@ enum Protocol {
     static final int INCOMPLETE = -1;
     static final long REFUSED = 0;
 
-    abstract String request(String name);
+    String request(String name) {
+        return request(name, OptionalLong.empty());
+    }
+
+    abstract String request(String name, OptionalLong shard);
 
     /** Returns the end of the reply that begins at {@code start}, or {@link #INCOMPLETE}. */
     abstract int replyEnd(String received, int start);

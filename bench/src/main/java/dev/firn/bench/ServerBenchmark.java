@@ -37,10 +37,14 @@ final class ServerBenchmark implements Benchmark {
 
     /** The load draws snowflakes, since they cost more to make and to write than a pool's IDs. */
     private static Contender<Result> load(Path socket, Protocol protocol, int depth) {
+        return load(new LoadGenerator(socket, protocol, SidecarMain.GENERATOR, depth));
+    }
+
+    static Contender<Result> load(LoadGenerator generator) {
         return new Contender<>(span -> {
-            Result result = new LoadGenerator(socket, protocol, SidecarMain.GENERATOR, depth).unpaced(span);
+            Result result = generator.unpaced(span);
             if (result.errors() > 0) {
-                throw new IllegalStateException(socket + " refused " + result.errors() + " requests");
+                throw new IllegalStateException(generator.socket() + " refused " + result.errors() + " requests");
             }
             return result;
         });

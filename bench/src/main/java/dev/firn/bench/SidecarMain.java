@@ -21,12 +21,17 @@ public final class SidecarMain {
     static final String POOL = "pool";
     static final String GENERATOR = "generator";
     static final String WIDE_GENERATOR = "wide";
+    static final String SHARDED_GENERATOR = "sharded";
     static final String SWITCHING_POOL = "switching";
     static final String STEADY_POOL = "steady";
 
     static final String DATED_POOL = "dated";
     static final String FORMATTED_POOL = "formatted";
     static final Layout WIDE_LAYOUT = new Layout(Layout.DEFAULT.epochMs(), 1, 41, 6, 16, Layout.Order.WorkerSequence);
+    /** This has the sequence of {@link #WIDE_LAYOUT}, so that a comparison shows the cost of shards and not a lower cap. */
+    static final Layout SHARDED_LAYOUT =
+            new Layout(Layout.DEFAULT.epochMs(), 1, 41, 0, 16, 6, Layout.Order.WorkerSequence);
+
     static final PoolSettings FAST_POOL =
             EmbeddedSidecar.pool(PoolSettings.DEFAULT.stepMin(), PoolSettings.DEFAULT.stepMax(), 0);
     static final int DATED_DIGITS = 10;
@@ -43,6 +48,8 @@ public final class SidecarMain {
                 Specs.generator(Layout.DEFAULT),
                 WIDE_GENERATOR,
                 Specs.generator(WIDE_LAYOUT),
+                SHARDED_GENERATOR,
+                Specs.generator(SHARDED_LAYOUT),
                 SWITCHING_POOL,
                 fixedStep(SWITCHING_STEP),
                 STEADY_POOL,

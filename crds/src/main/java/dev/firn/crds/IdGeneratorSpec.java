@@ -46,9 +46,15 @@ import org.jspecify.annotations.Nullable;
         message = Template.DATE_REMEDY)
 @ValidationRule(
         value = EncodingSpec.HAS_NO_WIDTH + " || ${bits of self.encoding} >= (!has(self.layout) ? 63"
-                + " : ${timestampBits of self.layout} + ${workerBits of self.layout} + ${sequenceBits of self.layout})",
+                + " : ${timestampBits of self.layout} + ${workerBits of self.layout} + ${sequenceBits of self.layout}"
+                + " + ${added shardBits of self.layout})",
         fieldPath = ".encoding.width",
         message = EncodingSettings.LAYOUT_REMEDY)
+@ValidationRule(
+        value =
+                "!has(self.encoding) || !has(self.encoding.scramble) || !has(self.layout) || !has(self.layout.shardBits) || self.layout.shardBits == 0",
+        fieldPath = ".encoding.scramble",
+        message = GeneratorSettings.SCRAMBLED_SHARDS_REMEDY)
 public record IdGeneratorSpec(
         @Default("{}")
         @JsonPropertyDescription("How an ID's bits are divided. Frozen once an ID may have been issued.")

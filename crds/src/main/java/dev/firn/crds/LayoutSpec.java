@@ -24,9 +24,11 @@ import org.jspecify.annotations.Nullable;
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @ValidationRule(
-        value = "${timestampBits of self} + ${workerBits of self} + ${sequenceBits of self} <= 63",
-        message = "timestampBits + workerBits + sequenceBits (the preset's unless set) exceed the 63 bits of a"
-                + " positive ID: lower one of them")
+        value = "${timestampBits of self} + ${workerBits of self} + ${sequenceBits of self}"
+                + " + ${added shardBits of self} <= 63",
+        message =
+                "timestampBits + workerBits + sequenceBits + shardBits (the preset's unless set) exceed the 63 bits of a"
+                        + " positive ID: lower one of them")
 @ValidationRule(
         value = "has(self.epoch) || !has(self.preset) || self.preset != 'UidGenerator'",
         fieldPath = ".epoch",
@@ -35,6 +37,10 @@ import org.jspecify.annotations.Nullable;
         value = "!has(self.tick) || (duration(self.tick) >= duration('1ms') && duration(self.tick) <= duration('1s'))",
         fieldPath = ".tick",
         message = "use 1ms to 1s")
+@ValidationRule(
+        value = "!has(self.shardBits) || has(self.sequenceBits) || self.shardBits < ${sequenceBits of self}",
+        fieldPath = ".shardBits",
+        message = LayoutSpec.SHARD_BITS_REMEDY)
 public record LayoutSpec(
         @Default("Default")
         @JsonPropertyDescription(
@@ -66,6 +72,13 @@ public record LayoutSpec(
         @Min(1) @Max(30) @JsonPropertyDescription("Bits for the sequence. They decide a pod's IDs per tick.") @Nullable
         Integer sequenceBits,
 
+        @Min(0)
+        @Max(Layout.MAX_SHARD_BITS)
+        @JsonPropertyDescription(
+                "The lowest bits, for a shard that each request must give. They come out of the preset's sequenceBits unless that is set. None by default.")
+        @Nullable
+        Integer shardBits,
+
         @JsonPropertyDescription("The fields below the timestamp, from high bits to low.")
         Layout.@Nullable Order order) {
 
@@ -81,6 +94,9 @@ public record LayoutSpec(
     static final String EPOCH_REMEDY =
             "is needed, since the epoch of UidGenerator ran out in 2024: give the one that your system uses";
 
+    static final String SHARD_BITS_REMEDY =
+            "leaves none of the preset's sequenceBits: lower it, or set sequenceBits and take the bits from another field";
+
     static LayoutSpec of(Layout layout) {
         return new LayoutSpec(
                 Preset.Default,
@@ -89,6 +105,7 @@ public record LayoutSpec(
                 layout.timestampBits(),
                 layout.workerBits(),
                 layout.sequenceBits(),
+                layout.hasShards() ? layout.shardBits() : null,
                 layout.order());
     }
 
@@ -97,12 +114,18 @@ public record LayoutSpec(
             throw new InvalidSpecException("spec.layout.epoch", EPOCH_REMEDY);
         }
         Layout base = requireNonNullElse(preset, Preset.Default).layout();
+        int shards = requireNonNullElse(shardBits, 0);
+
+        if (sequenceBits == null && shards >= base.sequenceBits()) {
+            throw new InvalidSpecException("spec.layout.shardBits", SHARD_BITS_REMEDY);
+        }
         return new Layout(
                 epoch == null ? base.epochMs() : epochMs(String.valueOf(epoch.getValue())),
                 SpecFields.durationMs("spec.layout.tick", tick, base.tickMs()),
                 requireNonNullElse(timestampBits, base.timestampBits()),
                 requireNonNullElse(workerBits, base.workerBits()),
-                requireNonNullElse(sequenceBits, base.sequenceBits()),
+                requireNonNullElse(sequenceBits, base.sequenceBits() - shards),
+                shards,
                 requireNonNullElse(order, base.order()));
     }
 

@@ -8,6 +8,7 @@ import dev.firn.model.protocol.Refusal;
 import dev.firn.model.protocol.RefusedException;
 import dev.firn.sidecar.net.HeapBudget;
 import java.net.SocketAddress;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +43,7 @@ public interface Access {
 
     void find(String name, Consumer<RequestQueue> onFound, Consumer<Refusal> onRefusal);
 
-    DrawResult.@Nullable Run drawAtOnce(RequestQueue queue, int count);
+    DrawResult.@Nullable Run drawAtOnce(RequestQueue queue, int count, OptionalLong shard);
 
     void submit(RequestQueue queue, int count, Caller caller);
 

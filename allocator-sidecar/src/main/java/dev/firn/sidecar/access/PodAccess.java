@@ -6,6 +6,7 @@ import dev.firn.issuer.queue.Caller;
 import dev.firn.issuer.queue.RequestQueue;
 import dev.firn.model.protocol.Refusal;
 import dev.firn.sidecar.net.HeapBudget;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -38,8 +39,8 @@ public record PodAccess(AllocatorRegistry registry, HeapBudget heap) implements 
     }
 
     @Override
-    public DrawResult.@Nullable Run drawAtOnce(RequestQueue queue, int count) {
-        return queue.drawAtOnce(count);
+    public DrawResult.@Nullable Run drawAtOnce(RequestQueue queue, int count, OptionalLong shard) {
+        return queue.drawAtOnce(count, shard);
     }
 
     @Override

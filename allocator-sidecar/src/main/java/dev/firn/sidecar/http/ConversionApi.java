@@ -39,10 +39,12 @@ final class ConversionApi {
                                                 queue.status().resource(),
                                                 form.text().describe())));
         JsonObject decoded = new JsonObject().put("id", Long.toString(id));
-        parts(queue, id)
-                .ifPresent(parts -> decoded.put("time", parts.time().toString())
-                        .put("worker", parts.workerId())
-                        .put("sequence", parts.sequence()));
+        parts(queue, id).ifPresent(parts -> {
+            decoded.put("time", parts.time().toString())
+                    .put("worker", parts.workerId())
+                    .put("sequence", parts.sequence());
+            parts.shard().ifPresent(shard -> decoded.put("shard", shard));
+        });
         return decoded;
     }
 
@@ -57,13 +59,14 @@ final class ConversionApi {
     }
 
     private static JsonObject describe(Layout layout) {
-        return new JsonObject()
+        JsonObject fields = new JsonObject()
                 .put("epochMs", layout.epochMs())
                 .put("tickMs", layout.tickMs())
                 .put("timestampBits", layout.timestampBits())
                 .put("workerBits", layout.workerBits())
                 .put("sequenceBits", layout.sequenceBits())
                 .put("order", layout.order().name());
+        return layout.hasShards() ? fields.put("shardBits", layout.shardBits()) : fields;
     }
 
     private static Optional<Layout.Parts> parts(RequestQueue queue, long id) {

@@ -7,6 +7,7 @@ import dev.firn.model.protocol.Refusal;
 import dev.firn.model.protocol.RefusedException;
 import dev.firn.sidecar.access.Access;
 import io.vertx.core.http.HttpServerRequest;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 
 /**
@@ -14,7 +15,12 @@ import java.util.function.Consumer;
  *
  * @param onBatch may still refuse, by throwing {@link RefusedException}
  */
-record HttpCaller(HttpServerRequest request, Consumer<Batch> onBatch, Consumer<Refusal> onRefusal) implements Caller {
+record HttpCaller(HttpServerRequest request, OptionalLong shard, Consumer<Batch> onBatch, Consumer<Refusal> onRefusal)
+        implements Caller {
+    HttpCaller(HttpServerRequest request, Consumer<Batch> onBatch, Consumer<Refusal> onRefusal) {
+        this(request, OptionalLong.empty(), onBatch, onRefusal);
+    }
+
     /** Passes the name's queue on, at once if the name is known. {@code use} may refuse, as {@code onBatch} may. */
     void withQueue(Access access, String name, Consumer<RequestQueue> use) {
         access.find(name, queue -> orRefuse(() -> use.accept(queue)), onRefusal);

@@ -13,6 +13,7 @@ import dev.firn.sidecar.access.Access;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.json.JsonObject;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -75,8 +76,7 @@ public final class IdApi {
 
     private void route(HttpServerRequest request, Access access, RequestQueue queue, String rest) {
         if (rest.isEmpty()) {
-            OptionalInt count = Requests.count(request);
-            submit(request, access, queue, count.orElse(1), Requests.format(request, count));
+            submit(request, access, queue, Requests.draw(request));
         } else if (rest.equals("/runs")) {
             Runnable requireConsent = () -> {
                 requireConsentToRawIds(request, queue);
@@ -102,15 +102,19 @@ public final class IdApi {
         }
     }
 
-    private void submit(HttpServerRequest request, Access access, RequestQueue queue, int count, BatchFormat format) {
-        DrawResult.Run one = format == BatchFormat.BARE ? access.drawAtOnce(queue, 1) : null;
+    private void submit(HttpServerRequest request, Access access, RequestQueue queue, Requests.Draw draw) {
+        BatchFormat format = Requests.format(request, draw.count());
+        DrawResult.Run one = format == BatchFormat.BARE ? access.drawAtOnce(queue, 1, draw.shard()) : null;
         if (one != null) {
             Replies.text(request.response(), queue.codec().encode(one.first()));
         } else {
             access.submit(
                     queue,
-                    count,
-                    caller(request, batch -> writer.write(request, access.heap(), BatchText.of(batch, format))));
+                    draw.count().orElse(1),
+                    caller(
+                            request,
+                            draw.shard(),
+                            batch -> writer.write(request, access.heap(), BatchText.of(batch, format))));
         }
     }
 
@@ -124,11 +128,11 @@ public final class IdApi {
             RequestQueue queue,
             Runnable requireConsent,
             Function<Batch, BatchText> text) {
-        int count = Requests.count(request).orElse(1);
+        Requests.Draw draw = Requests.draw(request);
         if (queue.status().holdings().isPresent()) {
             requireConsent.run();
         }
-        access.submitUpTo(queue, count, caller(request, batch -> {
+        access.submitUpTo(queue, draw.count().orElse(1), caller(request, draw.shard(), batch -> {
             requireConsent.run();
             queue.validForMs(batch.ids().nextLong())
                     .ifPresent(leftMs -> request.response().putHeader(VALID_FOR_HEADER, Long.toString(leftMs)));
@@ -182,6 +186,10 @@ public final class IdApi {
     }
 
     private static HttpCaller caller(HttpServerRequest request, Consumer<Batch> onBatch) {
-        return new HttpCaller(request, onBatch, refusal -> Replies.problem(request.response(), refusal));
+        return caller(request, OptionalLong.empty(), onBatch);
+    }
+
+    private static HttpCaller caller(HttpServerRequest request, OptionalLong shard, Consumer<Batch> onBatch) {
+        return new HttpCaller(request, shard, onBatch, refusal -> Replies.problem(request.response(), refusal));
     }
 }

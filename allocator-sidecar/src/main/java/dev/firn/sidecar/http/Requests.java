@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.firn.issuer.queue.Batch;
 import dev.firn.model.protocol.Reason;
 import dev.firn.model.protocol.RefusedException;
+import dev.firn.model.protocol.Shards;
 import dev.firn.sidecar.access.Access;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.vertx.core.MultiMap;
@@ -14,32 +15,59 @@ import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.Locale;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the parts of a request. Whatever is malformed is a {@link RefusedException}. */
 final class Requests {
     private static final String COUNT = "count=";
+    private static final String SHARD = "shard=";
     private static final int MAX_FORM_FIELDS = 1_024;
+
+    /** What the query of a request for IDs asks for. */
+    record Draw(OptionalInt count, OptionalLong shard) {
+        static final Draw ONE = new Draw(OptionalInt.empty(), OptionalLong.empty());
+    }
 
     private Requests() {}
 
-    /**
-     * Reads the {@code count} parameter. Any other is refused, since a misspelt {@code count} would pass for a batch of
-     * one.
-     */
+    /** Reads the query of a request for IDs that come from no resource, and so have no shard. */
     static OptionalInt count(HttpServerRequest request) {
+        return query(request, false).count();
+    }
+
+    /** Reads the query of a request for a resource's IDs. */
+    static Draw draw(HttpServerRequest request) {
+        return query(request, true);
+    }
+
+    /** Any other parameter is refused, since a misspelt {@code count} would pass for a batch of one. So is a repeated one. */
+    private static Draw query(HttpServerRequest request, boolean takesShard) {
         String query = request.query();
         if (query == null || query.isEmpty()) {
-            return OptionalInt.empty();
+            return Draw.ONE;
         }
-        OptionalInt count =
-                query.startsWith(COUNT) ? Batch.parseCount(query.substring(COUNT.length())) : OptionalInt.empty();
-        if (count.isEmpty()) {
-            throw bad("The query is \"%s\". Give only count, a whole number from 1 to %d."
-                    .formatted(withoutLongValues(query), Batch.MAX_IDS));
+        OptionalInt count = OptionalInt.empty();
+        OptionalLong shard = OptionalLong.empty();
+        for (String parameter : query.split("&", -1)) {
+            boolean isValid = false;
+            if (count.isEmpty() && parameter.startsWith(COUNT)) {
+                count = Batch.parseCount(parameter.substring(COUNT.length()));
+                isValid = count.isPresent();
+            } else if (takesShard && shard.isEmpty() && parameter.startsWith(SHARD)) {
+                shard = Shards.parse(parameter.substring(SHARD.length()));
+                isValid = shard.isPresent();
+            }
+            if (!isValid) {
+                throw bad("The query is \"%s\". Give only count, a whole number from 1 to %d%s."
+                        .formatted(
+                                withoutLongValues(query),
+                                Batch.MAX_IDS,
+                                takesShard ? ", and for a resource with shardBits its shard, " + Shards.REMEDY : ""));
+            }
         }
-        return count;
+        return new Draw(count, shard);
     }
 
     static void requireNoQuery(HttpServerRequest request) {

@@ -12,6 +12,7 @@ import dev.firn.model.protocol.RefusedException;
 import dev.firn.sidecar.access.Access;
 import dev.firn.sidecar.net.HeapBudget;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -105,10 +106,10 @@ public final class KeyAccess implements Access {
     }
 
     @Override
-    public DrawResult.@Nullable Run drawAtOnce(RequestQueue queue, int count) {
+    public DrawResult.@Nullable Run drawAtOnce(RequestQueue queue, int count, OptionalLong shard) {
         KeyUsage key = usage;
         int affordable = key == null ? 0 : key.affordableIds(count);
-        DrawResult.Run run = affordable == 0 ? null : queue.drawAtOnce(affordable);
+        DrawResult.Run run = affordable == 0 ? null : queue.drawAtOnce(affordable, shard);
         if (key != null && run != null) {
             key.spend(run.count());
         }

@@ -8,6 +8,7 @@ import dev.firn.model.protocol.Reason;
 import dev.firn.model.protocol.Refusal;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.function.BiConsumer;
 
@@ -86,12 +87,20 @@ final class KeyQueue {
             advance();
         }
 
-        /** The held requests share the refusal, or each would wait in turn only to learn the same. */
+        /** The held requests share the refusal, or each would wait in turn only to learn the same. A bad request, such as one with no shard, says nothing of the others. */
         @Override
         public void refuse(Refusal refusal) {
             leaveQueue(0);
-            refuseHeld(refusal);
+            if (!refusal.is(Reason.BadRequest)) {
+                refuseHeld(refusal);
+            }
             caller.refuse(key.counted(refusal));
+            advance();
+        }
+
+        @Override
+        public OptionalLong shard() {
+            return caller.shard();
         }
 
         @Override

@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firn.model.protocol.Reason;
 import dev.firn.model.protocol.RefusedException;
+import dev.firn.model.protocol.Shards;
 import java.io.ObjectStreamConstants;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalLong;
 
 /** A Redis command: one or more words, and the bytes that they came as. */
 final class Command {
@@ -55,9 +57,31 @@ final class Command {
 
     /** Throws {@link RefusedException} unless it has as many words as the usage. */
     void requireForm(String usage) {
-        if (size() != usage.chars().filter(letter -> letter == ' ').count() + 1) {
+        if (size() != wordsIn(usage)) {
             throw badRequest("%s has the wrong number of arguments. Use %s.".formatted(keyword(0), usage));
         }
+    }
+
+    /**
+     * Works as {@link #requireForm}, but also accepts {@code SHARD number} after the usage's words, and returns that
+     * number.
+     */
+    OptionalLong requireFormAndReadShard(String usage) {
+        int at = wordsIn(usage);
+        if (!keyword(at).equals("SHARD")) {
+            requireForm(usage);
+            return OptionalLong.empty();
+        }
+        requireForm(usage + " SHARD number");
+        OptionalLong shard = Shards.parse(text(at + 1));
+        if (shard.isEmpty()) {
+            throw badRequest("The shard is \"%s\". Give %s.".formatted(text(at + 1), Shards.REMEDY));
+        }
+        return shard;
+    }
+
+    private static int wordsIn(String usage) {
+        return (int) usage.chars().filter(letter -> letter == ' ').count() + 1;
     }
 
     static RefusedException badRequest(String detail) {

@@ -14,6 +14,7 @@ import dev.firn.sidecar.access.Access;
 import dev.firn.sidecar.net.HeapReservation;
 import java.net.ProtocolException;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 
 /** Turns one client's commands into replies, in order. */
@@ -80,7 +81,7 @@ final class Session {
     /** Answers a run of identical commands in a pipeline with one draw. */
     private void drawForRepeats(Command command, RequestQueue queue) {
         int repeats = commands.repeatsOf(command, replies.roomInIds());
-        DrawResult.Run run = access.drawAtOnce(queue, repeats);
+        DrawResult.Run run = access.drawAtOnce(queue, repeats, OptionalLong.empty());
         if (run == null) {
             commands.skip(command, 1);
             // Under global order each request may cost a round trip to another replica, so the repeats share one.
@@ -117,19 +118,18 @@ final class Session {
         try {
             switch (command.keyword(0)) {
                 case "INCR", "INCRBY" -> {
-                    requireOne(command);
-                    // The command stays in the buffer, and is answered from the cache in the next step.
-                    queueFor(command).ifPresent(queue -> commandCache.add(command, queue));
+                    OptionalLong shard = requireOne(command);
+                    queueFor(command).ifPresent(queue -> drawOne(command, queue, shard));
                     return;
                 }
                 case "IDS" -> {
-                    command.requireForm(BATCH);
+                    OptionalLong shard = command.requireFormAndReadShard(BATCH);
                     int count = count(command.text(2));
                     Optional<RequestQueue> queue = queueFor(command);
                     if (queue.isEmpty()) {
                         return;
                     }
-                    submit(queue.get(), count, this::addBatch);
+                    submit(queue.get(), count, shard, this::addBatch);
                 }
                 case "SETNX", "SET", "EXISTS" -> {
                     if (!answerThatItExists(command)) {
@@ -158,6 +158,22 @@ final class Session {
             replies.add(Resp.error(refused.refusal()));
         }
         commands.skip(command, 1);
+    }
+
+    /** Answers INCR. A command with a shard is not cached, since the next one is likely to have another. */
+    private void drawOne(Command command, RequestQueue queue, OptionalLong shard) {
+        if (shard.isEmpty()) {
+            // The command stays in the buffer, and is answered from the cache in the next step.
+            commandCache.add(command, queue);
+            return;
+        }
+        commands.skip(command, 1);
+        DrawResult.Run run = access.drawAtOnce(queue, 1, shard);
+        if (run != null) {
+            addId(run.first(), queue.codec());
+        } else {
+            submit(queue, 1, shard, batch -> addId(batch.ids().nextLong(), batch.codec()));
+        }
     }
 
     /** Answers as Redis does for a key that exists, which every name is. Returns false while the name is looked up. */
@@ -202,12 +218,14 @@ final class Session {
         return Optional.ofNullable(known);
     }
 
-    /** Accepts INCR, and INCRBY with 1, which is what some clients' own incr() sends. */
-    private static void requireOne(Command command) {
-        command.requireForm(command.keyword(0).equals("INCR") ? "INCR name" : "INCRBY name 1");
-        if (command.size() == 3 && !command.text(2).equals("1")) {
+    /** Accepts INCR, and INCRBY with 1, which is what some clients' own incr() sends. Returns the shard, if any. */
+    private static OptionalLong requireOne(Command command) {
+        boolean hasAmount = command.keyword(0).equals("INCRBY");
+        OptionalLong shard = command.requireFormAndReadShard(hasAmount ? "INCRBY name 1" : "INCR name");
+        if (hasAmount && !command.text(2).equals("1")) {
             throw badRequest("INCRBY takes only 1, since IDs are not consecutive. For several, use " + BATCH + ".");
         }
+        return shard;
     }
 
     private static int count(String text) {
@@ -237,6 +255,10 @@ final class Session {
     }
 
     private void submit(RequestQueue queue, int count, Consumer<Batch> reply) {
+        submit(queue, count, OptionalLong.empty(), reply);
+    }
+
+    private void submit(RequestQueue queue, int count, OptionalLong shard, Consumer<Batch> reply) {
         waiting = true;
         access.submit(queue, count, new Caller() {
             @Override
@@ -254,6 +276,11 @@ final class Session {
             @Override
             public boolean isGone() {
                 return ended;
+            }
+
+            @Override
+            public OptionalLong shard() {
+                return shard;
             }
         });
     }

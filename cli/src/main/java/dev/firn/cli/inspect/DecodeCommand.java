@@ -44,6 +44,7 @@ public final class DecodeCommand implements Runnable {
             @Nullable Integer cluster,
             @Nullable Integer worker,
             @Nullable Integer sequence,
+            @Nullable Integer shard,
             @Nullable String pod) {}
 
     @Parameters(paramLabel = "ID", description = "As the sidecar served it.")
@@ -77,6 +78,7 @@ public final class DecodeCommand implements Runnable {
             add.accept("Cluster:", decoded.cluster);
             add.accept("Worker:", decoded.worker);
             add.accept("Sequence:", decoded.sequence);
+            add.accept("Shard:", decoded.shard);
             add.accept("Pod:", decoded.pod);
             return OutputOption.table(rows);
         });
@@ -104,6 +106,7 @@ public final class DecodeCommand implements Runnable {
                     null,
                     null,
                     null,
+                    null,
                     null);
         }
         if (!(selected.settings() instanceof GeneratorSettings generator)) {
@@ -115,6 +118,7 @@ public final class DecodeCommand implements Runnable {
                     null,
                     null,
                     (int) (id % selected.clusterCount()),
+                    null,
                     null,
                     null,
                     null);
@@ -148,6 +152,7 @@ public final class DecodeCommand implements Runnable {
                 cluster,
                 parts.workerId(),
                 parts.sequence(),
+                parts.shard().isPresent() ? parts.shard().getAsInt() : null,
                 pod);
     }
 

@@ -90,9 +90,7 @@ public final class RangeCommand implements Runnable {
                     "no tick starts between --from and --to: give a span, in that order, between %s and %s"
                             .formatted(Instant.ofEpochMilli(layout.epochMs()), Instant.ofEpochMilli(layout.endMs())));
         }
-        return new Bounds(
-                Long.toString(layout.id(firstTick, 0, 0)),
-                Long.toString(layout.id(endTick - 1, layout.maxWorkerId(), layout.idsPerTick() - 1)));
+        return new Bounds(Long.toString(layout.id(firstTick, 0, 0)), Long.toString(layout.lastIdOf(endTick - 1)));
     }
 
     /** Returns the IDs of every period that the span touches, since a dated ID shows no finer time. */

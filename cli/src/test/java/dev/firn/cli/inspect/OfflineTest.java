@@ -75,6 +75,21 @@ class OfflineTest {
     }
 
     @Test
+    void decodeShowsTheShardAndARangeCoversEveryShard() throws IOException {
+        String manifest = Files.writeString(
+                        dir.resolve("ids.yaml"),
+                        "{apiVersion: firn.dev/v1alpha1, kind: IdGenerator, metadata: {name: a}, spec: {layout: {shardBits: 6}}}")
+                .toString();
+        long id = (1_000L << 22) | (5 << 12) | (7 << 6) | 59;
+
+        assertThat(Run.of("decode", Long.toString(id), "-f", manifest).output())
+                .containsIgnoringWhitespaces("Worker: 5 Sequence: 7 Shard: 59");
+        assertThat(Run.of("range", "--from=2026-01-01T00:00:01Z", "--to=2026-01-01T00:00:02Z", "-f", manifest)
+                        .output())
+                .contains("BETWEEN %d AND %d".formatted(1_000L << 22, (2_000L << 22) - 1));
+    }
+
+    @Test
     void decodesAPublicIdByItsManifest() throws IOException {
         String secret = "0123456789abcdef";
         Path manifest =

@@ -6,6 +6,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.StampedLock;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -26,6 +27,9 @@ final class BufferedFirn implements Firn {
 
     /** These buffers hold scrambled numbers, for {@link Ids#nextString}. */
     private final PerName<BufferedIds> scrambledIds = new PerName<>(this::openScrambled);
+
+    /** These buffers hold IDs of shard 0. No other ID has the same higher bits, so each can move to any one shard. */
+    private final PerName<BufferedIds> shardZeroIds = new PerName<>(this::openShardZero);
 
     private final PerName<IdConverter> converters;
 
@@ -88,7 +92,7 @@ final class BufferedFirn implements Firn {
 
     @Override
     public void close() {
-        List<BufferedIds> open = Stream.of(plainIds, rawIds, scrambledIds)
+        List<BufferedIds> open = Stream.of(plainIds, rawIds, scrambledIds, shardZeroIds)
                 .flatMap(names -> names.close().stream())
                 .toList();
         open.forEach(ids -> ids.buffer.close());
@@ -101,7 +105,7 @@ final class BufferedFirn implements Firn {
     /** Drops every ID that this client holds, since each JVM that is restored from the snapshot would issue it. */
     private void beforeSnapshot() {
         fetchLock.writeLock().lock();
-        Stream.of(plainIds, rawIds, scrambledIds)
+        Stream.of(plainIds, rawIds, scrambledIds, shardZeroIds)
                 .flatMap(names -> names.values().stream())
                 .forEach(ids -> {
                     ids.buffer.discard();
@@ -121,9 +125,27 @@ final class BufferedFirn implements Firn {
 
     private BufferedIds open(String name, ScramblePolicy policy) {
         BatchFetcher fetcher = source.rawIds(name, policy);
-        IdEncoder encoder = new IdEncoder(converters.get(name)::form, () -> scrambledIds.get(name).shared);
         IdBuffer buffer = buffer(name, fetcher);
-        return new BufferedIds(buffer.newSequence(encoder), new PerThreadIds(buffer, encoder), buffer, fetcher);
+        return new BufferedIds(
+                buffer.newSequence(encoder(name, BufferedIds::shared)),
+                new PerThreadIds(buffer, encoder(name, BufferedIds::perThread)),
+                buffer,
+                fetcher);
+    }
+
+    /** {@code mode} picks whether the IDs of shards rise across threads, or within each. */
+    private IdEncoder encoder(String name, Function<BufferedIds, Ids> mode) {
+        IdConverter converter = converters.get(name);
+        return new IdEncoder(
+                converter::form,
+                () -> scrambledIds.get(name).shared,
+                shard -> converter.form().nextInShard(mode.apply(shardZeroIds.get(name)), shard));
+    }
+
+    private BufferedIds openShardZero(String name) {
+        BatchFetcher fetcher = source.shardZeroIds(name);
+        IdBuffer buffer = buffer(name, fetcher);
+        return new BufferedIds(buffer.newSequence(), new PerThreadIds(buffer, IdEncoder.PLAIN), buffer, fetcher);
     }
 
     /**

@@ -1,6 +1,7 @@
 package dev.firn.client;
 
 import dev.firn.model.encoding.PublicForm;
+import dev.firn.model.settings.Layout;
 import dev.firn.model.settings.PoolSettings;
 import dev.firn.model.settings.Settings;
 import java.util.Map;
@@ -17,6 +18,13 @@ final class CountingIssuer implements LocalIssuer {
     @Override
     public long nextRawId(String name) {
         return last.incrementAndGet();
+    }
+
+    /** Skips ahead to an ID that is in the shard under any number of shardBits, since no layout is known. */
+    @Override
+    public long nextRawIdInShard(String name, long shard) {
+        long size = 1L << Layout.MAX_SHARD_BITS;
+        return last.updateAndGet(id -> (id / size + 1) * size + shard % size);
     }
 
     @Override

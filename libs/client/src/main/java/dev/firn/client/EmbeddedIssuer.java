@@ -1,7 +1,6 @@
 package dev.firn.client;
 
 import dev.firn.model.encoding.PublicForm;
-import dev.firn.model.protocol.Range;
 import dev.firn.model.settings.Layout;
 import java.util.List;
 import java.util.Map;
@@ -32,10 +31,10 @@ public interface EmbeddedIssuer extends AutoCloseable {
      *
      * @param validForMs for a dated pool, how much longer they have the right date
      */
-    record Drawn(List<Range> ranges, OptionalLong validForMs) {}
+    record Drawn(List<Run> runs, OptionalLong validForMs) {}
 
     /** Draws from 1 to {@code maxCount} raw IDs, each above all that were drawn before. */
-    CompletableFuture<Drawn> draw(String name, int maxCount);
+    CompletableFuture<Drawn> draw(String name, int maxCount, OptionalLong shard);
 
     CompletableFuture<Description> describe(String name);
 

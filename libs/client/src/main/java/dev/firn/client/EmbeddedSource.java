@@ -2,13 +2,10 @@ package dev.firn.client;
 
 import dev.firn.model.encoding.IdCodec;
 import dev.firn.model.encoding.ScrambleKey;
-import dev.firn.model.protocol.Range;
 import dev.firn.model.protocol.Reason;
 import dev.firn.model.protocol.RefusedException;
 import dev.firn.model.settings.Layout;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -52,6 +49,15 @@ final class EmbeddedSource implements IdSource {
 
     @Override
     public BatchFetcher rawIds(String name, ScramblePolicy policy) {
+        return fetcher(name, policy, OptionalLong.empty());
+    }
+
+    @Override
+    public BatchFetcher shardZeroIds(String name) {
+        return fetcher(name, ScramblePolicy.DRAW_RAW, OptionalLong.of(0));
+    }
+
+    private BatchFetcher fetcher(String name, ScramblePolicy policy, OptionalLong shard) {
         return new BatchFetcher() {
             private @Nullable IdForm form;
 
@@ -65,13 +71,9 @@ final class EmbeddedSource implements IdSource {
                 }
                 long requestedAtNs = MonotonicClock.SYSTEM.nowNs();
                 EmbeddedIssuer.Drawn drawn =
-                        await(name, running -> running.draw(name, count), HttpBatchFetcher.REQUEST_TIMEOUT);
-                List<Run> runs = new ArrayList<>();
-                for (Range range : drawn.ranges()) {
-                    runs.add(new Run(range.first(), (int) range.size(), range.stride()));
-                }
+                        await(name, running -> running.draw(name, count, shard), HttpBatchFetcher.REQUEST_TIMEOUT);
                 return new Batch(
-                        runs,
+                        drawn.runs(),
                         form.layout().isPresent()
                                 ? Expiry.ofSnowflakes(requestedAtNs)
                                 : Expiry.ofPool(requestedAtNs, drawn.validForMs()));

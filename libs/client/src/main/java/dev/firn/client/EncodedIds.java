@@ -3,7 +3,7 @@ package dev.firn.client;
 import java.util.List;
 
 /**
- * Adds {@link #nextString} and {@link #nextInt}, which depend on the resource's settings. It is a base class rather
+ * Adds {@link #nextString}, {@link #nextInt} and {@link #forShard}, which depend on the resource's settings. It is a base class rather
  * than a wrapper, so that {@link #nextLong} costs no extra call.
  */
 abstract class EncodedIds implements Ids {
@@ -26,5 +26,10 @@ abstract class EncodedIds implements Ids {
     @Override
     public final int nextInt() {
         return encoder.nextInt(this);
+    }
+
+    @Override
+    public final Ids forShard(long shard) {
+        return encoder.forShard(shard);
     }
 }

@@ -70,7 +70,7 @@ public interface Firn extends AutoCloseable {
     long decode(String name, String publicId);
 
     /**
-     * Splits a generator's raw ID into its time, workerId and sequence. Only the first call for a name asks the
+     * Splits a generator's raw ID into its time, workerId, sequence and shard. Only the first call for a name asks the
      * sidecar.
      *
      * @throws FirnRefusedException with the reason {@code BadRequest} for a pool, or an ID that does not fit the layout

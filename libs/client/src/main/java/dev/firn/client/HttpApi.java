@@ -53,9 +53,9 @@ final class HttpApi implements AutoCloseable {
     }
 
     /** Fetches raw IDs as runs. A pool may give fewer than {@code count}. */
-    Drawn<List<Run>> runs(String name, int count, ScramblePolicy policy) {
+    Drawn<List<Run>> runs(String name, int count, ScramblePolicy policy, OptionalLong shard) {
         return get(
-                path(name) + "/runs?count=" + count,
+                path(name) + "/runs?count=" + count + (shard.isPresent() ? "&shard=" + shard.getAsLong() : ""),
                 policy == ScramblePolicy.DRAW_RAW ? KEEPS_ORDER + "Firn-Raw-Ids: true\r\n" : KEEPS_ORDER,
                 reply -> Drawn.of(ReplyParser.runs(Json.parse(reply.body()), count), reply));
     }

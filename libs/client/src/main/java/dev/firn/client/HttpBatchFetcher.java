@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** Fetches one name's IDs from a sidecar or a gateway, and checks that each replica's batches rise. */
 final class HttpBatchFetcher implements BatchFetcher {
@@ -19,6 +20,7 @@ final class HttpBatchFetcher implements BatchFetcher {
 
     private final String name;
     private final ScramblePolicy policy;
+    private final OptionalLong shard;
     private final HttpApi api;
     private final MonotonicClock clock;
     private Optional<Boolean> isPool = Optional.empty();
@@ -26,8 +28,14 @@ final class HttpBatchFetcher implements BatchFetcher {
     private final Map<String, Long> highestIdByReplica = new LinkedHashMap<>();
 
     HttpBatchFetcher(String name, ScramblePolicy policy, ServerAddress address, MonotonicClock clock) {
+        this(name, policy, OptionalLong.empty(), address, clock);
+    }
+
+    HttpBatchFetcher(
+            String name, ScramblePolicy policy, OptionalLong shard, ServerAddress address, MonotonicClock clock) {
         this.name = name;
         this.policy = policy;
+        this.shard = shard;
         this.api = new HttpApi(address, REQUEST_TIMEOUT);
         this.clock = clock;
     }
@@ -35,7 +43,7 @@ final class HttpBatchFetcher implements BatchFetcher {
     @Override
     public Batch fetch(int count) {
         long requestedAtNs = clock.nowNs();
-        HttpApi.Drawn<List<Run>> drawn = api.runs(name, count, policy);
+        HttpApi.Drawn<List<Run>> drawn = api.runs(name, count, policy, shard);
         List<Run> runs = drawn.ids();
         // Every gateway refuses a scrambled resource itself, so only a sidecar needs the probe.
         if (policy == ScramblePolicy.REFUSE && drawn.replica().isEmpty()) {

@@ -1,6 +1,7 @@
 package dev.firn.client;
 
 import java.time.Duration;
+import java.util.OptionalLong;
 
 /** Draws from a sidecar or a gateway. Each fetcher has its own connection, so that no name waits behind another. */
 record HttpSource(ServerAddress address) implements IdSource {
@@ -28,6 +29,11 @@ record HttpSource(ServerAddress address) implements IdSource {
                 http.close();
             }
         };
+    }
+
+    @Override
+    public BatchFetcher shardZeroIds(String name) {
+        return new HttpBatchFetcher(name, ScramblePolicy.DRAW_RAW, OptionalLong.of(0), address, MonotonicClock.SYSTEM);
     }
 
     @Override

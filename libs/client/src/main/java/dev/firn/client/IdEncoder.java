@@ -2,9 +2,11 @@ package dev.firn.client;
 
 import dev.firn.model.encoding.IdCodec;
 import dev.firn.model.encoding.PublicForm;
+import dev.firn.model.protocol.Shards;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 
@@ -13,17 +15,36 @@ final class IdEncoder {
     private static final IdForm PLAIN_FORM =
             new IdForm("The resource", new IdCodec(PublicForm.PLAIN), false, Optional.empty(), OptionalLong.empty());
 
-    static final IdEncoder PLAIN = new IdEncoder(() -> PLAIN_FORM, () -> {
-        throw new IllegalStateException("A plain resource is not scrambled");
-    });
+    static final IdEncoder PLAIN = new IdEncoder(
+            () -> PLAIN_FORM,
+            () -> {
+                throw new IllegalStateException("A plain resource is not scrambled");
+            },
+            shard -> {
+                throw FirnException.of(Shards.unexpected(PLAIN_FORM.name()));
+            });
 
     private final Supplier<IdForm> form;
     private final Supplier<Ids> ifScrambled;
+    private final LongUnaryOperator nextInShard;
 
-    /** For a scrambled resource, {@code ifScrambled} supplies the scrambled numbers that the form then formats. */
-    IdEncoder(Supplier<IdForm> form, Supplier<Ids> ifScrambled) {
+    /** For a scrambled resource, {@code ifScrambled} supplies the scrambled numbers that the form then formats. {@code nextInShard} draws a raw ID in the given shard. */
+    IdEncoder(Supplier<IdForm> form, Supplier<Ids> ifScrambled, LongUnaryOperator nextInShard) {
+        this.nextInShard = nextInShard;
         this.form = form;
         this.ifScrambled = ifScrambled;
+    }
+
+    Ids forShard(long shard) {
+        if (shard < 0) {
+            throw new IllegalArgumentException("The shard is %d. Give %s.".formatted(shard, Shards.REMEDY));
+        }
+        return new EncodedIds(this) {
+            @Override
+            public long nextLong() {
+                return nextInShard.applyAsLong(shard);
+            }
+        };
     }
 
     /** Draws an ID in its public form. The form is looked up first, so that no drawn ID expires during that wait. */

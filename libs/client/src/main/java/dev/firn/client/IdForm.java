@@ -2,6 +2,7 @@ package dev.firn.client;
 
 import dev.firn.model.LogText;
 import dev.firn.model.encoding.IdCodec;
+import dev.firn.model.protocol.Shards;
 import dev.firn.model.settings.Layout;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -44,7 +45,15 @@ record IdForm(String name, IdCodec codec, boolean scrambled, Optional<Layout> la
                 .orElseThrow(
                         () -> badRequest("The ID %d does not fit the layout of %s. Check which resource it came from."
                                 .formatted(rawId, name)));
-        return new IdParts(parts.time(), parts.workerId(), parts.sequence());
+        return new IdParts(parts.time(), parts.workerId(), parts.sequence(), parts.shard());
+    }
+
+    /** Draws an ID of shard 0 and moves it to this shard. It draws nothing if the resource has no shards. */
+    long nextInShard(Ids ofShardZero, long shard) {
+        if (layout.isEmpty() || !layout.get().hasShards()) {
+            throw FirnException.of(Shards.unexpected(name));
+        }
+        return layout.get().inShard(ofShardZero.nextLong(), shard);
     }
 
     private boolean isBeyondLayout(long rawId) {

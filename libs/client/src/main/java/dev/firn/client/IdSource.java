@@ -9,6 +9,9 @@ interface IdSource {
     /** Fetches the numbers that a scrambled resource's {@link IdForm} turns into public IDs. */
     BatchFetcher scrambledIds(String name, IdConverter converter);
 
+    /** Fetches the raw IDs of a generator with shards, all in shard 0. */
+    BatchFetcher shardZeroIds(String name);
+
     IdConverter converter(String name, Duration timeout);
 
     SidecarStatus status();

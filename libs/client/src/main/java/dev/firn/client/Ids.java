@@ -56,4 +56,16 @@ public interface Ids {
         Arrays.setAll(ids, index -> nextString());
         return List.of(ids);
     }
+
+    /**
+     * Returns these IDs for one shard of a generator with {@code layout.shardBits}: each raw ID equals this number modulo
+     * 2^shardBits. The result is cheap to make for each ID, since all shards draw from one buffer. Its draws throw {@link
+     * FirnRefusedException} if the resource has no shards.
+     *
+     * @param shard any number from 0 up, such as a user's ID
+     * @throws IllegalArgumentException if the number is negative
+     */
+    default Ids forShard(long shard) {
+        return IdEncoder.PLAIN.forShard(shard);
+    }
 }

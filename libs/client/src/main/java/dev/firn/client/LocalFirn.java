@@ -74,7 +74,8 @@ final class LocalFirn implements Firn {
 
     private Ids open(String name, ScramblePolicy policy) {
         Ids raw = () -> ask(() -> issuer.nextRawId(name));
-        return new EncodedIds(new IdEncoder(() -> form(name), () -> raw)) {
+        return new EncodedIds(
+                new IdEncoder(() -> form(name), () -> raw, shard -> ask(() -> issuer.nextRawIdInShard(name, shard)))) {
             @Override
             public long nextLong() {
                 if (policy == ScramblePolicy.REFUSE && form(name).scrambled()) {

@@ -11,6 +11,9 @@ public interface LocalIssuer {
     /** Returns an ID above all that this issuer gave before under this name. */
     long nextRawId(String name);
 
+    /** Works as {@link #nextRawId}, for a caller that gives a shard. */
+    long nextRawIdInShard(String name, long shard);
+
     Settings settings(String name);
 
     /** Returns the name's encoding, with the scrambling key if there is one. */

@@ -119,12 +119,14 @@ final class ReplyParser {
     }
 
     private static Layout layout(Json fields) throws ProtocolException {
+        Json shardBits = fields.members().get("shardBits");
         return new Layout(
                 Long.parseLong(fields.member("epochMs").text()),
                 Long.parseLong(fields.member("tickMs").text()),
                 Integer.parseInt(fields.member("timestampBits").text()),
                 Integer.parseInt(fields.member("workerBits").text()),
                 Integer.parseInt(fields.member("sequenceBits").text()),
+                shardBits == null ? 0 : Integer.parseInt(shardBits.text()),
                 Layout.Order.valueOf(fields.member("order").text()));
     }
 

@@ -14,6 +14,7 @@ import java.net.SocketTimeoutException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -53,7 +54,7 @@ class BrokenSidecarTest {
     @Test
     void connectionIsDroppedWhenItsRequestTimesOut() throws IOException {
         try (HttpApi api = new HttpApi(ServerAddress.ofUrl("url", url), Duration.ofMillis(500))) {
-            assertThatThrownBy(() -> api.runs("orders", 1, ScramblePolicy.REFUSE))
+            assertThatThrownBy(() -> api.runs("orders", 1, ScramblePolicy.REFUSE, OptionalLong.empty()))
                     .hasRootCauseInstanceOf(SocketTimeoutException.class);
 
             try (Socket peer = server.accept()) {
@@ -74,7 +75,8 @@ class BrokenSidecarTest {
             throws IOException {
         try (HttpApi api = new HttpApi(ServerAddress.ofUrl("url", url), Duration.ofSeconds(30))) {
             CompletableFuture<List<Run>> call = CompletableFuture.supplyAsync(
-                    () -> api.runs("orders", 1, ScramblePolicy.REFUSE).ids());
+                    () -> api.runs("orders", 1, ScramblePolicy.REFUSE, OptionalLong.empty())
+                            .ids());
             try (Socket peer = server.accept()) {
                 peer.getOutputStream()
                         .write("HTTP/1.1 %d X\r\nretry-after: %d\r\ncontent-length: %d\r\n\r\n%s"

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantLock;
@@ -225,7 +226,7 @@ class PublicIdsTest {
         start(Map.of("ids", POOL));
 
         for (String name : List.of("订单", "a@b{c}", "a/runs?count=2#", "1+1 %41", "..", "\uD83D\uDE00")) {
-            assertThatThrownBy(() -> http.runs(name, 1, ScramblePolicy.REFUSE))
+            assertThatThrownBy(() -> http.runs(name, 1, ScramblePolicy.REFUSE, OptionalLong.empty()))
                     .hasMessageContaining("UnknownName: This pod has no name \"" + name + "\"");
             assertThatThrownBy(() -> http.form(name)).hasMessageContaining("\"" + name + "\"");
         }

@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.IntStream;
@@ -78,7 +79,8 @@ class SidecarTest {
         start(Specs.generator(new Layout(Layout.DEFAULT.epochMs(), 1, 41, 10, 2, Layout.Order.WorkerSequence)));
 
         try (HttpApi api = new HttpApi(ServerAddress.ofUrl("url", sidecar.url()), Duration.ofSeconds(30))) {
-            List<Run> runs = api.runs("ids", 2_000, ScramblePolicy.REFUSE).ids();
+            List<Run> runs = api.runs("ids", 2_000, ScramblePolicy.REFUSE, OptionalLong.empty())
+                    .ids();
 
             assertThat(runs).hasSizeGreaterThanOrEqualTo(500);
             assertThat(runs.stream().mapToInt(Run::count).sum()).isEqualTo(2_000);
@@ -101,7 +103,7 @@ class SidecarTest {
         start(EmbeddedSidecar.pool(1_000, 1_000_000, 9));
         try (HttpApi api = new HttpApi(ServerAddress.ofUrl("url", sidecar.url()), Duration.ofSeconds(30))) {
             // Runs of 16, of which one in ten joins the one before: 5,625 are expected.
-            assertThat(api.runs("ids", Batch.MAX_IDS, ScramblePolicy.REFUSE)
+            assertThat(api.runs("ids", Batch.MAX_IDS, ScramblePolicy.REFUSE, OptionalLong.empty())
                             .ids()
                             .size())
                     .isBetween(5_000, 6_300);

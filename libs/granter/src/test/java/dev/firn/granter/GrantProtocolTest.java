@@ -214,4 +214,24 @@ class GrantProtocolTest {
         changed.put(field, value);
         return changed;
     }
+
+    /** Release 0.1.0 ignores unknown fields, and refuses an unknown type. */
+    @Test
+    void onlyAGrantWithShardsHasANewType() {
+        WorkerGrant sharded = new WorkerGrant(
+                "uid",
+                TOKEN,
+                WORKER_GRANT.window(),
+                Specs.sharded(6),
+                ClockSettings.DEFAULT,
+                90_000,
+                0,
+                PublicForm.PLAIN);
+
+        assertThat(WireFormat.write(sharded)).containsEntry("type", "ShardedWorkerGrant");
+        assertThat(WireFormat.readReply(WireFormat.write(sharded))).isEqualTo(sharded);
+        assertThat(WireFormat.write(WORKER_GRANT))
+                .containsEntry("type", "WorkerGrant")
+                .doesNotContainKey("shardBits");
+    }
 }

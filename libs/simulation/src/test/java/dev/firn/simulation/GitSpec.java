@@ -28,6 +28,8 @@ final class GitSpec {
 
     private final SeededRandom random;
     private final boolean changesOrdering;
+    private final SeededRandom shardChoices;
+    private final boolean triesShards;
     private Settings settings;
     private long longestLeaseMs;
     private long highestMax;
@@ -37,6 +39,8 @@ final class GitSpec {
 
     GitSpec(SeededRandom random) {
         this.random = random;
+        this.shardChoices = random.streamFor("shardBits");
+        this.triesShards = shardChoices.oneIn(5);
         set(random.nextInt(2) == 0 ? firstGenerator() : firstPool());
         if (mayBeGloballyOrdered() && random.oneIn(3)) {
             order(Ordering.Global);
@@ -74,6 +78,15 @@ final class GitSpec {
 
     Optional<Layout> layout() {
         return settings instanceof GeneratorSettings generator ? Optional.of(generator.layout()) : Optional.empty();
+    }
+
+    /** Whether a generator has shards, and callers sometimes give a shard that does not suit the resource. */
+    boolean triesShards() {
+        return triesShards;
+    }
+
+    int shardBits() {
+        return layout().map(Layout::shardBits).orElse(0);
     }
 
     boolean countsFromStart() {
@@ -180,6 +193,9 @@ final class GitSpec {
         }
         if (settings instanceof GeneratorSettings was) {
             Layout old = was.layout();
+            if (triesShards && shardChoices.oneIn(2)) {
+                return generator(withShardBits(old, old.shardBits() - 1), common);
+            }
             long epochMs = old.epochMs() + random.between(1, 30) * old.tickMs();
             return generator(
                     new Layout(
@@ -188,6 +204,7 @@ final class GitSpec {
                             old.timestampBits(),
                             old.workerBits(),
                             old.sequenceBits(),
+                            old.shardBits(),
                             old.order()),
                     common);
         }
@@ -254,7 +271,20 @@ final class GitSpec {
                 (int) random.oneOf(0, 1, 1, 2),
                 (int) random.between(1, 2),
                 random.pick(List.of(Layout.Order.values())));
-        return generator(layout, common(layout.workerBits() > 0 && random.oneIn(4) ? 2 : 1, true));
+        return generator(
+                withShardBits(layout, triesShards ? (int) shardChoices.between(1, 3) : 0),
+                common(layout.workerBits() > 0 && random.oneIn(4) ? 2 : 1, !triesShards));
+    }
+
+    private static Layout withShardBits(Layout layout, int shardBits) {
+        return new Layout(
+                layout.epochMs(),
+                layout.tickMs(),
+                layout.timestampBits(),
+                layout.workerBits(),
+                layout.sequenceBits(),
+                shardBits,
+                layout.order());
     }
 
     /** A share freezes {@code workers}. */

@@ -10,6 +10,7 @@ import dev.firn.model.protocol.Range;
 import dev.firn.model.settings.Durations;
 import dev.firn.model.testing.OrderChecker;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** Holds every draw against the promises. A breach is an {@link AssertionError} whose first word names its kind. */
 final class InvariantChecker {
@@ -95,6 +96,28 @@ final class InvariantChecker {
         if (mustServe) {
             throw new AssertionError("Outage: %s had no ID at hand".formatted(pod));
         }
+    }
+
+    /** Picks the shard for a request. If it may be wrong, it is sometimes missing, or given to a resource with none. */
+    OptionalLong pickShard(SeededRandom random, boolean mayBeWrong) {
+        boolean isWrong = mayBeWrong && spec.triesShards() && random.oneIn(8);
+        return (spec.shardBits() > 0) != isWrong ? OptionalLong.of(random.nextLong(64)) : OptionalLong.empty();
+    }
+
+    /**
+     * Checks that a run is in its caller's shard, and returns it as it would be in shard 0. That must be unique too, since
+     * the Java client moves IDs between shards.
+     */
+    DrawResult.Run checkShard(SimulatedPod sidecar, DrawResult.Run run, OptionalLong shard) {
+        long shards = 1L << spec.shardBits();
+        require(shard.isPresent() == (shards > 1), "Shard: %s should have refused, and issued %s", sidecar, run);
+        long remainder = shard.orElse(0) % shards;
+        require(
+                run.first() % shards == remainder && run.stride() % shards == 0,
+                "Shard: %s issued %s outside the caller's",
+                sidecar,
+                run);
+        return new DrawResult.Run(run.first() - remainder, run.count(), run.stride());
     }
 
     /** {@code previousId} is the pod's last, or 0 if it has lost its checkpoint since. */

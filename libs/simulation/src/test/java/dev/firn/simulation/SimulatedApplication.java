@@ -9,6 +9,7 @@ import dev.firn.model.settings.Durations;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** Draws IDs from one process's queue by every path that the servers use, and shows each answer to the checker. */
 final class SimulatedApplication {
@@ -22,6 +23,7 @@ final class SimulatedApplication {
     private final InvariantChecker checker;
     private final SimulatedPod pod;
     private final boolean greedy;
+    private final SeededRandom shards;
     private final List<WaitingCaller> waiting = new ArrayList<>();
     private long lastId;
     private Optional<DrawResult> lastAnswer = Optional.empty();
@@ -31,6 +33,7 @@ final class SimulatedApplication {
         this.world = world;
         this.checker = checker;
         this.pod = pod;
+        this.shards = world.random().streamFor("shard");
         this.greedy = !world.random().oneIn(4);
     }
 
@@ -55,20 +58,25 @@ final class SimulatedApplication {
         // Under global order a greedy caller would keep every buffer empty, and leave no old ID to issue out of order.
         int wanted = greedy && !checker.demandsOrder() ? 10_000_000 : (int) random.between(1, 3);
         for (int runs = 0; runs < MAX_RUNS_PER_TURN && wanted > 0; runs++) {
-            DrawResult.Run run = queue.drawAtOnce(wanted);
+            OptionalLong shard = checker.pickShard(shards, true);
+            DrawResult.Run run = queue.drawAtOnce(wanted, shard);
             if (run == null) {
                 break;
             }
-            record(run, wanted, checker.nextEvent());
+            record(run, wanted, shard, checker.nextEvent());
             wanted -= run.count();
         }
         if (wanted > 0 && waiting.size() < MAX_WAITING_CALLERS && random.oneIn(2)) {
             int count = (int) Math.min(wanted, random.oneOf(1, random.anyScaleUpTo(500), Batch.MAX_IDS));
             long patienceMs = random.oneIn(20) ? Durations.HOUR_MS : random.anyScaleUpTo(2_000);
             switch (random.nextInt(3)) {
-                case 0 -> queue.submit(count, new WaitingCaller(count, count, patienceMs));
-                case 1 -> queue.submitUpTo(count, new WaitingCaller(1, count, patienceMs));
-                default -> queue.submitForOneRun(count, new WaitingCaller(1, count, patienceMs));
+                case 0 ->
+                    queue.submit(count, new WaitingCaller(count, count, patienceMs, checker.pickShard(shards, true)));
+                case 1 ->
+                    queue.submitUpTo(count, new WaitingCaller(1, count, patienceMs, checker.pickShard(shards, true)));
+                default ->
+                    queue.submitForOneRun(
+                            count, new WaitingCaller(1, count, patienceMs, checker.pickShard(shards, true)));
             }
         }
     }
@@ -76,12 +84,13 @@ final class SimulatedApplication {
     void drawSteadily(RequestQueue queue) {
         checkWaits();
         if (turns++ % checker.secondsPerSteadyId() == 0) {
-            DrawResult.Run run = queue.drawAtOnce(1);
+            OptionalLong shard = checker.pickShard(shards, false);
+            DrawResult.Run run = queue.drawAtOnce(1, shard);
             if (run != null) {
-                record(run, 1, checker.nextEvent());
+                record(run, 1, shard, checker.nextEvent());
             } else {
                 checker.checkShortage(pod);
-                queue.submit(1, new WaitingCaller(1, 1, Durations.HOUR_MS));
+                queue.submit(1, new WaitingCaller(1, 1, Durations.HOUR_MS, shard));
             }
         }
     }
@@ -95,8 +104,9 @@ final class SimulatedApplication {
         }
     }
 
-    private void record(DrawResult.Run run, int asked, long calledAtEvent) {
-        world.log(pod, run);
+    private void record(DrawResult.Run served, int asked, OptionalLong shard, long calledAtEvent) {
+        world.log(pod, served);
+        DrawResult.Run run = checker.checkShard(pod, served, shard);
         checker.check(pod, run, asked, lastId);
         checker.recordCall(calledAtEvent, run);
         lastId = run.last();
@@ -107,10 +117,12 @@ final class SimulatedApplication {
         private final int minCount;
         private final int maxCount;
         private final long leavesAtMs;
+        private final OptionalLong shard;
         private final long calledAtEvent = checker.nextEvent();
         private final long sinceRunningMs = pod.machine.runningMs();
 
-        WaitingCaller(int minCount, int maxCount, long patienceMs) {
+        WaitingCaller(int minCount, int maxCount, long patienceMs, OptionalLong shard) {
+            this.shard = shard;
             this.minCount = minCount;
             this.maxCount = maxCount;
             this.leavesAtMs = world.elapsedMs() + patienceMs;
@@ -120,7 +132,7 @@ final class SimulatedApplication {
         @Override
         public void receive(Batch batch) {
             leaveQueue();
-            batch.runs().forEach(run -> record(run, maxCount, calledAtEvent));
+            batch.runs().forEach(run -> record(run, maxCount, shard, calledAtEvent));
             if (batch.size() < minCount || batch.size() > maxCount) {
                 throw new AssertionError("Count: %s answered %d of %d".formatted(pod, batch.size(), maxCount));
             }
@@ -135,6 +147,11 @@ final class SimulatedApplication {
         @Override
         public boolean isGone() {
             return world.elapsedMs() > leavesAtMs;
+        }
+
+        @Override
+        public OptionalLong shard() {
+            return shard;
         }
 
         private void leaveQueue() {

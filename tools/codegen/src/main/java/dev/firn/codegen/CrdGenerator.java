@@ -139,7 +139,8 @@ final class CrdGenerator {
                 .toList()
                 .toString();
         return Pattern.compile("\\$\\{(\\w+Bits) of ([\\w.]+)}")
-                .matcher(rule.replace("${powers of two}", powers)
+                .matcher(withAddedShardBits(rule)
+                        .replace("${powers of two}", powers)
                         .replace("${highest ID of self.encoding}", byWidth(highest -> highest))
                         .replace(
                                 "${bits of self.encoding}",
@@ -164,5 +165,12 @@ final class CrdGenerator {
                                         .mapToObj(width -> ofHighestId.applyAsLong(format.highest(width)))
                                         .toList()))
                 .collect(Collectors.joining(", ", "{", "}[self.encoding.format][self.encoding.width]"));
+    }
+
+    /** Shard bits widen a layout only if sequenceBits is set, since they otherwise come out of the preset's. */
+    private static String withAddedShardBits(String rule) {
+        return rule.replaceAll(
+                "\\$\\{added shardBits of ([\\w.]+)}",
+                "(has($1.shardBits) && has($1.sequenceBits) ? $1.shardBits : 0)");
     }
 }

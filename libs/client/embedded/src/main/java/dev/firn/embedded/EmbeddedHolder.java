@@ -4,6 +4,7 @@ import static java.lang.System.Logger.Level.WARNING;
 
 import dev.firn.client.EmbeddedIssuer;
 import dev.firn.client.Problem;
+import dev.firn.client.Run;
 import dev.firn.client.SidecarStatus;
 import dev.firn.issuer.AllocatorRegistry;
 import dev.firn.issuer.allocator.AllocatorStatus;
@@ -24,7 +25,6 @@ import dev.firn.issuer.queue.RequestQueue;
 import dev.firn.model.Bindings;
 import dev.firn.model.Clock;
 import dev.firn.model.OptionalLibraries;
-import dev.firn.model.protocol.Range;
 import dev.firn.model.protocol.Refusal;
 import dev.firn.model.protocol.RefusedException;
 import dev.firn.model.settings.Kind;
@@ -32,6 +32,7 @@ import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -108,13 +109,14 @@ final class EmbeddedHolder implements EmbeddedIssuer {
     }
 
     @Override
-    public CompletableFuture<Drawn> draw(String name, int maxCount) {
+    public CompletableFuture<Drawn> draw(String name, int maxCount, OptionalLong shard) {
         return ask(
                 name,
+                shard,
                 (queue, caller) -> queue.submitUpTo(maxCount, caller),
                 (queue, batch) -> new Drawn(
                         batch.runs().stream()
-                                .map(run -> new Range(run.first(), run.last(), (int) run.stride()))
+                                .map(run -> new Run(run.first(), run.count(), run.stride()))
                                 .toList(),
                         queue.validForMs(batch.ids().nextLong())));
     }
@@ -123,6 +125,7 @@ final class EmbeddedHolder implements EmbeddedIssuer {
     public CompletableFuture<Description> describe(String name) {
         return ask(
                 name,
+                OptionalLong.empty(),
                 RequestQueue::awaitFirstGrant,
                 (queue, none) -> new Description(queue.codec().form(), queue.layout()));
     }
@@ -176,7 +179,10 @@ final class EmbeddedHolder implements EmbeddedIssuer {
 
     /** Submits a request to the name's queue on the issuer's thread, and converts its batch there. */
     private <T> CompletableFuture<T> ask(
-            String name, BiConsumer<RequestQueue, Caller> submit, BiFunction<RequestQueue, Batch, T> convert) {
+            String name,
+            OptionalLong shard,
+            BiConsumer<RequestQueue, Caller> submit,
+            BiFunction<RequestQueue, Batch, T> convert) {
         CompletableFuture<T> result = new CompletableFuture<>();
         Consumer<Refusal> fail = refusal -> result.completeExceptionally(new RefusedException(refusal));
         thread.execute(() -> registry.find(
@@ -195,6 +201,11 @@ final class EmbeddedHolder implements EmbeddedIssuer {
                     @Override
                     public boolean isGone() {
                         return result.isDone();
+                    }
+
+                    @Override
+                    public OptionalLong shard() {
+                        return shard;
                     }
                 }),
                 fail));

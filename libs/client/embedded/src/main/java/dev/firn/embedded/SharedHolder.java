@@ -6,6 +6,7 @@ import dev.firn.client.EmbeddedIssuer;
 import dev.firn.client.SidecarStatus;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.Lock;
@@ -78,8 +79,8 @@ public final class SharedHolder implements EmbeddedIssuer.Provider {
         }
 
         @Override
-        public CompletableFuture<EmbeddedIssuer.Drawn> draw(String name, int maxCount) {
-            return holder.draw(name, maxCount);
+        public CompletableFuture<EmbeddedIssuer.Drawn> draw(String name, int maxCount, OptionalLong shard) {
+            return holder.draw(name, maxCount, shard);
         }
 
         @Override

@@ -11,6 +11,7 @@ import dev.firn.client.Firn;
 import dev.firn.client.FirnConfigurationException;
 import dev.firn.client.FirnRefusedException;
 import dev.firn.client.FirnUnavailableException;
+import dev.firn.client.Ids;
 import dev.firn.client.http.Json;
 import dev.firn.client.testing.EmbeddedSidecar;
 import dev.firn.issuer.clock.RelayProtocol;
@@ -20,10 +21,10 @@ import dev.firn.model.settings.ClockSettings;
 import dev.firn.model.settings.ClusterShare;
 import dev.firn.model.settings.CommonSettings;
 import dev.firn.model.settings.EncodingSettings;
+import dev.firn.model.settings.Layout;
 import dev.firn.model.settings.Period;
 import dev.firn.model.testing.Specs;
 import dev.firn.sidecar.testing.HttpsOperator;
-import dev.firn.client.Ids;
 import dev.firn.sidecar.testing.TestOperator;
 import io.micrometer.core.instrument.Metrics;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -264,5 +265,20 @@ class EmbeddedTest {
                 .isInstanceOf(FirnConfigurationException.class)
                 .hasMessageContaining("FIRN_OPERATOR_URL");
         assertThat(pod.operator.requests()).isEmpty();
+    }
+
+    @Test
+    void idsAreInTheirShardThoughTheStrideIsTooWideForAnInt() {
+        pod.operator.declare(
+                TestOperator.ORDERS,
+                Specs.generator(new Layout(
+                        System.currentTimeMillis() - 10_000, 1, 24, 17, 6, 16, Layout.Order.SequenceWorker)));
+        try (Firn firn = pod.connect()) {
+            long[] ids = firn.ids("orders").forShard(81_723).nextLongs(1_000);
+
+            assertThat(ids).isSorted().doesNotHaveDuplicates();
+            assertThat(LongStream.of(ids).map(id -> id % 65_536)).containsOnly(81_723L % 65_536);
+            assertThatThrownBy(firn.ids("orders")::nextLong).hasMessageContaining("gives no shard");
+        }
     }
 }

@@ -20,11 +20,16 @@ import dev.firn.model.ResourceKey;
 import dev.firn.model.encoding.PublicForm;
 import dev.firn.model.protocol.Reason;
 import dev.firn.model.protocol.RefusedException;
+import dev.firn.model.protocol.Shards;
+import dev.firn.model.settings.GeneratorSettings;
+import dev.firn.model.settings.Layout;
 import dev.firn.model.settings.Settings;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Random;
 import java.util.stream.Collectors;
 
@@ -55,7 +60,12 @@ final class ManifestIssuer implements LocalIssuer {
 
     @Override
     public long nextRawId(String name) {
-        return find(name).allocator.next();
+        return next(name, OptionalLong.empty());
+    }
+
+    @Override
+    public long nextRawIdInShard(String name, long shard) {
+        return next(name, OptionalLong.of(shard));
     }
 
     @Override
@@ -73,6 +83,18 @@ final class ManifestIssuer implements LocalIssuer {
         Map<String, SidecarStatus.Name> names = new LinkedHashMap<>();
         byName.forEach((name, served) -> names.put(name, served.allocator.status(served.settings.kind())));
         return new SidecarStatus(names, TestSubstitutes.CLOCK_HEALTH.state().name());
+    }
+
+    private long next(String name, OptionalLong shard) {
+        Served served = find(name);
+        Optional<Layout> sharded = served.settings instanceof GeneratorSettings generator
+                ? Optional.of(generator.layout()).filter(Layout::hasShards)
+                : Optional.empty();
+        Shards.mismatch(name, sharded.isPresent(), shard.isPresent()).ifPresent(refusal -> {
+            throw new RefusedException(refusal);
+        });
+        long id = served.allocator.next();
+        return sharded.map(layout -> layout.inShard(id, shard.getAsLong())).orElse(id);
     }
 
     private Served find(String name) {

@@ -51,6 +51,16 @@ class TestFirnTest {
     }
 
     @Test
+    void shardsAreRequiredOnlyWhereTheManifestHasThem() throws IOException {
+        Firn firn = serve(resource("IdGenerator", "{layout: {shardBits: 6}}"));
+
+        assertThat(firn.ids("ids").forShard(81_723).nextLong() % 64).isEqualTo(81_723 % 64);
+        assertThatThrownBy(firn.ids("ids")::nextLong).hasMessageContaining("gives no shard");
+        assertThatThrownBy(serve(pool("{start: 1}")).ids("ids").forShard(1)::nextLong)
+                .hasMessageContaining("has no spec.layout.shardBits");
+    }
+
+    @Test
     void intPoolEndsAtItsMax() throws IOException {
         Firn firn = serve(pool("{start: 2147483646, max: 2147483647, aliases: [old]}"));
 

@@ -33,4 +33,10 @@ public @interface FirnId {
      * digits.
      */
     boolean publicForm() default false;
+
+    /**
+     * The entity's property that gives the shard, for a generator with {@code layout.shardBits}. It holds a whole number
+     * from 0 up, its digits, or an entity with such a key. A property of an embeddable is written as {@code owner.userId}.
+     */
+    String shardBy() default "";
 }

@@ -10,7 +10,8 @@ import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.util.EnumSet;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.hibernate.MappingException;
 import org.hibernate.engine.config.spi.ConfigurationService;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
@@ -30,7 +31,7 @@ public final class FirnIdGenerator implements BeforeExecutionGenerator, Annotati
     /** The Hibernate setting that holds the {@link Firn} to draw from. Without it, {@link Firn#connect} is used. */
     public static final String CLIENT_SETTING = "firn.client";
 
-    private @Nullable Supplier<Object> draw;
+    private @Nullable BiFunction<SharedSessionContractImplementor, Object, Object> draw;
 
     /** Sets the generator up. A constructor cannot do this, since Hibernate 6 and 7 look for different constructors. */
     @Override
@@ -41,7 +42,13 @@ public final class FirnIdGenerator implements BeforeExecutionGenerator, Annotati
                 .getSettings();
         Firn firn = client(settings.get(CLIENT_SETTING));
         Ids ids = annotation.rawIds() ? firn.rawIds(annotation.value()) : firn.ids(annotation.value());
-        draw = valueSupplier(ids, annotation, member, typeOf(member, context));
+        Function<Ids, Object> next = drawFor(annotation, member, typeOf(member, context));
+        if (annotation.shardBy().isEmpty()) {
+            draw = (session, entity) -> next.apply(ids);
+        } else {
+            ShardProperty shard = ShardProperty.of(annotation.shardBy(), context.getPersistentClass());
+            draw = (session, entity) -> next.apply(ids.forShard(shard.read(session, entity)));
+        }
     }
 
     @Override
@@ -49,7 +56,7 @@ public final class FirnIdGenerator implements BeforeExecutionGenerator, Annotati
             SharedSessionContractImplementor session, Object entity, @Nullable Object current, EventType event) {
         // IDs are positive, so zero is a primitive field that was never set.
         if (current == null || (current instanceof Number number && number.longValue() == 0)) {
-            return requireNonNull(draw).get();
+            return requireNonNull(draw).apply(session, entity);
         }
         return current;
     }
@@ -70,18 +77,18 @@ public final class FirnIdGenerator implements BeforeExecutionGenerator, Annotati
         return EventTypeSets.INSERT_ONLY;
     }
 
-    private static Supplier<Object> valueSupplier(Ids ids, FirnId annotation, Member member, Class<?> type) {
+    private static Function<Ids, Object> drawFor(FirnId annotation, Member member, Class<?> type) {
         if (annotation.publicForm()) {
             if (type != String.class || annotation.rawIds()) {
                 throw mappingError(member, type, "With publicForm, use String, and leave rawIds out.");
             }
-            return ids::nextString;
+            return Ids::nextString;
         } else if (type == Long.class) {
-            return ids::nextLong;
+            return Ids::nextLong;
         } else if (type == Integer.class) {
-            return ids::nextInt;
+            return Ids::nextInt;
         } else if (type == String.class) {
-            return () -> Long.toString(ids.nextLong());
+            return ids -> Long.toString(ids.nextLong());
         }
         throw mappingError(member, type, "Use Long, String or, for a pool whose max fits, Integer.");
     }

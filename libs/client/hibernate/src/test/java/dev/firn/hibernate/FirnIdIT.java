@@ -9,8 +9,10 @@ import dev.firn.client.testing.Postgres;
 import jakarta.persistence.Column;
 import jakarta.persistence.Embeddable;
 import jakarta.persistence.Entity;
+import jakarta.persistence.FetchType;
 import jakarta.persistence.Id;
 import jakarta.persistence.IdClass;
+import jakarta.persistence.ManyToOne;
 import jakarta.persistence.MappedSuperclass;
 import java.io.Serializable;
 import java.time.Instant;
@@ -136,6 +138,38 @@ class FirnIdIT {
     @Entity(name = "refund")
     static class Refund extends Keyed<Long> {}
 
+    @Entity(name = "review")
+    static class Review {
+        @Id
+        @FirnId(value = "sharded", shardBy = "userId")
+        Long id;
+
+        Long userId;
+
+        @FirnId(value = "sharded", shardBy = "id", publicForm = true)
+        String code;
+
+        @FirnId(value = "sharded", shardBy = "purchase")
+        Long byPurchase;
+
+        @FirnId(value = "sharded", shardBy = "shipment.tracking")
+        Long byTracking;
+
+        @ManyToOne(fetch = FetchType.LAZY)
+        Purchase purchase;
+
+        Shipment shipment = new Shipment();
+    }
+
+    @Entity(name = "shardless")
+    static class Shardless {
+        @Id
+        @FirnId(value = "sharded", shardBy = "userid")
+        Long id;
+
+        Long userId;
+    }
+
     record LineKey(Long id, int tenant) implements Serializable {}
 
     @Entity(name = "line")
@@ -178,6 +212,7 @@ class FirnIdIT {
                 Overflowing.class,
                 Invoice.class,
                 Refund.class,
+                Review.class,
                 Line.class);
     }
 
@@ -299,7 +334,26 @@ class FirnIdIT {
     }
 
     @Test
+    void idsAreInTheShardOfAPropertyTheKeyOrAnAssociation() {
+        sessions.inTransaction(session -> session.persist(purchase(6_409L, "reviewed")));
+        Review review = new Review();
+        review.userId = 6_405L;
+        review.shipment.tracking = 6_411L;
+        sessions.inTransaction(session -> {
+            review.purchase = session.getReference(Purchase.class, 6_409L);
+            session.persist(review);
+        });
+
+        assertThat(Stream.of(review.id, Long.valueOf(review.code), review.byPurchase, review.byTracking)
+                        .map(id -> id % 64))
+                .containsExactly(5L, 5L, 9L, 11L);
+        assertThatThrownBy(() -> sessions.inTransaction(session -> session.persist(new Review())))
+                .hasMessageContaining("Review.userId gives the shard, and is null");
+    }
+
+    @Test
     void mistakesStopTheBoot() {
+        assertThatThrownBy(() -> boot(firn, Shardless.class)).hasMessageContainingAll("shardBy", "userid", "Shardless");
         assertThatThrownBy(() -> boot(firn, PublicNumber.class))
                 .hasMessageContainingAll("PublicNumber.id", "use String");
         assertThatThrownBy(() -> boot(firn, Narrow.class)).hasMessageContainingAll("Narrow.id", "Use Long");

@@ -3,9 +3,14 @@ package dev.firn.mybatisplus;
 import com.baomidou.mybatisplus.core.incrementer.IdentifierGenerator;
 import com.baomidou.mybatisplus.core.metadata.TableInfo;
 import com.baomidou.mybatisplus.core.metadata.TableInfoHelper;
+import com.baomidou.mybatisplus.core.toolkit.ReflectionKit;
 import dev.firn.client.Ids;
+import dev.firn.model.protocol.Shards;
+import java.lang.reflect.Field;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.ibatis.reflection.SystemMetaObject;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +19,16 @@ import org.jspecify.annotations.Nullable;
 public final class FirnIdentifierGenerator implements IdentifierGenerator {
     private static final Set<Class<?>> WIDE_KEYS = Set.of(Long.class, long.class, String.class);
     private static final Set<Class<?>> INT_KEYS = Set.of(Integer.class, int.class);
+
+    private static final ClassValue<List<String>> SHARD_FIELDS = new ClassValue<>() {
+        @Override
+        protected List<String> computeValue(Class<?> type) {
+            return ReflectionKit.getFieldList(type).stream()
+                    .filter(field -> field.isAnnotationPresent(FirnShard.class))
+                    .map(Field::getName)
+                    .toList();
+        }
+    };
 
     private final Ids defaultIds;
     private final Map<Class<?>, Ids> idsByEntity;
@@ -41,10 +56,10 @@ public final class FirnIdentifierGenerator implements IdentifierGenerator {
     @Override
     public Long nextId(@Nullable Object entity) {
         TableInfo table = entity == null ? null : TableInfoHelper.getTableInfo(entity.getClass());
-        if (table == null || !table.havePK()) {
+        if (entity == null || table == null || !table.havePK()) {
             return defaultIds.nextLong();
         }
-        Ids ids = idsByEntity.getOrDefault(table.getEntityType(), defaultIds);
+        Ids ids = inShardOf(entity, table.getEntityType(), idsByEntity.getOrDefault(table.getEntityType(), defaultIds));
         // MyBatis-Plus would truncate a wider ID to fit, and so repeat keys.
         if (INT_KEYS.contains(table.getKeyType())) {
             return (long) ids.nextInt();
@@ -58,5 +73,19 @@ public final class FirnIdentifierGenerator implements IdentifierGenerator {
                                     table.getKeyType().getSimpleName()));
         }
         return ids.nextLong();
+    }
+
+    private static Ids inShardOf(Object entity, Class<?> type, Ids ids) {
+        List<String> fields = SHARD_FIELDS.get(type);
+        if (fields.isEmpty()) {
+            return ids;
+        }
+        if (fields.size() > 1) {
+            throw new IllegalArgumentException(
+                    "%s has @FirnShard on %s. Put it on one field.".formatted(type.getName(), fields));
+        }
+        String field = fields.get(0);
+        return ids.forShard(Shards.of(
+                type.getName() + "." + field, SystemMetaObject.forObject(entity).getValue(field)));
     }
 }

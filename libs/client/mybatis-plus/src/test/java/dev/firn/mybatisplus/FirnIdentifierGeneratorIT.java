@@ -43,6 +43,15 @@ class FirnIdentifierGeneratorIT {
         int id;
     }
 
+    static class Review {
+        Long id;
+
+        @FirnShard
+        Long userId;
+    }
+
+    interface Reviews extends BaseMapper<Review> {}
+
     interface Legacies extends BaseMapper<Legacy> {}
 
     interface Purchases extends BaseMapper<Purchase> {}
@@ -72,7 +81,8 @@ class FirnIdentifierGeneratorIT {
                 CREATE TABLE purchase (id bigint PRIMARY KEY);
                 CREATE TABLE ticket (id bigint PRIMARY KEY);
                 CREATE TABLE voucher (id text PRIMARY KEY);
-                CREATE TABLE legacy (id integer PRIMARY KEY);
+                CREATE TABLE review (id bigint PRIMARY KEY, user_id bigint);
+            CREATE TABLE legacy (id integer PRIMARY KEY);
                 CREATE TABLE narrow (id integer PRIMARY KEY)""");
         dev = new FirnDev();
         firn = Firn.builder().socket(dev.socket()).connect();
@@ -82,8 +92,14 @@ class FirnIdentifierGeneratorIT {
         GlobalConfigUtils.getGlobalConfig(configuration)
                 .setIdentifierGenerator(new FirnIdentifierGenerator(
                         firn.ids("orders"),
-                        Map.of(Ticket.class, firn.ids("tickets"), Legacy.class, firn.ids("last-ints"))));
-        List.of(Purchases.class, Tickets.class, Vouchers.class, Narrows.class, Legacies.class)
+                        Map.of(
+                                Ticket.class,
+                                firn.ids("tickets"),
+                                Review.class,
+                                firn.ids("sharded"),
+                                Legacy.class,
+                                firn.ids("last-ints"))));
+        List.of(Purchases.class, Tickets.class, Vouchers.class, Narrows.class, Legacies.class, Reviews.class)
                 .forEach(configuration::addMapper);
         session = new MybatisSqlSessionFactoryBuilder().build(configuration).openSession(true);
     }
@@ -116,6 +132,17 @@ class FirnIdentifierGeneratorIT {
 
         assertThat(postgres.longs("SELECT id FROM ticket ORDER BY id"))
                 .isEqualTo(LongStream.rangeClosed(1, 100).boxed().toList());
+    }
+
+    @Test
+    void keyIsInTheShardOfTheMarkedField() throws Exception {
+        Review review = new Review();
+        assertThatThrownBy(() -> session.getMapper(Reviews.class).insert(review))
+                .hasMessageContaining("Review.userId gives the shard, and is null");
+        review.userId = 6_405L;
+        session.getMapper(Reviews.class).insert(review);
+
+        assertThat(postgres.longs("SELECT id % 64 FROM review")).containsExactly(5L);
     }
 
     @Test

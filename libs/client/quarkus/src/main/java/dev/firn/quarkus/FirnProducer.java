@@ -23,7 +23,11 @@ public class FirnProducer {
         config.socket()
                 .map(Path::of)
                 .ifPresentOrElse(builder::socket, () -> config.url().ifPresent(builder::url));
-        config.keyFile().map(Path::of).ifPresentOrElse(builder::keyFile, () -> config.key().ifPresent(builder::key)); config.caFile().map(Path::of).ifPresent(builder::caFile); config.timeout().ifPresent(builder::timeout);
+        config.keyFile()
+                .map(Path::of)
+                .ifPresentOrElse(builder::keyFile, () -> config.key().ifPresent(builder::key));
+        config.caFile().map(Path::of).ifPresent(builder::caFile);
+        config.timeout().ifPresent(builder::timeout);
         return builder.connect();
     }
 

@@ -1,11 +1,10 @@
 package dev.firn.spring;
 
-import java.util.Optional;
-
 import dev.firn.client.Firn;
 import dev.firn.client.FirnBuilder;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 
@@ -24,15 +23,22 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
 @ConfigurationProperties(prefix = "firn", ignoreUnknownFields = false)
 record FirnProperties(
         @Nullable String socket,
-        @Nullable String url, @Nullable String key, @Nullable String keyFile, @Nullable String caFile,
+        @Nullable String url,
+        @Nullable String key,
+        @Nullable String keyFile,
+        @Nullable String caFile,
         @Nullable Duration timeout,
         @Nullable Json json) {
     record Json(boolean longsAsStrings) {}
 
     Firn connect() {
         FirnBuilder builder = Firn.builder();
-        given(socket).map(Path::of).ifPresentOrElse(builder::socket, () -> given(url).ifPresent(builder::url));
-        given(keyFile).map(Path::of).ifPresentOrElse(builder::keyFile, () -> given(key).ifPresent(builder::key));
+        given(socket)
+                .map(Path::of)
+                .ifPresentOrElse(builder::socket, () -> given(url).ifPresent(builder::url));
+        given(keyFile)
+                .map(Path::of)
+                .ifPresentOrElse(builder::keyFile, () -> given(key).ifPresent(builder::key));
         given(caFile).map(Path::of).ifPresent(builder::caFile);
         if (timeout != null) {
             builder.timeout(timeout);

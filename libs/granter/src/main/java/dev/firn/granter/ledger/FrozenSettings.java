@@ -19,10 +19,11 @@ import java.util.Optional;
 /** Compares the settings that cannot change once an ID may have been issued, since a change could repeat IDs. */
 public final class FrozenSettings {
     private static final String PERIOD = "spec.period";
+    private static final String SHARD_BITS = "spec.layout.shardBits";
 
     /** These have a value only where they are set, so that the marks of all other resources stay as they are. */
-    private static final List<String> OPTIONAL_FIELDS =
-            List.of(PERIOD, "spec.encoding.width", "spec.encoding.template", "spec.encoding.checkCharacter");
+    private static final List<String> OPTIONAL_FIELDS = List.of(
+            PERIOD, "spec.encoding.width", "spec.encoding.template", "spec.encoding.checkCharacter", SHARD_BITS);
 
     private FrozenSettings() {}
 
@@ -109,6 +110,9 @@ public final class FrozenSettings {
         values.put("spec.layout.tick", Durations.format(layout.tickMs()));
         values.put("spec.layout.timestampBits", Integer.toString(layout.timestampBits()));
         values.put("spec.layout.workerBits", Integer.toString(layout.workerBits()));
+        if (layout.hasShards()) {
+            values.put(SHARD_BITS, Integer.toString(layout.shardBits()));
+        }
         values.put("spec.layout.sequenceBits", Integer.toString(layout.sequenceBits()));
         values.put("spec.layout.order", layout.order().name());
         return values;

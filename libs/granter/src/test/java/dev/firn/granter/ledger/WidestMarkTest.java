@@ -12,6 +12,7 @@ import dev.firn.granter.store.Stored;
 import dev.firn.granter.testing.TestCluster;
 import dev.firn.granter.testing.TestPod;
 import dev.firn.model.protocol.Reason;
+import dev.firn.model.protocol.Refusal;
 import dev.firn.model.protocol.WorkerGrant;
 import dev.firn.model.settings.ClusterShare;
 import dev.firn.model.settings.Durations;
@@ -21,7 +22,10 @@ import dev.firn.model.testing.Catches;
 import dev.firn.model.testing.Specs;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A ledger is lost after its spec has changed. */
 class WidestMarkTest {
@@ -83,6 +87,26 @@ class WidestMarkTest {
         assertRefused(Reason.FrozenSettingChanged, cluster.ask()).contains("spec.layout.epoch");
         cluster.declare(GeneratorSettings.DEFAULT);
         assertRefused(Reason.LedgerReplaced, cluster.ask());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0,6,false", "6,0,false", "6,5,false", "0,6,true", "6,0,true", "6,5,true"})
+    void shardBitsAreFrozenByTheLedgerAndByTheMark(int was, int is, boolean losesLedger) {
+        IntFunction<GeneratorSettings> withShardBits = bits ->
+                Specs.generator(new Layout(Layout.DEFAULT.epochMs(), 1, 41, 10, 6, bits, Layout.DEFAULT.order()));
+        cluster.declare(withShardBits.apply(was));
+        cluster.drawOnce();
+        if (losesLedger) {
+            deleteCrds();
+        }
+
+        cluster.declare(withShardBits.apply(is));
+        cluster.operator().sync();
+        assertThat(
+                        losesLedger
+                                ? ((Refusal) cluster.ask()).detail()
+                                : cluster.ledger().conflict().orElseThrow())
+                .contains("spec.layout.shardBits is");
     }
 
     @Test

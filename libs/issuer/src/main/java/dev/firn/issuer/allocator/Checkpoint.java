@@ -50,6 +50,9 @@ record Checkpoint(
     private static final int RANGES = 2;
     private static final int DATED = 3;
 
+    /** As {@link #SNOWFLAKES}, after a byte for the shardBits. A release that knows no shards cannot read it. */
+    private static final int SHARDED_SNOWFLAKES = 4;
+
     byte[] encode() {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream(512);
         try (DataOutputStream out = new DataOutputStream(bytes)) {
@@ -61,7 +64,7 @@ record Checkpoint(
             out.writeBoolean(closed);
             IdIssuer.Progress saved = progress.orElse(null);
             if (saved instanceof SnowflakeIssuer.Saved snowflakes) {
-                out.writeByte(SNOWFLAKES);
+                writeKind(snowflakes.grant().layout(), out);
                 write(snowflakes, out);
             } else if (saved instanceof RangeIssuer.Saved ranges) {
                 out.writeByte(RANGES);
@@ -106,11 +109,21 @@ record Checkpoint(
     private static Optional<IdIssuer.Progress> readProgress(DataInput in) throws IOException {
         return switch (in.readByte()) {
             case NOTHING -> Optional.empty();
-            case SNOWFLAKES -> Optional.of(readSnowflakes(in));
+            case SNOWFLAKES -> Optional.of(readSnowflakes(in, 0));
+            case SHARDED_SNOWFLAKES -> Optional.of(readSnowflakes(in, in.readByte()));
             case RANGES -> Optional.of(readRanges(in));
             case DATED -> Optional.of(readDated(in));
             default -> throw new IOException("unknown kind");
         };
+    }
+
+    private static void writeKind(Layout layout, DataOutput out) throws IOException {
+        if (layout.hasShards()) {
+            out.writeByte(SHARDED_SNOWFLAKES);
+            out.writeByte(layout.shardBits());
+        } else {
+            out.writeByte(SNOWFLAKES);
+        }
     }
 
     private static void write(SnowflakeIssuer.Saved saved, DataOutput out) throws IOException {
@@ -140,7 +153,7 @@ record Checkpoint(
         write(saved.clock(), out);
     }
 
-    private static SnowflakeIssuer.Saved readSnowflakes(DataInput in) throws IOException {
+    private static SnowflakeIssuer.Saved readSnowflakes(DataInput in, int shardBits) throws IOException {
         WorkerGrant grant = new WorkerGrant(
                 in.readUTF(),
                 in.readUTF(),
@@ -151,6 +164,7 @@ record Checkpoint(
                         in.readByte(),
                         in.readByte(),
                         in.readByte(),
+                        shardBits,
                         Layout.Order.valueOf(in.readUTF())),
                 new ClockSettings(
                         ClockSettings.OnRollback.valueOf(in.readUTF()),

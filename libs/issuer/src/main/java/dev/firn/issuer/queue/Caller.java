@@ -1,6 +1,7 @@
 package dev.firn.issuer.queue;
 
 import dev.firn.model.protocol.Refusal;
+import java.util.OptionalLong;
 
 /** Whoever asked for IDs, by any protocol. It gets one batch or one refusal, unless it is gone by then. */
 public interface Caller {
@@ -10,4 +11,9 @@ public interface Caller {
 
     /** Whether the caller has hung up, after which no IDs are spent on it. */
     boolean isGone();
+
+    /** The shard that its IDs must be in. Unless it gives one, a resource with shards refuses it. */
+    default OptionalLong shard() {
+        return OptionalLong.empty();
+    }
 }

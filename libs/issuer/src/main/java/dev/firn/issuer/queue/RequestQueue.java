@@ -1,5 +1,7 @@
 package dev.firn.issuer.queue;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.firn.issuer.allocator.AllocatorStatus;
 import dev.firn.issuer.allocator.DrawResult;
 import dev.firn.issuer.allocator.IdAllocator;
@@ -41,6 +43,9 @@ public final class RequestQueue {
 
     private @Nullable IdCodec codec;
 
+    /** This is null until the first grant shows whether the resource has shards. */
+    private @Nullable ShardPlacement shards;
+
     private boolean hasStarted;
     private boolean serving;
     private boolean stopping;
@@ -59,6 +64,7 @@ public final class RequestQueue {
         this.forwarder =
                 new Forwarder(resource, context.peers().orElse(PeerTransport.ALONE), context, new ForwardedAnswers());
         context.peers().ifPresent(peers -> allocator.allowGlobalOrder(peers::ownAddress));
+        learnShards();
     }
 
     /**
@@ -66,9 +72,14 @@ public final class RequestQueue {
      * call {@link #submit}.
      */
     public DrawResult.@Nullable Run drawAtOnce(int count) {
+        return drawAtOnce(count, OptionalLong.empty());
+    }
+
+    /** As {@link #drawAtOnce(int)}, for a caller that may have given a shard. */
+    public DrawResult.@Nullable Run drawAtOnce(int count, OptionalLong shard) {
         long startNs = clock.monotonicNs();
         dropExpired();
-        if (stopping || !mayServeNewcomer()) {
+        if (stopping || !mayServeNewcomer() || shardRefusal(shard).isPresent()) {
             return null;
         }
         DrawResult draw;
@@ -84,7 +95,7 @@ public final class RequestQueue {
         statistics.issued(run.count());
         durations.observe(clock.monotonicNs() - startNs, run.count());
         fetch();
-        return run;
+        return inShard(run, shard);
     }
 
     /** Asks for exactly {@code count} IDs. The caller is answered before this returns, unless it has to wait. */
@@ -154,8 +165,12 @@ public final class RequestQueue {
         if (count < 1 || count > Batch.MAX_IDS) {
             throw new IllegalArgumentException("count is " + count + ", but must be 1 to " + Batch.MAX_IDS);
         }
+        IdRequest request = new IdRequest(caller, count, fill, clock.monotonicNs());
+        Optional<Refusal> wrongShard = shardRefusal(request);
         if (stopping) {
             refuse(caller, IdAllocator.STOPPING);
+        } else if (wrongShard.isPresent()) {
+            refuse(caller, wrongShard.get());
         } else if (waiting.isFull()) {
             refuse(
                     caller,
@@ -164,7 +179,7 @@ public final class RequestQueue {
         } else {
             // If the newcomer must wait its turn, the timer is set already.
             boolean servesNow = mayServeNewcomer();
-            waiting.add(new IdRequest(caller, count, fill, clock.monotonicNs()));
+            waiting.add(request);
             if (servesNow) {
                 serve();
             }
@@ -241,6 +256,7 @@ public final class RequestQueue {
         }
         serving = true;
         try {
+            learnShards();
             serveWaiting();
         } finally {
             serving = false;
@@ -343,7 +359,7 @@ public final class RequestQueue {
             return;
         }
         do {
-            batch.add(take.apply(count - batch.size()));
+            batch.add(inShard(take.apply(count - batch.size()), request.caller().shard()));
         } while (batch.size() < count && request.fill() != IdRequest.Fill.ONE_RUN);
         finish(request);
         statistics.issued(batch.size());
@@ -370,6 +386,34 @@ public final class RequestQueue {
         if (!drawn.isEmpty()) {
             drawn.dropThrough(allocator.lastExpiredId());
         }
+    }
+
+    /** Once the first grant has come, refuses those who waited for it with a shard that does not suit the resource. */
+    private void learnShards() {
+        if (shards != null || allocator.form().isEmpty()) {
+            return;
+        }
+        shards = new ShardPlacement(resource, layout());
+        for (IdRequest request : waiting.all()) {
+            shardRefusal(request).ifPresent(refusal -> {
+                abandon(request);
+                refuse(request.caller(), refusal);
+            });
+        }
+    }
+
+    private Optional<Refusal> shardRefusal(IdRequest request) {
+        return request.fill() == IdRequest.Fill.NONE
+                ? Optional.empty()
+                : shardRefusal(request.caller().shard());
+    }
+
+    private Optional<Refusal> shardRefusal(OptionalLong shard) {
+        return shards == null ? Optional.empty() : shards.refusal(shard);
+    }
+
+    private DrawResult.Run inShard(DrawResult.Run run, OptionalLong shard) {
+        return requireNonNull(shards, "IDs come only after a grant").place(run, shard);
     }
 
     private boolean mayServeNewcomer() {

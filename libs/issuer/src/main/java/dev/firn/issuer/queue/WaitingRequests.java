@@ -63,6 +63,10 @@ final class WaitingRequests {
         return requests.oldest();
     }
 
+    List<IdRequest> all() {
+        return requests.stream().toList();
+    }
+
     boolean contains(IdRequest request) {
         return requests.stream().anyMatch(request::equals);
     }

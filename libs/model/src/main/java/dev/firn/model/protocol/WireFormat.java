@@ -200,7 +200,8 @@ public final class WireFormat {
 
     private static Reply readReply(String type, Fields in) {
         return switch (type) {
-            case "WorkerGrant" -> readWorkerGrant(in);
+            case "WorkerGrant" -> readWorkerGrant(in, 0);
+            case "ShardedWorkerGrant" -> readWorkerGrant(in, in.small("shardBits"));
             case "RangeGrant" ->
                 new RangeGrant(
                         in.text("ledgerUid"),
@@ -221,7 +222,8 @@ public final class WireFormat {
     }
 
     private static void writeWorkerGrant(WorkerGrant grant, Fields out) {
-        out.put("type", "WorkerGrant")
+        // A holder that knows no shards would ignore a new field, but refuses a new type.
+        out.put("type", grant.layout().hasShards() ? "ShardedWorkerGrant" : "WorkerGrant")
                 .put("ledgerUid", grant.ledgerUid())
                 .put("token", grant.token())
                 .put("workerId", grant.window().workerId())
@@ -232,6 +234,7 @@ public final class WireFormat {
                 .put("timestampBits", grant.layout().timestampBits())
                 .put("workerBits", grant.layout().workerBits())
                 .put("sequenceBits", grant.layout().sequenceBits())
+                .putUnless(0, "shardBits", grant.layout().shardBits())
                 .put("order", grant.layout().order())
                 .put("onRollback", grant.clock().onRollback())
                 .put("maxWaitMs", grant.clock().maxWaitMs())
@@ -244,7 +247,7 @@ public final class WireFormat {
         out.put(grant.notice());
     }
 
-    private static WorkerGrant readWorkerGrant(Fields in) {
+    private static WorkerGrant readWorkerGrant(Fields in, int shardBits) {
         return new WorkerGrant(
                 in.text("ledgerUid"),
                 in.text("token"),
@@ -255,6 +258,7 @@ public final class WireFormat {
                         in.small("timestampBits"),
                         in.small("workerBits"),
                         in.small("sequenceBits"),
+                        shardBits,
                         Layout.Order.valueOf(in.text("order"))),
                 new ClockSettings(
                         ClockSettings.OnRollback.valueOf(in.text("onRollback")),

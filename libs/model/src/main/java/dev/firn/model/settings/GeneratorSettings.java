@@ -19,6 +19,9 @@ public record GeneratorSettings(
         implements Settings {
     public static final long MAX_LEASE_DURATION_MS = Durations.HOUR_MS;
 
+    public static final String SCRAMBLED_SHARDS_REMEDY =
+            "cannot be used with spec.layout.shardBits, since a scrambled ID is no longer in its shard: remove one of them";
+
     public static final GeneratorSettings DEFAULT = new GeneratorSettings(
             Layout.DEFAULT,
             new WorkerRange(0, Layout.DEFAULT.maxWorkerId()),
@@ -42,6 +45,9 @@ public record GeneratorSettings(
         }
         InvalidSpecException.requireDuration(
                 "spec.leaseDuration", leaseDurationMs, 10 * Durations.SECOND_MS, MAX_LEASE_DURATION_MS);
+        if (layout.hasShards() && common.encoding().scramble().isPresent()) {
+            throw new InvalidSpecException("spec.encoding.scramble", SCRAMBLED_SHARDS_REMEDY);
+        }
         common.cluster().of(workers);
         common.encoding().requireScramblable(above + 1);
         common.encoding().requireSuits(Optional.empty());

@@ -2,9 +2,17 @@ package dev.firn.model.settings;
 
 import java.time.Instant;
 import java.util.Optional;
+import java.util.OptionalInt;
 
-/** How a snowflake packs a tick, a workerId and a sequence into a positive long. The tick is always highest. */
-public record Layout(long epochMs, long tickMs, int timestampBits, int workerBits, int sequenceBits, Order order) {
+/**
+ * How a snowflake packs a tick, a workerId and a sequence into a positive long. The tick is always highest.
+ *
+ * @param shardBits the lowest bits, which hold the caller's shard. The other fields alone make an ID unique
+ */
+public record Layout(
+        long epochMs, long tickMs, int timestampBits, int workerBits, int sequenceBits, int shardBits, Order order) {
+    public static final int MAX_SHARD_BITS = 16;
+
     /** The last instant that RFC 3339 can write. Ending every layout by then keeps time arithmetic from overflowing. */
     private static final long END_OF_TIME_MS =
             Instant.parse("9999-12-31T23:59:59Z").toEpochMilli();
@@ -18,7 +26,16 @@ public record Layout(long epochMs, long tickMs, int timestampBits, int workerBit
         SequenceWorker
     }
 
-    public record Parts(Instant time, int workerId, int sequence) {}
+    public record Parts(Instant time, int workerId, int sequence, OptionalInt shard) {
+        public Parts(Instant time, int workerId, int sequence) {
+            this(time, workerId, sequence, OptionalInt.empty());
+        }
+    }
+
+    /** Creates a layout with no shards. */
+    public Layout(long epochMs, long tickMs, int timestampBits, int workerBits, int sequenceBits, Order order) {
+        this(epochMs, tickMs, timestampBits, workerBits, sequenceBits, 0, order);
+    }
 
     public Layout {
         if (epochMs < 0 || epochMs >= END_OF_TIME_MS) {
@@ -27,38 +44,56 @@ public record Layout(long epochMs, long tickMs, int timestampBits, int workerBit
         InvalidSpecException.requireDuration("spec.layout.tick", tickMs, 1, Durations.SECOND_MS);
         InvalidSpecException.requireWithin("spec.layout.timestampBits", timestampBits, 1, 62);
         InvalidSpecException.requireWithin("spec.layout.workerBits", workerBits, 0, 30);
+        InvalidSpecException.requireWithin("spec.layout.shardBits", shardBits, 0, MAX_SHARD_BITS);
         InvalidSpecException.requireWithin("spec.layout.sequenceBits", sequenceBits, 1, 30);
-        int bits = timestampBits + workerBits + sequenceBits;
+        int bits = timestampBits + workerBits + sequenceBits + shardBits;
         if (bits > 63) {
             throw new InvalidSpecException(
                     "spec.layout",
-                    "needs %d bits (timestampBits %d + workerBits %d + sequenceBits %d), but a positive ID has 63: lower one of them"
-                            .formatted(bits, timestampBits, workerBits, sequenceBits));
+                    "needs %d bits (timestampBits %d + workerBits %d + sequenceBits %d%s), but a positive ID has 63: lower one of them"
+                            .formatted(
+                                    bits,
+                                    timestampBits,
+                                    workerBits,
+                                    sequenceBits,
+                                    shardBits == 0 ? "" : " + shardBits " + shardBits));
         }
     }
 
+    /** Packs an ID. If the layout has shards, the ID is in shard 0. */
     public long id(long tick, int workerId, int sequence) {
         long low = order == Order.WorkerSequence
                 ? ((long) workerId << sequenceBits) | sequence
                 : ((long) sequence << workerBits) | workerId;
-        return (tick << (workerBits + sequenceBits)) | low;
+        return ((tick << (workerBits + sequenceBits)) | low) << shardBits;
+    }
+
+    /** Moves an ID of shard 0 to the shard of this number, so that both are equal modulo 2^shardBits. */
+    public long inShard(long id, long shard) {
+        return id | (shard & maxShard());
+    }
+
+    public boolean hasShards() {
+        return shardBits > 0;
     }
 
     /** Splits an ID into its fields, or returns empty if no ID of this layout has that value. */
     public Optional<Parts> decode(long id) {
-        long tick = id >> (workerBits + sequenceBits);
+        long fields = id >> shardBits;
+        long tick = fields >> (workerBits + sequenceBits);
         if (id <= 0 || tick >= tickCount()) {
             return Optional.empty();
         }
         boolean workerFirst = order == Order.WorkerSequence;
-        int workerId = (int) (workerFirst ? id >> sequenceBits : id) & maxWorkerId();
-        int sequence = (int) (workerFirst ? id : id >> workerBits) & (idsPerTick() - 1);
-        return Optional.of(new Parts(Instant.ofEpochMilli(startMs(tick)), workerId, sequence));
+        int workerId = (int) (workerFirst ? fields >> sequenceBits : fields) & maxWorkerId();
+        int sequence = (int) (workerFirst ? fields : fields >> workerBits) & (idsPerTick() - 1);
+        OptionalInt shard = hasShards() ? OptionalInt.of((int) id & maxShard()) : OptionalInt.empty();
+        return Optional.of(new Parts(Instant.ofEpochMilli(startMs(tick)), workerId, sequence, shard));
     }
 
     /** The distance between two IDs with consecutive sequences. */
     public long stride() {
-        return order == Order.WorkerSequence ? 1 : 1L << workerBits;
+        return order == Order.WorkerSequence ? 1L << shardBits : 1L << (workerBits + shardBits);
     }
 
     public int maxWorkerId() {
@@ -84,7 +119,12 @@ public record Layout(long epochMs, long tickMs, int timestampBits, int workerBit
     }
 
     public long maxId() {
-        return id(tickCount() - 1, maxWorkerId(), idsPerTick() - 1);
+        return lastIdOf(tickCount() - 1);
+    }
+
+    /** The highest ID of this tick, in any shard. */
+    public long lastIdOf(long tick) {
+        return inShard(id(tick, maxWorkerId(), idsPerTick() - 1), maxShard());
     }
 
     /** From when on every ID is greater than this one; 0 if it is no ID of this layout. */
@@ -94,12 +134,16 @@ public record Layout(long epochMs, long tickMs, int timestampBits, int workerBit
 
     /** The highest ID of the ticks that start before this time. */
     public long lastIdBefore(long timeMs) {
-        return id(Math.max(0, Math.min(tickCount(), firstTickFrom(timeMs)) - 1), maxWorkerId(), idsPerTick() - 1);
+        return lastIdOf(Math.max(0, Math.min(tickCount(), firstTickFrom(timeMs)) - 1));
     }
 
     /** The time at which the layout has no tick left. */
     public long endMs() {
         return startMs(tickCount());
+    }
+
+    private int maxShard() {
+        return (1 << shardBits) - 1;
     }
 
     private long tickCount() {

@@ -7,6 +7,7 @@ import dev.firn.model.testing.FakeClock;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.TimeZone;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -15,6 +16,7 @@ import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.constraints.LongRange;
 
 class LayoutPropertiesTest {
     private static final String SEED = "1";
@@ -33,7 +35,41 @@ class LayoutPropertiesTest {
         Fields a = sample.a;
         Instant time = Instant.ofEpochMilli(sample.layout.epochMs() + a.tick * sample.layout.tickMs());
         assertThat(sample.id(a)).isPositive();
-        assertThat(sample.layout.decode(sample.id(a))).contains(new Layout.Parts(time, a.workerId, a.sequence));
+        assertThat(sample.layout.decode(sample.id(a)))
+                .contains(new Layout.Parts(
+                        time,
+                        a.workerId,
+                        a.sequence,
+                        sample.layout.hasShards() ? OptionalInt.of(0) : OptionalInt.empty()));
+    }
+
+    @Property(seed = SEED)
+    void anIdInAShardHasItsRemainderAndKeepsItsOtherFields(
+            @ForAll("samples") Sample sample, @ForAll @LongRange(min = 0) long shard) {
+        Layout layout = sample.layout;
+        long shards = 1L << layout.shardBits();
+        long id = layout.inShard(sample.id(sample.a), shard);
+        Layout.Parts parts = layout.decode(id).orElseThrow();
+
+        assertThat(id % shards)
+                .isEqualTo(shard % shards)
+                .isEqualTo(parts.shard().orElse(0));
+        assertThat(new Fields(layout.tickAt(parts.time().toEpochMilli()), parts.workerId(), parts.sequence()))
+                .isEqualTo(sample.a);
+        assertThat(id).isBetween(layout.id(sample.a.tick, 0, 0), layout.lastIdOf(sample.a.tick));
+        assertThat(layout.stride() % shards).isZero();
+    }
+
+    @Property(seed = SEED)
+    void shardsNeverJoinOrReorderTwoIds(
+            @ForAll("samples") Sample sample,
+            @ForAll @LongRange(min = 0) long one,
+            @ForAll @LongRange(min = 0) long other) {
+        long id = sample.id(sample.a);
+        assertThat(sample.layout.inShard(id, one) - id).isBetween(0L, (1L << sample.layout.shardBits()) - 1);
+        if (id < sample.id(sample.b)) {
+            assertThat(sample.layout.inShard(id, one)).isLessThan(sample.layout.inShard(sample.id(sample.b), other));
+        }
     }
 
     @Property(seed = SEED)
@@ -67,7 +103,7 @@ class LayoutPropertiesTest {
 
     @Property(seed = SEED)
     void nothingBeyondTheLastTickDecodes(@ForAll("layouts") Layout layout) {
-        long last = layout.id(layout.tickAt(layout.endMs()) - 1, layout.maxWorkerId(), layout.idsPerTick() - 1);
+        long last = layout.lastIdOf(layout.tickAt(layout.endMs()) - 1);
         assertThat(layout.decode(last)).isPresent();
         assertThat(layout.decode(last + 1)).isEmpty();
         assertThat(layout.decode(0)).isEmpty();
@@ -95,14 +131,20 @@ class LayoutPropertiesTest {
                         Arbitraries.integers().between(1, 62),
                         Arbitraries.integers().between(0, 30),
                         Arbitraries.integers().between(1, 30),
+                        Arbitraries.oneOf(
+                                Arbitraries.just(0), Arbitraries.integers().between(1, Layout.MAX_SHARD_BITS)),
                         Arbitraries.of(Layout.Order.class))
-                .as((epochMs, tickMs, timestampBits, workerBits, sequenceBits, order) -> new Layout(
-                        epochMs,
-                        tickMs,
-                        Math.min(timestampBits, 63 - workerBits - sequenceBits),
-                        workerBits,
-                        sequenceBits,
-                        order));
+                .as((epochMs, tickMs, timestampBits, workerBits, sequenceBits, wantedShardBits, order) -> {
+                    int shardBits = Math.min(wantedShardBits, 62 - workerBits - sequenceBits);
+                    return new Layout(
+                            epochMs,
+                            tickMs,
+                            Math.min(timestampBits, 63 - workerBits - sequenceBits - shardBits),
+                            workerBits,
+                            sequenceBits,
+                            shardBits,
+                            order);
+                });
     }
 
     @Provide

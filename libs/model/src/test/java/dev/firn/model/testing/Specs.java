@@ -148,4 +148,9 @@ public final class Specs {
                 Optional.empty(),
                 CommonSettings.DEFAULT);
     }
+
+    /** The default layout, with these bits taken from its sequence. */
+    public static Layout sharded(int shardBits) {
+        return new Layout(Layout.DEFAULT.epochMs(), 1, 41, 10, 12 - shardBits, shardBits, Layout.Order.WorkerSequence);
+    }
 }

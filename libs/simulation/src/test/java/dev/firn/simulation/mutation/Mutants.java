@@ -145,6 +145,30 @@ final class Mutants {
             Mutant.of("lets-date-line-slow", "is.period().isPresent()) && [[is.maxRate() < wasMaxRate => false]]")
                     .failingWith("Frozen"));
 
+    private static final List<Mutant> SHARD_RULES = List.of(
+            Mutant.of("spills-shard-into-sequence", "return id | (shard [[& maxShard() =>]]);")
+                    .failingWith("Order"),
+            Mutant.of("strides-across-shards", "? [[1L << shardBits => 1]] : 1L << (workerBits + shardBits);")
+                    .failingWith("Shard"),
+            Mutant.of(
+                            "leaves-batch-in-shard-zero",
+                            "batch.add([[inShard( =>]] take.apply(count - batch.size()) [[, request.caller().shard()) =>]]);")
+                    .failingWith("Shard"),
+            Mutant.of("draws-without-shard", "!mayServeNewcomer() [[|| shardRefusal(shard).isPresent() =>]])")
+                    .failingWith("Shard"),
+            Mutant.of("queues-without-shard", "} else if ([[wrongShard.isPresent() => false]]) {")
+                    .failingWith("Shard"),
+            Mutant.of(
+                            "serves-early-caller-without-shard",
+                            "for (IdRequest request : waiting.all()) { [[=> if (false)]] shardRefusal(request)")
+                    .failingWith("Shard"),
+            Mutant.of("grants-without-shard-bits", "readWorkerGrant(in, [[in.small(\"shardBits\") => 0]]);")
+                    .failingWith("Shard"),
+            Mutant.of("resumes-without-shard-bits", "out.writeByte([[layout.shardBits() => 0]]);")
+                    .failingWith("Shard"),
+            Mutant.of("lets-shard-bits-change", "if ([[layout.hasShards() => false]]) { values.put(SHARD_BITS,")
+                    .failingWith("Frozen"));
+
     private static final List<Mutant> QUEUE_RULES = List.of(
             Mutant.of(
                     "serves-drawn-ids-twice",
@@ -466,6 +490,7 @@ final class Mutants {
                     WORKER_RULES,
                     POOL_RULES,
                     QUEUE_RULES,
+                    SHARD_RULES,
                     LEDGER_RULES,
                     START_RULES,
                     MARK_RULES,

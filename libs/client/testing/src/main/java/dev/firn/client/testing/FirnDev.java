@@ -30,6 +30,11 @@ public final class FirnDev implements AutoCloseable {
             ---
             apiVersion: firn.dev/v1alpha1
             kind: IdGenerator
+            metadata: {name: sharded}
+            spec: {layout: {shardBits: 6}}
+            ---
+            apiVersion: firn.dev/v1alpha1
+            kind: IdGenerator
             metadata: {name: codes}
             spec: {encoding: {format: Base32, prefix: c_}}
             ---
