@@ -10,6 +10,8 @@ import dev.firn.model.KubernetesNames;
 import dev.firn.model.ResourceKey;
 import dev.firn.model.SidecarPorts;
 import dev.firn.model.settings.Kind;
+import dev.firn.model.settings.Ordering;
+import dev.firn.model.settings.PoolSettings;
 import dev.firn.model.settings.Settings;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -69,7 +71,7 @@ record PodCheck(KubernetesClient client, Installation installation, Map<Resource
                     .map(pod -> CompletableFuture.supplyAsync(() -> checkRunning(pod, embedded), threads))
                     .toList();
             return Stream.of(
-                    pods.stream().flatMap(pod -> checkSpec(pod).stream()),
+                    pods.stream().flatMap(pod -> Stream.concat(checkSpec(pod).stream(), checkOrdering(pod))),
                     answers.stream().flatMap(it -> it.join().stream()),
                     unasked)
                     .flatMap(it -> it)
@@ -138,6 +140,18 @@ record PodCheck(KubernetesClient client, Installation installation, Map<Resource
                 .filter(pem -> !installation.caPem().isEmpty() && !pem.equals(installation.caPem()))
                 .map(pem -> Finding.problem(
                         pod.subject(), "It trusts a CA that the operator no longer has.", "Replace the pod."));
+    }
+
+    private Stream<Finding> checkOrdering(AnnotatedPod pod) {
+        return pod.resources().stream()
+                .filter(it -> !pod.isIn(PodMode.Gateway)
+                        && settings.get(it) instanceof PoolSettings pool
+                        && pool.ordering() == Ordering.Global)
+                .map(pool -> Finding.problem(
+                        pod.subject(),
+                        "It lists %s, which has ordering: Global, and only a gateway issues such IDs.".formatted(pool),
+                        "Draw from that pool through a gateway, and take it out of the annotation %s."
+                                .formatted(Bindings.ANNOTATION)));
     }
 
     private List<Finding> checkRunning(AnnotatedPod pod, EmbeddedPodCheck embedded) {

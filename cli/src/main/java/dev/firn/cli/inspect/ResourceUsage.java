@@ -8,12 +8,14 @@ import dev.firn.crds.IdLedger;
 import dev.firn.crds.StatusCondition;
 import dev.firn.granter.store.Allocation;
 import dev.firn.granter.store.Holder;
+import dev.firn.granter.store.OrderingLease;
 import dev.firn.granter.store.RangeAllocation;
 import dev.firn.granter.store.Stored;
 import dev.firn.granter.store.WorkerAllocation;
 import dev.firn.granter.store.WorkerLease;
 import dev.firn.model.settings.Durations;
 import dev.firn.model.settings.Kind;
+import dev.firn.model.settings.Ordering;
 import dev.firn.model.settings.PoolSettings;
 import dev.firn.model.settings.WorkerRange;
 import java.time.Instant;
@@ -30,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param runsOutAt when the resource runs out, for a pool at its average rate so far; null if that is never or after
  *     the year 9999
  * @param runsOutAtMaxRate the earliest time at which a pool can be spent
+ * @param orderingLease null unless the resource is a pool with {@code ordering: Global}
  */
 record ResourceUsage(
         String namespace,
@@ -44,12 +47,16 @@ record ResourceUsage(
         @Nullable Double usedPercent,
         @Nullable String runsOutAt,
         @Nullable String runsOutAtMaxRate,
-        List<LeaseHolder> holders) {
+        List<LeaseHolder> holders,
+        @Nullable OrderingLeaseHolder orderingLease) {
     private static final long LAST_MS = Instant.parse("9999-12-31T23:59:59Z").toEpochMilli();
 
     /** The pod that holds a workerId. Its mode is null if the pod is gone, or may not be read. */
     record LeaseHolder(
             int worker, String pod, String until, @Nullable PodMode mode) {}
+
+    /** The gateway replica that was last granted the ordering lease. The pod is null if the ledger names none. */
+    record OrderingLeaseHolder(@Nullable String pod) {}
 
     static ResourceUsage of(
             FirnResource<?, ?> object,
@@ -73,7 +80,7 @@ record ResourceUsage(
                 .flatMap(lease -> WorkerLease.liveHolder(lease, nowMs).stream()
                         .map(holder -> new LeaseHolder(
                                 lease.value().workerId(),
-                                holder.pod().namespace() + "/" + holder.pod().name(),
+                                podName(holder),
                                 requireNonNull(
                                         time((double) lease.value().window().ceilingMs())),
                                 modes.apply(holder.pod()))))
@@ -109,7 +116,24 @@ record ResourceUsage(
                 occupancy.percent,
                 occupancy.runsOutAt,
                 occupancy.earliest,
-                holders);
+                holders,
+                allocation instanceof RangeAllocation pool && pool.settings().ordering() == Ordering.Global
+                        ? orderingLeaseHolder(ledger.orElseThrow())
+                        : null);
+    }
+
+    private static OrderingLeaseHolder orderingLeaseHolder(IdLedger ledger) {
+        return new OrderingLeaseHolder(ledger.stored()
+                .value()
+                .notes()
+                .orderingLease()
+                .flatMap(OrderingLease::holder)
+                .map(ResourceUsage::podName)
+                .orElse(null));
+    }
+
+    private static String podName(Holder holder) {
+        return holder.pod().namespace() + "/" + holder.pod().name();
     }
 
     /**
@@ -132,7 +156,8 @@ record ResourceUsage(
                         usedPercent,
                         runsOutAt,
                         runsOutAtMaxRate,
-                        holders);
+                        holders,
+                        orderingLease);
     }
 
     private record Occupancy(

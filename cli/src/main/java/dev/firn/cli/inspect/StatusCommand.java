@@ -86,7 +86,7 @@ public final class StatusCommand implements Callable<Integer> {
                     new Report(outage.orElse(null), usages),
                     () -> (usages.isEmpty() ? where + " has no IdGenerator or SegmentPool." : describe(usages, now))
                             + problems(outage, usages)
-                            + (name == null ? "" : holders(usages)));
+                            + (name == null ? "" : holders(usages) + orderingLeases(usages)));
             return outage.isPresent() ? 1 : 0;
         }
     }
@@ -123,6 +123,15 @@ public final class StatusCommand implements Callable<Integer> {
                 .forEach(it -> rows.add(List.of(
                         Integer.toString(it.worker()), it.pod(), it.until(), Objects.toString(it.mode(), "-"))));
         return rows.size() > 1 ? "\n\n" + OutputOption.table(rows) : "";
+    }
+
+    private static String orderingLeases(List<ResourceUsage> usages) {
+        return usages.stream()
+                .flatMap(usage -> Stream.ofNullable(usage.orderingLease()))
+                .map(lease -> lease.pod() == null
+                        ? "\n\nNo gateway holds the ordering lease."
+                        : "\n\nThe ordering lease was last granted to the pod " + lease.pod() + ".")
+                .collect(Collectors.joining());
     }
 
     static String until(Duration left) {

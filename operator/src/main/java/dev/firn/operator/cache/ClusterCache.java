@@ -226,7 +226,7 @@ public final class ClusterCache {
         return requireNonNullElseGet(entries.get(resource), Entry::new);
     }
 
-    /** Returns the parts of a ledger that a status reports at once. Its counter and heartbeat change too often. */
+    /** Returns the parts of a ledger that a status reports at once. Its counter, heartbeat and ordering lease change too often. */
     private static List<?> statusFields(Stored<Ledger> stored) {
         Ledger ledger = stored.value();
         boolean spent = ledger.allocation() instanceof RangeAllocation ranges && ranges.isSpent();
@@ -237,7 +237,7 @@ public final class ClusterCache {
                 ledger.frozen(),
                 ledger.recoveryCause(),
                 ledger.conflict(),
-                ledger.notes(),
+                ledger.notes().withOrderingLease(Optional.empty()),
                 spent);
     }
 }

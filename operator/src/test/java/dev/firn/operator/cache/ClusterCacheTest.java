@@ -6,6 +6,7 @@ import dev.firn.granter.ledger.SharedNameLedger;
 import dev.firn.granter.store.Declaration;
 import dev.firn.granter.store.Ledger;
 import dev.firn.granter.store.LedgerNotes;
+import dev.firn.granter.store.OrderingLease;
 import dev.firn.granter.store.RangeAllocation;
 import dev.firn.granter.store.Stored;
 import dev.firn.model.ResourceKey;
@@ -79,6 +80,23 @@ public class ClusterCacheTest {
                 assertThat(refusal.detail()).contains("firn start orders -n shop");
             });
         }
+    }
+
+    @Test
+    void aRenewalOfTheOrderingLeaseWakesNoReconciler() {
+        serve(cache, ORDERS);
+        List<ResourceKey> woken = new ArrayList<>();
+        cache.onChange(woken::add);
+        Ledger ledger = cache.ledger(ORDERS).orElseThrow().value();
+        OrderingLease renewed = new OrderingLease("next", Optional.empty(), "", 0, 0);
+        cache.putLedger(
+                ORDERS,
+                Optional.of(new Stored<>(
+                        "uid", "2", ledger.withNotes(ledger.notes().withOrderingLease(Optional.of(renewed))))));
+        assertThat(woken).isEmpty();
+
+        raiseFloor(cache, ORDERS, 9);
+        assertThat(woken).containsExactly(ORDERS);
     }
 
     @Test
