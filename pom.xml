@@ -43,6 +43,7 @@
     <module>libs/client/framework-tests/spring-boot/4</module>
     <module>libs/client/framework-tests/quarkus</module>
     <module>examples/orders</module>
+    <module>examples/tickets</module>
     <module>bench</module>
     <module>e2e</module>
   </modules>
