@@ -69,6 +69,11 @@ public record AllocatorStatus(
                         () -> orderingRole.isPresent() ? awaitingOrderingLease(resource) : awaitingGrant(resource)));
     }
 
+    /** Whether a new pod may start. A spent period ends by itself, and must not hold up a rollout until then. */
+    public boolean letsPodStart() {
+        return hasIds() || problem.filter(it -> it.is(Reason.PeriodSpent)).isPresent();
+    }
+
     /** Whether it has a grant with IDs left in it, or another replica to get them from. */
     public boolean hasIds() {
         if (orderingRole.isPresent() && orderingRole.get() != OrderingRole.Issuing) {

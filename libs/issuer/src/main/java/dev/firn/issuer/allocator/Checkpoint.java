@@ -216,15 +216,15 @@ record Checkpoint(
                 readClock(in));
     }
 
-    private static void write(SnowflakeClock.State clock, DataOutput out) throws IOException {
+    private static void write(GuardedClock.State clock, DataOutput out) throws IOException {
         out.writeLong(clock.operatorLowMs());
         out.writeLong(clock.operatorHighMs());
         out.writeLong(clock.goodOffsetMs());
         out.writeLong(clock.highestWallMs());
     }
 
-    private static SnowflakeClock.State readClock(DataInput in) throws IOException {
-        return new SnowflakeClock.State(in.readLong(), in.readLong(), in.readLong(), in.readLong());
+    private static GuardedClock.State readClock(DataInput in) throws IOException {
+        return new GuardedClock.State(in.readLong(), in.readLong(), in.readLong(), in.readLong());
     }
 
     private static void write(List<Range> ranges, DataOutput out) throws IOException {

@@ -37,7 +37,7 @@ final class DatedIssuer implements IdIssuer {
      * @param key the period that it issues from
      * @param ahead rising ranges of the period after that
      */
-    record Saved(Period period, long key, RangeIssuer.Saved ranges, List<Range> ahead, SnowflakeClock.State clock)
+    record Saved(Period period, long key, RangeIssuer.Saved ranges, List<Range> ahead, GuardedClock.State clock)
             implements Progress {
         Saved {
             ahead = List.copyOf(ahead);
@@ -47,7 +47,7 @@ final class DatedIssuer implements IdIssuer {
     private final ResourceKey resource;
     private final Clock node;
     private final Period period;
-    private final SnowflakeClock clock;
+    private final GuardedClock clock;
     private final RangeIssuer ranges;
     private final List<Range> ahead;
     private final Set<Long> spentKeys = new HashSet<>();
@@ -62,7 +62,7 @@ final class DatedIssuer implements IdIssuer {
         this.resource = resource;
         this.node = environment.clock();
         this.period = saved.period;
-        this.clock = new SnowflakeClock(node, saved.clock);
+        this.clock = new GuardedClock(node, saved.clock);
         this.ranges = new RangeIssuer(
                 resource,
                 environment,
@@ -80,7 +80,7 @@ final class DatedIssuer implements IdIssuer {
                 first.oldestOpenKey(),
                 RangeIssuer.unused(first.form()),
                 List.of(),
-                new SnowflakeClock.State(0, 0, Long.MIN_VALUE, 0));
+                new GuardedClock.State(0, 0, Long.MIN_VALUE, 0));
     }
 
     Period period() {

@@ -30,11 +30,6 @@ public final class IdAllocator {
 
     private static final Refusal NOT_FOR_THIS_HOLDER =
             Reason.GrantRejected.because("The operator's reply was not for this holder.");
-    private static final long FIRST_BACKOFF_MS = 100;
-    private static final long MAX_BACKOFF_MS = 5_000;
-
-    /** Callers wait through failures for this long, which covers the loss of one operator replica. */
-    private static final long PATIENCE_MS = 2_000;
 
     /** A request on its way. */
     public record Exchange(Request.OfHolder request, long sentAtMonotonicMs) {}
@@ -43,6 +38,7 @@ public final class IdAllocator {
     private final IssuerEnvironment environment;
     private final CheckpointStore checkpointStore;
     private final String token;
+    private final RetryBackoff backoff;
 
     private @Nullable IdIssuer issuer;
     private @Nullable Supplier<String> peerAddress;
@@ -51,14 +47,12 @@ public final class IdAllocator {
     private @Nullable OrderingLeaseTracker ordering;
 
     private @Nullable Exchange inFlight;
-    private @Nullable Refusal problem;
+
     private String ledgerUid;
     private String receipt;
     private long floor;
     private long checkInAtMonotonicMs = Long.MIN_VALUE;
-    private int failures;
-    private long failingSinceMonotonicMs;
-    private long retryAtMonotonicMs = Long.MIN_VALUE;
+
     private boolean closed;
 
     /**
@@ -70,6 +64,7 @@ public final class IdAllocator {
         this.resource = resource;
         this.environment = environment;
         this.checkpointStore = checkpointStore;
+        this.backoff = new RetryBackoff(environment);
         Optional<Checkpoint> saved = checkpointStore
                 .read()
                 .flatMap(Checkpoint::decode)
@@ -178,9 +173,7 @@ public final class IdAllocator {
 
     /** How long {@link #poll} holds back after a failure. */
     public synchronized long retryInMs() {
-        return problem == null
-                ? 0
-                : Math.max(0, retryAtMonotonicMs - environment.clock().monotonicMs());
+        return backoff.retryInMs();
     }
 
     /**
@@ -194,11 +187,10 @@ public final class IdAllocator {
         Optional<Refusal> refusal = take(exchange, reply);
         if (exchange.equals(inFlight)) {
             inFlight = null;
-            refusal.ifPresent(this::backOff);
+            refusal.ifPresent(backoff::failed);
         }
         if (refusal.isEmpty()) {
-            problem = null;
-            failures = 0;
+            backoff.succeeded();
             // A generator's extensions come sooner than this by default, so it then needs no check-in at all.
             checkInAtMonotonicMs = exchange.sentAtMonotonicMs + Request.CheckIn.PERIOD_MS;
         }
@@ -240,8 +232,7 @@ public final class IdAllocator {
                 resource,
                 Optional.ofNullable(issuer).map(IdIssuer::holdings),
                 Optional.ofNullable(ordering).map(OrderingLeaseTracker::role),
-                Optional.ofNullable(problem)
-                        .or(() -> issuer instanceof DatedIssuer dated ? dated.spent() : Optional.empty()));
+                backoff.problem().or(() -> issuer instanceof DatedIssuer dated ? dated.spent() : Optional.empty()));
     }
 
     /** For a dated pool, every ID up to this one is of a period that has ended. It is 0 for any other resource. */
@@ -394,22 +385,11 @@ public final class IdAllocator {
         }
     }
 
-    private void backOff(Refusal refusal) {
-        long nowMs = environment.clock().monotonicMs();
-        if (problem == null || problem.is(Reason.RateLimited)) {
-            failingSinceMonotonicMs = nowMs;
-        }
-        // A rate limit is no failure: the operator is well, and says when to come back.
-        failures = refusal.is(Reason.RateLimited) ? 0 : Math.min(failures + 1, 10);
-        long backoffMs = Math.min(MAX_BACKOFF_MS, Math.max(refusal.retryAfterMs(), (FIRST_BACKOFF_MS << failures) / 2));
-        retryAtMonotonicMs = nowMs + backoffMs / 2 + environment.random().nextLong(backoffMs / 2 + 1);
-        problem = refusal;
-    }
-
     private DrawResult withoutIds() {
+        Refusal problem = backoff.problem().orElse(null);
         if (problem == null) {
             return new DrawResult.Wait(
-                    FIRST_BACKOFF_MS,
+                    RetryBackoff.FIRST_MS,
                     ordering == null || ordering.isHeld()
                             ? AllocatorStatus.awaitingGrant(resource)
                             : AllocatorStatus.awaitingOrderingLease(resource));
@@ -418,10 +398,8 @@ public final class IdAllocator {
                 ? Reason.GrantExpired.because("The lease on a workerId of %s ran out, and could not be extended: %s"
                         .formatted(resource, problem.detail()))
                 : problem;
-        boolean passing = problem.retryAfterMs() <= FIRST_BACKOFF_MS
-                && environment.clock().monotonicMs() - failingSinceMonotonicMs < PATIENCE_MS;
-        return passing || problem.is(Reason.RateLimited)
-                ? new DrawResult.Wait(Math.max(1, inFlight == null ? retryInMs() : FIRST_BACKOFF_MS), refusal)
+        return backoff.isWorthWaiting()
+                ? new DrawResult.Wait(Math.max(1, inFlight == null ? retryInMs() : RetryBackoff.FIRST_MS), refusal)
                 : new DrawResult.Refused(refusal);
     }
 

@@ -33,14 +33,14 @@ final class SnowflakeIssuer implements IdIssuer {
      * @param earlier a window still being finished, since the grant's floor is ahead
      * @param lastTick no later tick has been issued from
      */
-    record Saved(WorkerGrant grant, Optional<Window> earlier, long lastTick, SnowflakeClock.State clock)
+    record Saved(WorkerGrant grant, Optional<Window> earlier, long lastTick, GuardedClock.State clock)
             implements Progress {}
 
     private final ResourceKey resource;
     private final IssuerEnvironment environment;
     private final Consumer<Progress> checkpoint;
     private final Layout layout;
-    private final SnowflakeClock snowflakeClock;
+    private final GuardedClock guardedClock;
     private final Refusal sequenceFull;
 
     private WorkerGrant grant;
@@ -63,7 +63,7 @@ final class SnowflakeIssuer implements IdIssuer {
         this.environment = environment;
         this.checkpoint = checkpoint;
         this.layout = saved.grant.layout();
-        this.snowflakeClock = new SnowflakeClock(environment.clock(), saved.clock);
+        this.guardedClock = new GuardedClock(environment.clock(), saved.clock);
         this.sequenceFull = Reason.Overloaded.because(
                 "%s yields %d IDs per %s in one pod, and callers want more. Draw more slowly, or use a pool."
                         .formatted(resource, layout.idsPerTick(), Durations.format(layout.tickMs())));
@@ -78,7 +78,7 @@ final class SnowflakeIssuer implements IdIssuer {
 
     /** The state before a first grant is accepted. Tick 0 counts as used, since it holds the ID 0. */
     static Saved unused(WorkerGrant first) {
-        return new Saved(withoutTicks(first), Optional.empty(), 0, new SnowflakeClock.State(0, 0, Long.MIN_VALUE, 0));
+        return new Saved(withoutTicks(first), Optional.empty(), 0, new GuardedClock.State(0, 0, Long.MIN_VALUE, 0));
     }
 
     @Override
@@ -106,7 +106,7 @@ final class SnowflakeIssuer implements IdIssuer {
                 return Optional.of(
                         new DrawResult.Wait(Math.max(1, Math.min(waitNs / 1_000_000, untilNextTickMs)), sequenceFull));
             }
-            checkpoint.accept(new Saved(grant, earlier, tick, snowflakeClock.state()));
+            checkpoint.accept(new Saved(grant, earlier, tick, guardedClock.state()));
             lastTick = tick;
             workerId = window.workerId();
             // A random start keeps id % n even at low traffic. Under load every sequence number is needed.
@@ -126,7 +126,7 @@ final class SnowflakeIssuer implements IdIssuer {
                 || !next.form().equals(form())) {
             return Optional.of(IdAllocator.redefined(resource));
         }
-        snowflakeClock.observeOperatorTime(
+        guardedClock.observeOperatorTime(
                 next.operatorNowMs(), sentAtMonotonicMs, next.clock().maxSkewMs());
         // A late reply may carry an older window, which is still valid but of no use.
         if (next.window().ceilingMs() >= grant.window().ceilingMs()
@@ -169,9 +169,9 @@ final class SnowflakeIssuer implements IdIssuer {
     @Override
     public boolean wantsGrant() {
         long monotonicMs = environment.clock().monotonicMs();
-        boolean early = Math.max(nowTick(), lastTick) >= extendAtTick
-                || (followedNodeWhenAsked && !snowflakeClock.followsNode());
-        followedNodeWhenAsked |= snowflakeClock.followsNode();
+        boolean early =
+                Math.max(nowTick(), lastTick) >= extendAtTick || (followedNodeWhenAsked && !guardedClock.followsNode());
+        followedNodeWhenAsked |= guardedClock.followsNode();
         return monotonicMs >= extendAtMonotonicMs
                 || (early && monotonicMs - requestedAtMonotonicMs >= EARLY_EXTENSION_GAP_MS);
     }
@@ -180,7 +180,7 @@ final class SnowflakeIssuer implements IdIssuer {
     public Request.Grant request(String token, long waiting) {
         requestedAtMonotonicMs = environment.clock().monotonicMs();
         extendAtMonotonicMs = requestedAtMonotonicMs; // Stays due until a grant arrives.
-        followedNodeWhenAsked = snowflakeClock.followsNode();
+        followedNodeWhenAsked = guardedClock.followsNode();
         return new Request.Grant(resource, token, OptionalInt.of(grant.window().workerId()), 0, 0);
     }
 
@@ -191,7 +191,7 @@ final class SnowflakeIssuer implements IdIssuer {
 
     @Override
     public Progress progress() {
-        return new Saved(grant, earlier, lastTick, snowflakeClock.state());
+        return new Saved(grant, earlier, lastTick, guardedClock.state());
     }
 
     @Override
@@ -214,8 +214,8 @@ final class SnowflakeIssuer implements IdIssuer {
                 usable ? Optional.of(window) : Optional.empty(),
                 usable ? Math.max(0, grant.window().ceilingMs() - nowMs) : 0,
                 Math.max(0, layout.startMs(lastTick) - nowMs),
-                snowflakeClock.followsNode(),
-                snowflakeClock.rollbacks());
+                guardedClock.followsNode(),
+                guardedClock.rollbacks());
     }
 
     /** Picks the earlier window until that is finished or the latest grant's window has begun. */
@@ -246,7 +246,7 @@ final class SnowflakeIssuer implements IdIssuer {
                     "%s has clock.requireSync, and this node's clock is not known to be synchronized (%s). Fix the node's time daemon."
                             .formatted(resource, environment.health().get().detail()))));
         }
-        long behindMs = snowflakeClock.behindMs();
+        long behindMs = guardedClock.behindMs();
         if (behindMs == 0 || settings.onRollback() == ClockSettings.OnRollback.Continue) {
             return Optional.empty();
         }
@@ -260,7 +260,7 @@ final class SnowflakeIssuer implements IdIssuer {
     }
 
     private long nowMs() {
-        return snowflakeClock.nowMs(grant.clock().maxSkewMs());
+        return guardedClock.nowMs(grant.clock().maxSkewMs());
     }
 
     private long nowTick() {

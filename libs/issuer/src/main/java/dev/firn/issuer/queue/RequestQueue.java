@@ -447,7 +447,7 @@ public final class RequestQueue {
     /** A reply may have brought IDs, or a floor that makes some of the drawn ones void. */
     private void afterFetch() {
         dropThrough(allocator.floor());
-        hasStarted |= allocator.status().hasIds();
+        hasStarted |= allocator.status().letsPodStart();
         serve();
     }
 

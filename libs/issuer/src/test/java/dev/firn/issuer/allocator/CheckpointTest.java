@@ -43,7 +43,7 @@ class CheckpointTest {
                     PublicForm.PLAIN),
             Optional.of(new Window(10, 11, 12)),
             13,
-            new SnowflakeClock.State(14, 15, -1, 16)));
+            new GuardedClock.State(14, 15, -1, 16)));
     private static final List<Checkpoint> ALL = List.of(EMPTY, RANGES, SNOWFLAKES);
 
     /** Magic, version, resource, boot ID, token. */

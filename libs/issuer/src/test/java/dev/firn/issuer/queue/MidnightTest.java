@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.firn.model.encoding.PublicForm;
 import dev.firn.model.protocol.Range;
 import dev.firn.model.protocol.RangeGrant;
+import dev.firn.model.protocol.Reason;
+import dev.firn.model.protocol.Refusal;
 import dev.firn.model.protocol.Reply;
 import dev.firn.model.settings.Period;
 import dev.firn.model.testing.Catches;
@@ -36,5 +38,24 @@ class MidnightTest extends QueueFixture {
         scheduler.pass(500);
         assertThat(queue.drawAtOnce(1)).as("an ID of yesterday").isNull();
         assertThat(queue.validForMs(range.first())).hasValue(0);
+    }
+
+    @Test
+    void aPodStartsThoughThePeriodIsSpent() {
+        queue.upkeep();
+        assertThat(queue.hasStarted()).isFalse();
+
+        answer(token -> new Reply.Dated(
+                token,
+                PERIOD,
+                scheduler.clock.wallMs(),
+                20261231,
+                20261231,
+                PublicForm.PLAIN,
+                Refusal.periodSpent(queue.status().resource(), PERIOD, 20261231)));
+
+        assertThat(queue.hasStarted()).isTrue();
+        assertThat(queue.status().shortage().orElseThrow().is(Reason.PeriodSpent))
+                .isTrue();
     }
 }

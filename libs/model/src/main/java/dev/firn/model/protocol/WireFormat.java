@@ -8,7 +8,6 @@ import dev.firn.model.encoding.TextForm;
 import dev.firn.model.settings.ClockSettings;
 import dev.firn.model.settings.Layout;
 import dev.firn.model.settings.Period;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -25,12 +24,11 @@ public final class WireFormat {
     public static final int MAX_MESSAGE_BYTES = 16 * 1024;
 
     private static final Pattern TOKEN = Pattern.compile("[0-9a-f]{32}");
-    private static final Pattern NUMBER = Pattern.compile("[0-9]{1,19}");
 
     private WireFormat() {}
 
     public static Map<String, String> write(Request request) {
-        Fields out = new Fields();
+        MessageFields out = new MessageFields();
         if (request instanceof Request.OfHolder held) {
             out.put("resource", held.resource()).put("token", held.token());
             held.workerId().ifPresent(workerId -> out.put("workerId", workerId));
@@ -45,7 +43,7 @@ public final class WireFormat {
                     .putUnless(0L, "periodKey", grant.periodKey());
 
         } else if (request instanceof Request.OrderedGrant ordered) {
-            out.values.putAll(write(ordered.grant()));
+            out.putAll(write(ordered.grant()));
             out.put("type", "OrderedGrant")
                     .put("wantsRange", ordered.wantsRange())
                     .put("address", ordered.address())
@@ -57,11 +55,11 @@ public final class WireFormat {
         } else if (request instanceof Request.Release release) {
             out.put("type", "Release").put("unusedFromMs", release.unusedFromMs());
         }
-        return out.values;
+        return out.values();
     }
 
     public static Request readRequest(Map<String, ?> message) {
-        Fields in = new Fields(message);
+        MessageFields in = new MessageFields(message);
         if (in.text("type").equals("Lookup")) {
             if (!Bindings.isName(in.text("name"))) {
                 throw new IllegalArgumentException("name is not valid: " + Bindings.NAME_REMEDY);
@@ -93,7 +91,7 @@ public final class WireFormat {
     }
 
     public static Map<String, String> write(Reply reply) {
-        Fields out = new Fields();
+        MessageFields out = new MessageFields();
         if (reply instanceof WorkerGrant grant) {
             writeWorkerGrant(grant, out);
         } else if (reply instanceof RangeGrant grant) {
@@ -123,11 +121,11 @@ public final class WireFormat {
         } else {
             out.put("type", "Released");
         }
-        return out.values;
+        return out.values();
     }
 
     public static Reply readReply(Map<String, ?> message) {
-        Fields in = new Fields(message);
+        MessageFields in = new MessageFields(message);
         return switch (in.text("type")) {
             case "Ordered" -> readOrdered(in);
             case "Dated" -> readDated(in);
@@ -135,25 +133,25 @@ public final class WireFormat {
         };
     }
 
-    private static Request.Grant readGrant(ResourceKey resource, String token, OptionalInt workerId, Fields in) {
+    private static Request.Grant readGrant(ResourceKey resource, String token, OptionalInt workerId, MessageFields in) {
         return new Request.Grant(
                 resource,
                 token,
                 workerId,
                 in.number("needed"),
                 in.number("wanted"),
-                in.values.containsKey("periodKey") ? in.number("periodKey") : 0,
+                in.has("periodKey") ? in.number("periodKey") : 0,
                 in.notice().receipt());
     }
 
     /** Writes a reply that holds another. The inner one's fields stand beside its own, with their type under another name. */
-    private static Fields wrap(String type, String token, PublicForm form, Reply outcome, Fields out) {
-        out.values.putAll(write(outcome));
+    private static MessageFields wrap(String type, String token, PublicForm form, Reply outcome, MessageFields out) {
+        out.putAll(write(outcome));
         writeForm(form, out);
         return out.put("outcome", out.text("type")).put("type", type).put("token", token);
     }
 
-    private static void writeDated(Reply.Dated dated, Fields out) {
+    private static void writeDated(Reply.Dated dated, MessageFields out) {
         wrap("Dated", dated.token(), dated.form(), dated.outcome(), out)
                 .put("periodUnit", dated.period().unit())
                 .put("timeZone", dated.period().timeZone())
@@ -163,7 +161,7 @@ public final class WireFormat {
                 .put("periodKey", dated.key());
     }
 
-    private static Reply readDated(Fields in) {
+    private static Reply readDated(MessageFields in) {
         Period period = Period.parse(in.text("periodUnit"), in.text("timeZone"), in.small("periodDigits"));
         if (!period.isKey(in.number("oldestOpenKey"))) {
             throw new IllegalArgumentException("oldestOpenKey must be a period's key");
@@ -178,7 +176,7 @@ public final class WireFormat {
                 readReply(in.text("outcome"), in));
     }
 
-    private static void writeOrdered(Reply.Ordered ordered, Fields out) {
+    private static void writeOrdered(Reply.Ordered ordered, MessageFields out) {
         OrderingLeaseNotice lease = ordered.lease();
         wrap("Ordered", ordered.token(), ordered.form(), ordered.outcome(), out)
                 .put("renewalId", lease.renewalId())
@@ -187,10 +185,9 @@ public final class WireFormat {
         lease.peer().ifPresent(peer -> out.put("address", peer.address()).put("credential", peer.credential()));
     }
 
-    private static Reply readOrdered(Fields in) {
-        Optional<Peer> peer = in.values.containsKey("address")
-                ? Optional.of(new Peer(in.address(), in.text("credential")))
-                : Optional.empty();
+    private static Reply readOrdered(MessageFields in) {
+        Optional<Peer> peer =
+                in.has("address") ? Optional.of(new Peer(in.address(), in.text("credential"))) : Optional.empty();
         return new Reply.Ordered(
                 in.text("token"),
                 new OrderingLeaseNotice(in.text("renewalId"), in.flag("isOwn"), peer, in.number("leaseFloor")),
@@ -198,7 +195,7 @@ public final class WireFormat {
                 readReply(in.text("outcome"), in));
     }
 
-    private static Reply readReply(String type, Fields in) {
+    private static Reply readReply(String type, MessageFields in) {
         return switch (type) {
             case "WorkerGrant" -> readWorkerGrant(in, 0);
             case "ShardedWorkerGrant" -> readWorkerGrant(in, in.small("shardBits"));
@@ -221,7 +218,7 @@ public final class WireFormat {
         };
     }
 
-    private static void writeWorkerGrant(WorkerGrant grant, Fields out) {
+    private static void writeWorkerGrant(WorkerGrant grant, MessageFields out) {
         // A holder that knows no shards would ignore a new field, but refuses a new type.
         out.put("type", grant.layout().hasShards() ? "ShardedWorkerGrant" : "WorkerGrant")
                 .put("ledgerUid", grant.ledgerUid())
@@ -247,7 +244,7 @@ public final class WireFormat {
         out.put(grant.notice());
     }
 
-    private static WorkerGrant readWorkerGrant(Fields in, int shardBits) {
+    private static WorkerGrant readWorkerGrant(MessageFields in, int shardBits) {
         return new WorkerGrant(
                 in.text("ledgerUid"),
                 in.text("token"),
@@ -272,8 +269,8 @@ public final class WireFormat {
                 in.notice());
     }
 
-    private static void writeForm(PublicForm form, Fields out) {
-        out.values.putAll(form.text().fields());
+    private static void writeForm(PublicForm form, MessageFields out) {
+        out.putAll(form.text().fields());
         out.put("scrambled", form.scramble().isPresent());
         form.scramble()
                 .ifPresent(key -> out.put("scrambleKey", key.aesHex())
@@ -281,84 +278,12 @@ public final class WireFormat {
                         .put("scrambleMax", key.max()));
     }
 
-    private static PublicForm readForm(Fields in) {
+    private static PublicForm readForm(MessageFields in) {
         return new PublicForm(
-                TextForm.read(in.values),
+                TextForm.read(in.values()),
                 in.flag("scrambled")
                         ? Optional.of(new ScrambleKey(
                                 in.text("scrambleKey"), in.number("scrambleMin"), in.number("scrambleMax")))
                         : Optional.empty());
-    }
-
-    private static final class Fields {
-        private final Map<String, String> values = new LinkedHashMap<>();
-
-        Fields() {}
-
-        Fields(Map<String, ?> message) {
-            message.forEach((name, value) -> {
-                if (value instanceof String text) {
-                    values.put(name, text);
-                }
-            });
-        }
-
-        Fields put(String name, Object value) {
-            values.put(name, value.toString());
-            return this;
-        }
-
-        Fields putUnless(Object absent, String name, Object value) {
-            return value.equals(absent) ? this : put(name, value);
-        }
-
-        void put(LedgerNotice notice) {
-            putUnless(0L, "voidThrough", notice.floor()).putUnless("", "receipt", notice.receipt());
-        }
-
-        /** Reads the notice, both of whose fields are optional. */
-        LedgerNotice notice() {
-            return new LedgerNotice(
-                    values.containsKey("voidThrough") ? number("voidThrough") : 0, values.getOrDefault("receipt", ""));
-        }
-
-        String text(String name) {
-            String value = values.get(name);
-            if (value == null) {
-                throw new IllegalArgumentException(name + " must be present, as a string");
-            }
-            return value;
-        }
-
-        String address() {
-            if (!Peer.ADDRESS.matcher(text("address")).matches()) {
-                throw new IllegalArgumentException("address must be an IP address and a port");
-            }
-            return text("address");
-        }
-
-        boolean flag(String name) {
-            return switch (text(name)) {
-                case "true" -> true;
-                case "false" -> false;
-                default -> throw new IllegalArgumentException(name + " must be true or false");
-            };
-        }
-
-        long number(String name) {
-            return number(name, Long.MAX_VALUE);
-        }
-
-        int small(String name) {
-            return (int) number(name, Integer.MAX_VALUE);
-        }
-
-        private long number(String name, long max) {
-            String text = text(name);
-            if (!NUMBER.matcher(text).matches() || Long.compareUnsigned(Long.parseUnsignedLong(text), max) > 0) {
-                throw new IllegalArgumentException(name + " must be a whole number from 0 to " + max);
-            }
-            return Long.parseLong(text);
-        }
     }
 }

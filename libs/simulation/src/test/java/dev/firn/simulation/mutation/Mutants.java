@@ -36,7 +36,7 @@ final class Mutants {
             Mutant.of("releases-last-used-tick", "layout.startMs(lastTick [[+ 1 =>]])));"),
             Mutant.of(
                     "skips-tick-checkpoint",
-                    "[[checkpoint.accept(new Saved(grant, earlier, tick, snowflakeClock.state())); =>]]"),
+                    "[[checkpoint.accept(new Saved(grant, earlier, tick, guardedClock.state())); =>]]"),
             Mutant.of(
                     "trusts-checkpoint-after-reboot",
                     "it.resource().equals(resource) [[&& it.bootId().equals(environment.bootId()) =>]]"),

@@ -3,10 +3,10 @@ package dev.firn.issuer.allocator;
 import dev.firn.model.Clock;
 
 /**
- * The time that snowflakes are stamped with: the node's clock while it agrees with the operator's, and otherwise
+ * The time that snowflakes and dated IDs are stamped with: the node's clock while it agrees with the operator's, and otherwise
  * monotonic time from the last reading that did.
  */
-final class SnowflakeClock {
+final class GuardedClock {
     /**
      * The clock's state in a checkpoint. Each offset is added to the monotonic clock, so it holds across a restart
      * within one boot.
@@ -27,7 +27,7 @@ final class SnowflakeClock {
     private long behindMs;
     private long rollbacks;
 
-    SnowflakeClock(Clock clock, State state) {
+    GuardedClock(Clock clock, State state) {
         this.clock = clock;
         this.operatorLowMs = state.operatorLowMs;
         this.operatorHighMs = state.operatorHighMs;
