@@ -44,6 +44,8 @@ paths:
           description: >-
             Each run is the IDs first + i × stride, for i below its count. A pool that is short of IDs gives fewer than
             were asked for, and at least one.
+          headers:
+            Firn-Valid-For-Ms: {$ref: "#/components/headers/ValidForMs"}
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Runs"}
@@ -67,6 +69,8 @@ paths:
           description: >-
             Each line is a raw ID, a space and its public form. The raw IDs rise. A pool that is short of IDs gives fewer
             than were asked for, and at least one.
+          headers:
+            Firn-Valid-For-Ms: {$ref: "#/components/headers/ValidForMs"}
           content:
             text/plain:
               schema: {type: string, pattern: "^([1-9][0-9]* [-_0-9A-Za-z]+\\n)+$"}
@@ -185,6 +189,10 @@ components:
         Required for a generator with layout.shardBits, and refused for any other resource. Each raw ID equals this number
         modulo 2^shardBits. It is a string here because it may be as high as 2^63 - 1.
       schema: {type: string, pattern: "^[0-9]{1,19}$"}
+  headers:
+    ValidForMs:
+      description: For a dated pool, how long after the request was sent a client may still hand out these IDs.
+      schema: {type: integer, minimum: 0}
   responses:
     Ids:
       description: As text, one ID with no newline or, with count, one on each line. JSON if the Accept header names it.

@@ -1,5 +1,8 @@
 package dev.firn.cli.inspect;
 
+import dev.firn.granter.store.DatedLedger;
+import dev.firn.model.settings.Period;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.firn.cli.cluster.PodMode;
@@ -97,11 +100,10 @@ record ResourceUsage(
                     time((double) generator.settings().layout().endMs()),
                     null);
         } else if (allocation instanceof RangeAllocation pool) {
-            occupancy = poolOccupancy(
-                    pool,
-                    Instant.parse(ledger.orElseThrow().getMetadata().getCreationTimestamp())
-                            .toEpochMilli(),
-                    nowMs);
+            long createdAtMs = Instant.parse(ledger.orElseThrow().getMetadata().getCreationTimestamp()).toEpochMilli();
+            occupancy = DatedLedger.of(ledger.orElseThrow().stored().value())
+                    .map(dated -> periodOccupancy(dated, createdAtMs, nowMs))
+                    .orElseGet(() -> poolOccupancy(pool, createdAtMs, nowMs, LAST_MS));
         }
         return new ResourceUsage(
                 object.key().namespace(),
@@ -168,7 +170,14 @@ record ResourceUsage(
             @Nullable String runsOutAt,
             @Nullable String earliest) {}
 
-    private static Occupancy poolOccupancy(RangeAllocation pool, long createdAtMs, long nowMs) {
+    /** A dated pool runs out only if it does so within the present period. */
+    private static Occupancy periodOccupancy(DatedLedger dated, long createdAtMs, long nowMs) {
+        Period period = dated.period();
+        long key = period.keyAt(nowMs);
+        return poolOccupancy(dated.ranges(key, nowMs), Math.max(createdAtMs, period.startMs(key)), nowMs, period.endMs(key));
+    }
+
+    private static Occupancy poolOccupancy(RangeAllocation pool, long createdAtMs, long nowMs, long endMs) {
         PoolSettings settings = pool.settings();
         long firstCounter = settings.start().orElse(RangeAllocation.dateLineAt(settings, createdAtMs) + 1) - 1;
         double idsPerMs = (double) Math.max(0, pool.counter() - firstCounter)
@@ -179,12 +188,16 @@ record ResourceUsage(
                 null,
                 Long.toString(pool.counter()),
                 100 * pool.usedShare(),
-                time(pool.isSpent() ? nowMs : nowMs + pool.left() / idsPerMs),
-                time(nowMs + beyondCredit * 1_000 / settings.maxRate()));
+                time(pool.isSpent() ? nowMs : nowMs + pool.left() / idsPerMs, endMs),
+                time(nowMs + beyondCredit * 1_000 / settings.maxRate(), endMs));
     }
 
     private static @Nullable String time(double timeMs) {
-        return timeMs <= LAST_MS
+        return time(timeMs, LAST_MS);
+    }
+
+    private static @Nullable String time(double timeMs, long latestMs) {
+        return timeMs <= latestMs
                 ? Instant.ofEpochMilli((long) timeMs)
                         .truncatedTo(ChronoUnit.SECONDS)
                         .toString()

@@ -1,5 +1,9 @@
 package dev.firn.cli.inspect;
 
+import dev.firn.granter.store.DatedLedger;
+import dev.firn.model.settings.Period;
+import java.time.ZoneOffset;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.cli.Run;
@@ -227,6 +231,28 @@ class OfflineTest {
         ResourceUsage usage = ResourceUsage.of(pool, Optional.of(ledger), List.of(), pod -> null, nowMs);
         assertThat(List.of(usage.usedPercent(), usage.runsOutAt(), usage.runsOutAtMaxRate(), usage.reason()))
                 .containsExactly(25.0, "2027-02-10T00:00:00Z", "2027-01-11T08:20:00Z", "NoStatus");
+    }
+
+    @Test
+    void aDatedPoolRunsOutOnlyWithinItsPeriod() {
+        assertThat(usageAtNoon(750)).extracting(ResourceUsage::counter, ResourceUsage::runsOutAt)
+                .containsExactly("20270111750", "2027-01-11T15:59:02Z");
+        assertThat(usageAtNoon(250)).extracting(ResourceUsage::counter, ResourceUsage::runsOutAt)
+                .containsExactly("20270111250", null);
+    }
+
+    /** The usage of a daily pool with three digits, which is ten days old. */
+    private static ResourceUsage usageAtNoon(int number) {
+        long nowMs = Instant.parse("2027-01-11T12:00:00Z").toEpochMilli();
+        Period period = new Period(Period.Unit.Day, ZoneOffset.UTC, 3);
+        SegmentPool pool = new SegmentPool();
+        pool.getMetadata().setNamespace("shop");
+        pool.getMetadata().setName("orders");
+        Ledger unused = new Ledger("uid", true, true, nowMs, Ledger.RecoveryCause.None, Optional.empty(),
+                new RangeAllocation(Specs.dated(period), 0, 0, nowMs), LedgerNotes.NONE);
+        IdLedger ledger = IdLedger.of(pool.key(), new DatedLedger(unused, period).advanceTo(period.id(20270111, number)).ledger());
+        ledger.getMetadata().setCreationTimestamp("2027-01-01T00:00:00Z");
+        return ResourceUsage.of(pool, Optional.of(ledger), List.of(), pod -> null, nowMs);
     }
 
     /** Writes resources, each given as its kind, name and spec. */
