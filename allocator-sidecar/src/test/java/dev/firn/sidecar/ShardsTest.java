@@ -3,6 +3,7 @@ package dev.firn.sidecar;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.model.testing.Specs;
+import dev.firn.sidecar.testing.Connection;
 import dev.firn.sidecar.testing.Ids;
 import dev.firn.sidecar.testing.RedisCaller;
 import dev.firn.sidecar.testing.TestOperator;
@@ -13,6 +14,7 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -134,5 +136,17 @@ class ShardsTest extends GatewayFixture {
                 .containsOnly(6L);
         assertThat((Long) redis(SHOP).call("INCR orders SHARD 70") % 64).isEqualTo(6);
         getAs(SHOP, "/v1/ids/orders").assertProblem(400, "BadRequest", "gives no shard");
+    }
+
+    /** The first two requests fill the key's share of the queue, so the other two are held. */
+    @Test
+    void aRequestWithNoShardDoesNotFailOthersOfItsKey() throws IOException {
+        startGateway(KEYS);
+        List<Connection> callers = Stream.of(
+                        "count=100000&shard=1", "count=500&shard=1", "count=500", "count=500&shard=1")
+                .map(query -> http().send(requestAs(SHOP, "/v1/ids/orders?" + query)))
+                .toList();
+
+        assertThat(callers.stream().map(caller -> caller.read().status())).containsExactly(200, 200, 400, 200);
     }
 }

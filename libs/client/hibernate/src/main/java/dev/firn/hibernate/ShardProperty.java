@@ -5,6 +5,7 @@ import jakarta.persistence.EntityManagerFactory;
 import org.hibernate.MappingException;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.mapping.PersistentClass;
+import org.hibernate.metamodel.mapping.EntityAssociationMapping;
 import org.hibernate.persister.entity.EntityPersister;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +31,7 @@ record ShardProperty(String path) {
         Object value = path.equals(persister.getIdentifierPropertyName())
                 ? persister.getIdentifier(entity, session)
                 : persister.getPropertyValue(entity, path);
-        if (value != null && persister.getPropertyType(path).isEntityType()) {
+        if (value != null && persister.findByPath(path) instanceof EntityAssociationMapping) {
             // Reading the key this way does not load a lazy association.
             EntityManagerFactory factory = session.getFactory();
             value = factory.getPersistenceUnitUtil().getIdentifier(value);
