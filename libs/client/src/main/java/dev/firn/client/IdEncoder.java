@@ -50,14 +50,14 @@ final class IdEncoder {
     /** Draws an ID in its public form. The form is looked up first, so that no drawn ID expires during that wait. */
     String nextString(Ids raw) {
         IdForm known = form.get();
-        return known.encode((known.scrambled() ? ifScrambled.get() : raw).nextLong());
+        return known.codec().encode((known.scrambled() ? ifScrambled.get() : raw).nextLong());
     }
 
     List<String> nextStrings(Ids raw, int count) {
         Batch.requireSize(count);
         IdForm known = form.get();
         return LongStream.of((known.scrambled() ? ifScrambled.get() : raw).nextLongs(count))
-                .mapToObj(known::encode)
+                .mapToObj(known.codec()::encode)
                 .toList();
     }
 

@@ -15,6 +15,12 @@ import org.jspecify.annotations.Nullable;
  * every form only puts the digits of one number at fixed places in a text. Thread-safe.
  */
 final class TextCodec {
+    private static final int BLOCK_DIGITS = 3;
+    private static final int BLOCK_IDS = 1_000;
+    private static final String[] LAST_DIGITS = IntStream.range(BLOCK_IDS, 2 * BLOCK_IDS)
+            .mapToObj(number -> Integer.toString(number).substring(1))
+            .toArray(String[]::new);
+
     private final Format format;
     private final byte[] alphabet;
     private final String head;
@@ -28,6 +34,14 @@ final class TextCodec {
 
     /** The one arrangement of a fixed width, or one for each count of digits from 1. */
     private final Arrangement[] arrangements;
+
+    private final boolean writesInBlocks;
+
+    /** Threads race for this without harm, since a block is immutable and any block is right for its own numbers. */
+    private Block lastBlock = new Block(-BLOCK_IDS, "", "");
+
+    /** A thousand padded decimal numbers, which differ only in their last digits. IDs mostly follow each other, so most share one. */
+    private record Block(long first, String before, String after) {}
 
     /**
      * Where the digits of a number go.
@@ -53,6 +67,7 @@ final class TextCodec {
                         form.width() == TextForm.NO_WIDTH && format == Format.Decimal ? 1 : width, width)
                 .mapToObj(digits -> arrange(form, digits))
                 .toArray(Arrangement[]::new);
+        writesInBlocks = format == Format.Decimal && check == null && form.width() >= BLOCK_DIGITS;
     }
 
     /** Whether the number fits the width and, in a dated template, has a real date and a number from 1. */
@@ -64,6 +79,21 @@ final class TextCodec {
         if (number < 0 || number > highest) {
             throw new IllegalArgumentException(number + " does not fit the width");
         }
+        if (!writesInBlocks) {
+            return writeEachDigit(number);
+        }
+        Block block = lastBlock;
+        if (number < block.first || number - BLOCK_IDS >= block.first) {
+            String text = writeEachDigit(number);
+            int end = arrangements[0].places[0] + 1;
+            lastBlock =
+                    new Block(number - number % BLOCK_IDS, text.substring(0, end - BLOCK_DIGITS), text.substring(end));
+            return text;
+        }
+        return block.before.concat(LAST_DIGITS[(int) (number - block.first)]).concat(block.after);
+    }
+
+    private String writeEachDigit(long number) {
         Arrangement arrangement = arrangements[arrangements.length == 1 ? 0 : format.widthOf(number) - 1];
         byte[] text = arrangement.blank.clone();
         long rest = number;

@@ -58,6 +58,20 @@ class TextFormTest {
     }
 
     @Test
+    void anIdIsWrittenAlikeWhateverCameBeforeIt() {
+        Random random = new Random(3);
+        for (int i = 0; i < 300; i++) {
+            Sample sample = sample(random, false);
+            for (long step : List.of(0L, 1L, -1L, 999L, 1_000L, -1_000L, random.nextLong(-2_000, 2_000))) {
+                long raw = sample.raw + step;
+                if (sample.codec.covers(raw)) {
+                    assertThat(sample.codec.encode(raw)).isEqualTo(new IdCodec(sample.codec.form()).encode(raw));
+                }
+            }
+        }
+    }
+
+    @Test
     void everyMistypeAndEverySwapIsRejected() {
         Random random = new Random(2);
         for (int i = 0; i < 200; i++) {
