@@ -61,6 +61,8 @@ class OnCallIT {
         assertThat(cluster.kubectlFirn("status", "orders", "-n", shop.name()).run())
                 .containsPattern("on-call +orders +IdGenerator +Granting +1/4 +25.0% +in \\d+ years")
                 .containsPattern("[4-7] +on-call/web");
+        assertThat(cluster.firn("status", "tickets", "-n", shop.name()).run())
+                .containsPattern("on-call/tickets +on-call/web +Sidecar +tickets");
         assertThat(json(cluster.firn("status", "-A", "-o", "json").run()).findValuesAsText("name"))
                 .contains("orders", "tickets");
         assertThat(cluster.firn("decode", Long.toString(id), "-n", shop.name()).run())

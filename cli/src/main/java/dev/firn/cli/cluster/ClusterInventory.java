@@ -12,6 +12,7 @@ import dev.firn.model.KubernetesNames;
 import dev.firn.model.ResourceKey;
 import dev.firn.model.settings.Kind;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.net.HttpURLConnection;
@@ -73,20 +74,26 @@ public record ClusterInventory(KubernetesClient client, Optional<String> namespa
     /** Returns the mode of each pod that the webhook set up in a namespace, by UID. It is empty if pods may not be listed. */
     public Map<String, PodMode> podModes(String podNamespace) {
         Map<String, PodMode> modes = new HashMap<>();
+        injectedPods(podNamespace)
+                .forEach(pod -> PodMode.of(pod)
+                        .ifPresent(mode -> modes.put(pod.getMetadata().getUid(), mode)));
+        return modes;
+    }
+
+    /** Returns the pods that the webhook set up in a namespace, or none if pods may not be listed. */
+    public List<Pod> injectedPods(String podNamespace) {
         try {
-            client.pods()
+            return client.pods()
                     .inNamespace(podNamespace)
                     .withLabel(KubernetesNames.INJECTED_LABEL)
                     .list()
-                    .getItems()
-                    .forEach(pod -> PodMode.of(pod)
-                            .ifPresent(mode -> modes.put(pod.getMetadata().getUid(), mode)));
+                    .getItems();
         } catch (KubernetesClientException failure) {
             if (failure.getCode() != HttpURLConnection.HTTP_FORBIDDEN) {
                 throw failure;
             }
+            return List.of();
         }
-        return modes;
     }
 
     public <T extends HasMetadata> List<T> list(Class<T> type) {

@@ -8,6 +8,7 @@ import dev.firn.cli.common.OutputOption;
 import dev.firn.cli.common.UserException;
 import dev.firn.crds.FirnResource;
 import dev.firn.crds.IdLedger;
+import dev.firn.crds.SegmentPool;
 import dev.firn.granter.store.Stored;
 import dev.firn.granter.store.WorkerLease;
 import dev.firn.model.ResourceKey;
@@ -36,7 +37,11 @@ import picocli.CommandLine.Parameters;
 public final class StatusCommand implements Callable<Integer> {
     private static final long DAYS_PER_YEAR = 365;
 
-    private record Report(@Nullable OperatorOutage outage, List<ResourceUsage> resources) {}
+    /** The command's result. It has {@code poolHolders} only if a pool was named. */
+    private record Report(
+            @Nullable OperatorOutage outage,
+            List<ResourceUsage> resources,
+            @Nullable List<PoolHolder> poolHolders) {}
 
     @Parameters(arity = "0..1", paramLabel = "NAME", description = "One resource, by its name or an alias.")
     private @Nullable String name;
@@ -82,10 +87,19 @@ public final class StatusCommand implements Callable<Integer> {
             if (usages.isEmpty() && name != null) {
                 throw new UserException("%s has no resource named %s: check the name and -n".formatted(where, name));
             }
+            List<FirnResource<?, ?>> namedPools = resources.stream()
+                    .filter(it -> name != null && it instanceof SegmentPool)
+                    .toList();
+            List<PoolHolder> poolHolders = namedPools.isEmpty()
+                    ? null
+                    : namedPools.stream()
+                            .flatMap(pool -> PoolHolder.find(pool, inventory).stream())
+                            .toList();
             output.print(
-                    new Report(outage.orElse(null), usages),
+                    new Report(outage.orElse(null), usages, poolHolders),
                     () -> (usages.isEmpty() ? where + " has no IdGenerator or SegmentPool." : describe(usages, now))
                             + problems(outage, usages)
+                            + (poolHolders == null ? "" : describePoolHolders(poolHolders))
                             + (name == null ? "" : holders(usages)));
             return outage.isPresent() ? 1 : 0;
         }
@@ -105,6 +119,13 @@ public final class StatusCommand implements Callable<Integer> {
                     usage.runsOutAt() == null ? "-" : until(Duration.between(now, Instant.parse(usage.runsOutAt())))));
         }
         return OutputOption.table(rows);
+    }
+
+    private static String describePoolHolders(List<PoolHolder> holders) {
+        List<List<String>> rows = new ArrayList<>(List.of(List.of("POOL", "POD", "MODE", "DRAWS AS")));
+        holders.forEach(
+                it -> rows.add(List.of(it.pool(), it.pod(), it.mode().name(), String.join(", ", it.drawsAs()))));
+        return "\n\n" + (holders.isEmpty() ? "No pod that you may list draws from it." : OutputOption.table(rows));
     }
 
     private static String problems(Optional<OperatorOutage> outage, List<ResourceUsage> usages) {
