@@ -177,7 +177,7 @@ class TextFormTest {
                             period.keyOf(LocalDate.ofEpochDay(random.nextInt(2_900_000))),
                             upTo(period.capacity(), random)));
         }
-        Format format = Format.values()[random.nextInt(Format.values().length)];
+        Format format = List.of(Format.values()).get(random.nextInt(Format.values().length));
         int width = random.nextInt(4) == 0 ? TextForm.NO_WIDTH : random.nextInt(1, format.fullWidth() + 1);
         long highest = width == TextForm.NO_WIDTH ? Long.MAX_VALUE : format.highest(width);
         Optional<ScrambleKey> key =
