@@ -1,8 +1,5 @@
 package dev.firn.cli.inspect;
 
-import dev.firn.granter.store.DatedLedger;
-import dev.firn.model.settings.Period;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.firn.cli.cluster.PodMode;
@@ -10,6 +7,7 @@ import dev.firn.crds.FirnResource;
 import dev.firn.crds.IdLedger;
 import dev.firn.crds.StatusCondition;
 import dev.firn.granter.store.Allocation;
+import dev.firn.granter.store.DatedLedger;
 import dev.firn.granter.store.Holder;
 import dev.firn.granter.store.OrderingLease;
 import dev.firn.granter.store.RangeAllocation;
@@ -19,6 +17,7 @@ import dev.firn.granter.store.WorkerLease;
 import dev.firn.model.settings.Durations;
 import dev.firn.model.settings.Kind;
 import dev.firn.model.settings.Ordering;
+import dev.firn.model.settings.Period;
 import dev.firn.model.settings.PoolSettings;
 import dev.firn.model.settings.WorkerRange;
 import java.time.Instant;
@@ -100,7 +99,8 @@ record ResourceUsage(
                     time((double) generator.settings().layout().endMs()),
                     null);
         } else if (allocation instanceof RangeAllocation pool) {
-            long createdAtMs = Instant.parse(ledger.orElseThrow().getMetadata().getCreationTimestamp()).toEpochMilli();
+            long createdAtMs = Instant.parse(ledger.orElseThrow().getMetadata().getCreationTimestamp())
+                    .toEpochMilli();
             occupancy = DatedLedger.of(ledger.orElseThrow().stored().value())
                     .map(dated -> periodOccupancy(dated, createdAtMs, nowMs))
                     .orElseGet(() -> poolOccupancy(pool, createdAtMs, nowMs, LAST_MS));
@@ -174,7 +174,8 @@ record ResourceUsage(
     private static Occupancy periodOccupancy(DatedLedger dated, long createdAtMs, long nowMs) {
         Period period = dated.period();
         long key = period.keyAt(nowMs);
-        return poolOccupancy(dated.ranges(key, nowMs), Math.max(createdAtMs, period.startMs(key)), nowMs, period.endMs(key));
+        return poolOccupancy(
+                dated.ranges(key, nowMs), Math.max(createdAtMs, period.startMs(key)), nowMs, period.endMs(key));
     }
 
     private static Occupancy poolOccupancy(RangeAllocation pool, long createdAtMs, long nowMs, long endMs) {

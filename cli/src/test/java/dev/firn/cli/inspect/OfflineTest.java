@@ -1,14 +1,11 @@
 package dev.firn.cli.inspect;
 
-import dev.firn.granter.store.DatedLedger;
-import dev.firn.model.settings.Period;
-import java.time.ZoneOffset;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.cli.Run;
 import dev.firn.crds.IdLedger;
 import dev.firn.crds.SegmentPool;
+import dev.firn.granter.store.DatedLedger;
 import dev.firn.granter.store.Ledger;
 import dev.firn.granter.store.LedgerNotes;
 import dev.firn.granter.store.RangeAllocation;
@@ -17,12 +14,14 @@ import dev.firn.model.encoding.IdCodec;
 import dev.firn.model.encoding.PublicForm;
 import dev.firn.model.encoding.ScrambleKey;
 import dev.firn.model.settings.Layout;
+import dev.firn.model.settings.Period;
 import dev.firn.model.settings.Preset;
 import dev.firn.model.testing.Specs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
@@ -235,9 +234,11 @@ class OfflineTest {
 
     @Test
     void aDatedPoolRunsOutOnlyWithinItsPeriod() {
-        assertThat(usageAtNoon(750)).extracting(ResourceUsage::counter, ResourceUsage::runsOutAt)
+        assertThat(usageAtNoon(750))
+                .extracting(ResourceUsage::counter, ResourceUsage::runsOutAt)
                 .containsExactly("20270111750", "2027-01-11T15:59:02Z");
-        assertThat(usageAtNoon(250)).extracting(ResourceUsage::counter, ResourceUsage::runsOutAt)
+        assertThat(usageAtNoon(250))
+                .extracting(ResourceUsage::counter, ResourceUsage::runsOutAt)
                 .containsExactly("20270111250", null);
     }
 
@@ -248,9 +249,20 @@ class OfflineTest {
         SegmentPool pool = new SegmentPool();
         pool.getMetadata().setNamespace("shop");
         pool.getMetadata().setName("orders");
-        Ledger unused = new Ledger("uid", true, true, nowMs, Ledger.RecoveryCause.None, Optional.empty(),
-                new RangeAllocation(Specs.dated(period), 0, 0, nowMs), LedgerNotes.NONE);
-        IdLedger ledger = IdLedger.of(pool.key(), new DatedLedger(unused, period).advanceTo(period.id(20270111, number)).ledger());
+        Ledger unused = new Ledger(
+                "uid",
+                true,
+                true,
+                nowMs,
+                Ledger.RecoveryCause.None,
+                Optional.empty(),
+                new RangeAllocation(Specs.dated(period), 0, 0, nowMs),
+                LedgerNotes.NONE);
+        IdLedger ledger = IdLedger.of(
+                pool.key(),
+                new DatedLedger(unused, period)
+                        .advanceTo(period.id(20270111, number))
+                        .ledger());
         ledger.getMetadata().setCreationTimestamp("2027-01-01T00:00:00Z");
         return ResourceUsage.of(pool, Optional.of(ledger), List.of(), pod -> null, nowMs);
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -52,7 +53,7 @@ class PeriodTest {
     void everyIdSplitsIntoItsPeriodAndNumber() {
         Random random = new Random(1);
         for (int round = 0; round < 5_000; round++) {
-            Period.Unit unit = Period.Unit.values()[random.nextInt(3)];
+            Period.Unit unit = List.of(Period.Unit.values()).get(random.nextInt(3));
             Period period = new Period(unit, ZoneId.of("Pacific/Auckland"), 1 + random.nextInt(18 - unit.keyDigits()));
             long timeMs = random.nextLong(1_000_000_000_000L, 100_000_000_000_000L);
             long number = 1 + random.nextLong(period.capacity());
