@@ -64,7 +64,6 @@ public final class RequestQueue {
         this.forwarder =
                 new Forwarder(resource, context.peers().orElse(PeerTransport.ALONE), context, new ForwardedAnswers());
         context.peers().ifPresent(peers -> allocator.allowGlobalOrder(peers::ownAddress));
-        learnShards();
     }
 
     /**
@@ -79,6 +78,7 @@ public final class RequestQueue {
     public DrawResult.@Nullable Run drawAtOnce(int count, OptionalLong shard) {
         long startNs = clock.monotonicNs();
         dropExpired();
+        learnShards();
         if (stopping || !mayServeNewcomer() || shardRefusal(shard).isPresent()) {
             return null;
         }
@@ -165,6 +165,7 @@ public final class RequestQueue {
         if (count < 1 || count > Batch.MAX_IDS) {
             throw new IllegalArgumentException("count is " + count + ", but must be 1 to " + Batch.MAX_IDS);
         }
+        learnShards();
         IdRequest request = new IdRequest(caller, count, fill, clock.monotonicNs());
         Optional<Refusal> wrongShard = shardRefusal(request);
         if (stopping) {
