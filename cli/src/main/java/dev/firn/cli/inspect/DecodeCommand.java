@@ -13,11 +13,11 @@ import dev.firn.model.settings.Period;
 import java.time.LocalDate;
 import java.time.YearMonth;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -33,19 +33,8 @@ import picocli.CommandLine.Parameters;
             "  firn decode 1256557484213448722 --preset Leaf"
         })
 public final class DecodeCommand implements Runnable {
-    /** The command's result. The pod is known only while the workerId's Lease still names it. */
-    record Decoded(
-            @Nullable String resource,
-            String id,
-            @Nullable String period,
-            @Nullable String timeZone,
-            @Nullable Long number,
-            @Nullable String time,
-            @Nullable Integer cluster,
-            @Nullable Integer worker,
-            @Nullable Integer sequence,
-            @Nullable Integer shard,
-            @Nullable String pod) {}
+    /** One line of the result, and one field of its JSON. */
+    private record Field(String jsonName, String label, Object value) {}
 
     @Parameters(paramLabel = "ID", description = "As the sidecar served it.")
     private String text = "";
@@ -61,30 +50,20 @@ public final class DecodeCommand implements Runnable {
 
     @Override
     public void run() {
-        Decoded decoded = resourceOptions.withSelected(
+        List<Field> fields = resourceOptions.withSelected(
                 candidates -> ResourceChoice.byId(candidates, text.strip(), raw),
                 selected -> decode(
                         selected, raw ? PublicForm.PLAIN : selected.form().get(), text.strip()));
-        output.print(decoded, () -> {
-            List<List<String>> rows = new ArrayList<>();
-            BiConsumer<String, @Nullable Object> add = (label, value) ->
-                    Optional.ofNullable(value).ifPresent(it -> rows.add(List.of(label, it.toString())));
-            add.accept("Resource:", decoded.resource);
-            add.accept("Raw ID:", decoded.id);
-            add.accept("Period:", decoded.period);
-            add.accept("Time zone:", decoded.timeZone);
-            add.accept("Number:", decoded.number);
-            add.accept("Time:", decoded.time);
-            add.accept("Cluster:", decoded.cluster);
-            add.accept("Worker:", decoded.worker);
-            add.accept("Sequence:", decoded.sequence);
-            add.accept("Shard:", decoded.shard);
-            add.accept("Pod:", decoded.pod);
-            return OutputOption.table(rows);
-        });
+        Map<String, Object> json = new LinkedHashMap<>();
+        fields.forEach(field -> json.put(field.jsonName, field.value));
+        output.print(
+                json,
+                () -> OutputOption.table(fields.stream()
+                        .map(field -> List.of(field.label + ":", field.value.toString()))
+                        .toList()));
     }
 
-    static Decoded decode(ResourceOptions.Selected selected, PublicForm form, String text) {
+    private static List<Field> decode(ResourceOptions.Selected selected, PublicForm form, String text) {
         long id = new IdCodec(form).decode(text).orElse(0);
         if (!selected.settings().isId(id)) {
             throw new UserException(
@@ -94,45 +73,37 @@ public final class DecodeCommand implements Runnable {
                                     form.text().describe(),
                                     selected.settings().maxId()));
         }
-        if (selected.settings().period().isPresent()) {
-            Period period = selected.settings().period().get();
-            return new Decoded(
-                    selected.inferredName(),
-                    Long.toString(id),
-                    nameOf(period, period.keyOf(id)),
-                    period.timeZone().getId(),
-                    period.numberOf(id),
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null);
+        List<Field> fields = new ArrayList<>();
+        Optional.ofNullable(selected.inferredName())
+                .ifPresent(name -> fields.add(new Field("resource", "Resource", name)));
+        fields.add(new Field("id", "Raw ID", Long.toString(id)));
+        if (selected.settings() instanceof GeneratorSettings generator) {
+            fields.addAll(ofGenerator(selected, generator, id));
+        } else {
+            fields.addAll(selected.settings()
+                    .period()
+                    .map(period -> ofDatedPool(period, id))
+                    .orElse(List.of(new Field("cluster", "Cluster", id % selected.clusterCount()))));
         }
-        if (!(selected.settings() instanceof GeneratorSettings generator)) {
-            return new Decoded(
-                    selected.inferredName(),
-                    Long.toString(id),
-                    null,
-                    null,
-                    null,
-                    null,
-                    (int) (id % selected.clusterCount()),
-                    null,
-                    null,
-                    null,
-                    null);
-        }
+        return fields;
+    }
+
+    /** The pod is known only while the workerId's Lease still names it. */
+    private static List<Field> ofGenerator(ResourceOptions.Selected selected, GeneratorSettings generator, long id) {
         Layout.Parts parts = generator.layout().decode(id).orElseThrow();
         long timeMs = parts.time().toEpochMilli();
-        Integer cluster = IntStream.range(0, selected.clusterCount())
+        List<Field> fields =
+                new ArrayList<>(List.of(new Field("time", "Time", parts.time().toString())));
+        IntStream.range(0, selected.clusterCount())
                 .filter(index -> new ClusterShare(index, selected.clusterCount(), false)
                         .of(generator.workers())
                         .contains(parts.workerId()))
-                .boxed()
                 .findFirst()
-                .orElse(null);
-        String pod = selected.leases().get().stream()
+                .ifPresent(cluster -> fields.add(new Field("cluster", "Cluster", cluster)));
+        fields.add(new Field("worker", "Worker", parts.workerId()));
+        fields.add(new Field("sequence", "Sequence", parts.sequence()));
+        parts.shard().ifPresent(shard -> fields.add(new Field("shard", "Shard", shard)));
+        selected.leases().get().stream()
                 .filter(lease -> !WorkerLease.isBlank(lease))
                 .map(Stored::value)
                 .filter(lease -> lease.workerId() == parts.workerId()
@@ -141,19 +112,15 @@ public final class DecodeCommand implements Runnable {
                 .flatMap(lease -> lease.holder().stream())
                 .map(holder -> holder.pod().namespace() + "/" + holder.pod().name())
                 .findFirst()
-                .orElse(null);
-        return new Decoded(
-                selected.inferredName(),
-                Long.toString(id),
-                null,
-                null,
-                null,
-                parts.time().toString(),
-                cluster,
-                parts.workerId(),
-                parts.sequence(),
-                parts.shard().isPresent() ? parts.shard().getAsInt() : null,
-                pod);
+                .ifPresent(pod -> fields.add(new Field("pod", "Pod", pod)));
+        return fields;
+    }
+
+    private static List<Field> ofDatedPool(Period period, long id) {
+        return List.of(
+                new Field("period", "Period", nameOf(period, period.keyOf(id))),
+                new Field("timeZone", "Time zone", period.timeZone().getId()),
+                new Field("number", "Number", period.numberOf(id)));
     }
 
     private static String nameOf(Period period, long key) {
