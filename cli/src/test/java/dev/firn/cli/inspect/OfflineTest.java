@@ -21,7 +21,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.time.ZoneOffset;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
@@ -245,7 +245,7 @@ class OfflineTest {
     /** The usage of a daily pool with three digits, which is ten days old. */
     private static ResourceUsage usageAtNoon(int number) {
         long nowMs = Instant.parse("2027-01-11T12:00:00Z").toEpochMilli();
-        Period period = new Period(Period.Unit.Day, ZoneOffset.UTC, 3);
+        Period period = new Period(Period.Unit.Day, ZoneId.of("UTC"), 3);
         SegmentPool pool = new SegmentPool();
         pool.getMetadata().setNamespace("shop");
         pool.getMetadata().setName("orders");
