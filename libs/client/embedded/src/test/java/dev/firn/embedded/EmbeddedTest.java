@@ -17,6 +17,7 @@ import dev.firn.client.testing.EmbeddedSidecar;
 import dev.firn.issuer.clock.RelayProtocol;
 import dev.firn.issuer.clock.TrackingReport;
 import dev.firn.model.ResourceKey;
+import dev.firn.model.encoding.Format;
 import dev.firn.model.settings.ClockSettings;
 import dev.firn.model.settings.ClusterShare;
 import dev.firn.model.settings.CommonSettings;
@@ -251,6 +252,17 @@ class EmbeddedTest {
             assertThat(ids.nextLong())
                     .as("the first ID after %d", last)
                     .isGreaterThan(period.id(period.keyAt(midnightMs), 0));
+        }
+    }
+
+    @Test
+    void writesAndReadsATemplateWithACheckCharacter() {
+        pod.operator.declare(
+                TestOperator.TICKETS,
+                Specs.encoded(Specs.encoding(Format.Decimal, 3, "T/{number}", true), Specs.pool(236, 999, 1_000)));
+        try (Firn firn = pod.connect()) {
+            assertThat(firn.ids("tickets").nextString()).isEqualTo("T/2363");
+            assertThat(firn.decode("tickets", "T/2363")).isEqualTo(236);
         }
     }
 
