@@ -8,16 +8,16 @@ spec:
   template:
     metadata:
       labels: {app: ${name}}
-      annotations: {firn.dev/ids: "${ids}"}
+      annotations: ${annotations}
     spec:
       # On a busy machine, time to hand in the last round and still leave some for the sidecar.
       terminationGracePeriodSeconds: 60
-      # With the sidecar's UID and its process list, a test can signal it from the application's container.
+      # With one UID and one process list, a test can signal any JVM from the application's container.
       shareProcessNamespace: true
       securityContext: {runAsNonRoot: true, runAsUser: 1000, seccompProfile: {type: RuntimeDefault}}
       containers:
         - name: app
-          image: ${toolbox}
+          image: ${image}
           command: [sh, -c, ${script}]
           env:
             - {name: NAMES, value: "${names}"}
@@ -25,6 +25,8 @@ spec:
             - {name: COLLECTOR, value: "${collector}"}
             - {name: POD, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
             - {name: POD_UID, valueFrom: {fieldRef: {fieldPath: metadata.uid}}}
+          # With no request at all, a pod that has no sidecar would starve beside those that have one.
+          resources: {requests: {cpu: 10m}}
           securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
           volumeMounts: [{name: work, mountPath: /work}]
       volumes: [{name: work, emptyDir: {medium: Memory}}]

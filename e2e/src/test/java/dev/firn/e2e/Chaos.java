@@ -10,10 +10,13 @@ import dev.firn.e2e.harness.Backups;
 import dev.firn.e2e.harness.Cluster;
 import dev.firn.e2e.harness.CollectedAnswers;
 import dev.firn.e2e.harness.Collector;
+import dev.firn.e2e.harness.GatewayRelease;
+import dev.firn.e2e.harness.JavaToolbox;
 import dev.firn.e2e.harness.LocalBackend;
 import dev.firn.e2e.harness.Namespace;
 import dev.firn.e2e.harness.Waits;
 import dev.firn.e2e.harness.Workload;
+import dev.firn.e2e.harness.Workload.Program;
 import dev.firn.granter.store.Ledger;
 import dev.firn.model.settings.Kind;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -29,7 +32,10 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Workloads that draw all the time, and the faults to put them through. Each fault ends with service restored. */
+/**
+ * Workloads that draw all the time, and the faults to put them through. Sidecars, embedded JVMs and gateways hold
+ * grants of the same resources. Each fault ends with service restored.
+ */
 final class Chaos {
     /** Short leases and small ranges, so that every fault catches grants under way. */
     private static final Duration LEASE = Duration.ofSeconds(15);
@@ -44,6 +50,9 @@ final class Chaos {
     private final LocalBackend node;
     private final Collector collector;
     private final Workload app;
+    private final Workload embedded;
+    private final GatewayRelease gateway;
+    private final Workload gatewayCallers;
 
     /** Two pods for one workerId, so that it moves on as soon as it may. */
     private final Workload rivals;
@@ -54,12 +63,23 @@ final class Chaos {
         this.shop = shop;
         this.cluster = shop.cluster();
         this.node = cluster.node();
-        shop.generator("orders", "{workers: {max: 5}, leaseDuration: %ds}".formatted(LEASE.toSeconds()));
+        shop.generator("orders", "{workers: {max: 11}, leaseDuration: %ds}".formatted(LEASE.toSeconds()));
         shop.generator("single", "{workers: {max: 0}, leaseDuration: %ds}".formatted(LEASE.toSeconds()));
         shop.pool("tickets", "{start: 1, " + STEP + "}");
         shop.pool("rows", "{" + STEP + "}");
         this.collector = Collector.start(shop);
         this.app = Workload.deploy(shop, "app", NAMES, 2_000, 3, collector);
+        this.embedded = Workload.deploy(
+                shop, "embedded", Program.embedded(NAMES, 1, JavaToolbox.EMBEDDED), NAMES, 2_000, 2, collector);
+        this.gateway = GatewayRelease.install(shop, String.join(",", NAMES), "drainSeconds=1");
+        this.gatewayCallers = Workload.deploy(
+                shop,
+                "callers",
+                Program.callingGateway(GatewayRelease.URL, GatewayRelease.KEY),
+                NAMES,
+                2_000,
+                1,
+                collector);
         this.rivals = Workload.deploy(shop, "rivals", SINGLE, 2_000, 2, collector);
         awaitService();
     }
@@ -70,6 +90,8 @@ final class Chaos {
                 () -> inject("operator cut off", () -> cut("forward", Cluster.GRANT_PORT)),
                 () -> inject("API server cut off", () -> cut("input", node.apiPort())),
                 () -> inject("sidecar frozen", this::freezeASidecar),
+                () -> inject("embedded JVM and gateway killed", this::killAnEmbeddedJvmAndAGateway),
+                () -> inject("embedded JVM and gateway frozen", this::freezeAnEmbeddedJvmAndAGateway),
                 () -> inject("pod force-deleted", this::forceDeleteARunningPod),
                 () -> inject("Leases deleted", this::deleteAllLeases));
     }
@@ -91,7 +113,7 @@ final class Chaos {
             cluster.awaitOperators(2);
             awaitService();
             // New pods remember nothing, so only the ledger keeps them from old IDs.
-            app.roll();
+            replaceHolders();
         });
     }
 
@@ -133,13 +155,12 @@ final class Chaos {
             assertThat(cluster.firn("recover", "--all").run())
                     .contains("chaos/orders recovered.", "chaos/rows recovered.");
             marks().forEach((name, mark) -> assertThat(mark).as(name).isGreaterThan(reached.get(name)));
-            app.roll();
+            replaceHolders();
         });
     }
 
     CollectedAnswers finish() {
-        app.scale(0);
-        rivals.scale(0);
+        List.of(app, embedded, gatewayCallers, rivals).forEach(workload -> workload.scale(0));
         System.out.println("Faults injected: " + injected);
         return collector.collect();
     }
@@ -156,21 +177,51 @@ final class Chaos {
         long sinceMs = System.currentTimeMillis();
         Map<String, Long> before = marks();
         app.awaitPods(3, 3);
+        embedded.awaitPods(2, 2);
         Waits.until("every pod's workerId is extended", () -> {
-            assertThat(holdersSince("orders", sinceMs)).containsAll(app.readyPods());
+            assertThat(holdersSince("orders", sinceMs))
+                    .containsAll(app.readyPods())
+                    .containsAll(embedded.readyPods())
+                    .containsAll(gateway.pods().stream()
+                            .map(pod -> pod.getMetadata().getName())
+                            .toList());
             assertThat(rivals.readyPods()).containsAnyElementsOf(holdersSince("single", sinceMs));
             List.of("tickets", "rows")
                     .forEach(pool -> assertThat(marks().get(pool)).isGreaterThan(before.get(pool)));
         });
-        collector.awaitFreshIds(app, NAMES);
+        List.of(app, embedded, gatewayCallers).forEach(workload -> collector.awaitFreshIds(workload, NAMES));
+    }
+
+    private void replaceHolders() {
+        app.roll();
+        embedded.roll();
+        gateway.restart();
+    }
+
+    private void killAnEmbeddedJvmAndAGateway() {
+        embedded.signalJvms(embedded.readyPods().get(0), "KILL");
+        node.signal(gateway.pods().get(0), "KILL");
+    }
+
+    /** Both are frozen past their leases, and new sidecars may take their workerIds before they are thawed. */
+    private void freezeAnEmbeddedJvmAndAGateway() {
+        String jvm = embedded.readyPods().get(0);
+        Pod replica = gateway.pods().get(0);
+        embedded.signalJvms(jvm, "STOP");
+        node.signal(replica, "STOP");
+        try {
+            Waits.pass(LEASE.plusSeconds(5));
+            app.roll();
+        } finally {
+            embedded.signalJvms(jvm, "CONT");
+            // Its liveness probe may have had the replica restarted meanwhile.
+            node.signal(shop.pod(replica.getMetadata().getName()), "CONT");
+        }
     }
 
     private void killOperators() {
         cluster.awaitOperators(2);
-        cluster.operators().stream()
-                .map(pod -> pod.getStatus().getContainerStatuses().get(0).getContainerID())
-                .forEach(id -> node.onNode("ctr", "tasks", "kill", "--signal=KILL", id.replace("containerd://", ""))
-                        .run());
+        cluster.operators().forEach(pod -> node.signal(pod, "KILL"));
     }
 
     /** For longer than a lease. */
@@ -187,11 +238,11 @@ final class Chaos {
 
     private void freezeASidecar() {
         String frozen = singleHolder();
-        rivals.signalSidecar(frozen, "STOP");
+        rivals.signalJvms(frozen, "STOP");
         try {
             awaitSuccessorOf(frozen);
         } finally {
-            rivals.signalSidecar(frozen, "CONT");
+            rivals.signalJvms(frozen, "CONT");
         }
         assertThat(shop.get(frozen, "/v1/ids/single")).contains("\"reason\"");
     }
@@ -235,7 +286,7 @@ final class Chaos {
     private void deleteAllLeases() {
         cluster.kubectl("-n", Cluster.OPERATOR_NAMESPACE, "delete", "leases", "--all")
                 .run();
-        app.roll();
+        replaceHolders();
     }
 
     private void awaitSuccessorOf(String pod) {

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 /** Every fault once or, for {@code e2e/soak}, in random order for {@code chaos.minutes}. Every ID is compared. */
@@ -35,6 +36,12 @@ class ChaosIT {
             } while (Instant.now().isBefore(end));
 
             CollectedAnswers collected = chaos.finish();
+            System.out.println("IDs by workload: "
+                    + collected.answers().stream()
+                            .collect(Collectors.groupingBy(
+                                    answer -> answer.label().pod().split("-", -1)[0],
+                                    Collectors.summingLong(
+                                            answer -> answer.ids().count()))));
             collected.assertUniqueAndRising();
             assertThat(collected.failures()).as("the faults were felt").isNotEmpty();
         }

@@ -93,7 +93,7 @@ class OperatorOutageIT {
         String pod = app.readyPods().get(0);
         long order = shop.draw(pod, "orders");
         long ticket = shop.draw(pod, "tickets");
-        app.signalSidecar(pod, "KILL");
+        app.signalJvms(pod, "KILL");
         Waits.until("the sidecar is back", () -> {
             assertThat(restarts(shop, pod)).isEqualTo(1);
             assertThat(app.readyPods()).containsExactly(pod);

@@ -2,6 +2,7 @@ package dev.firn.e2e.bench;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -21,6 +22,16 @@ record Footprint(long pid) {
 
     static List<Footprint> ofOperators() {
         return ofThoseRunning("/app/quarkus-run.jar");
+    }
+
+    /** Whether the process has this text in its environment. It is false once the process has ended. */
+    boolean hasInEnvironment(String text) {
+        try {
+            return Files.readString(file("environ"), StandardCharsets.ISO_8859_1)
+                    .contains(text);
+        } catch (IOException ended) {
+            return false;
+        }
     }
 
     double rssMib() {

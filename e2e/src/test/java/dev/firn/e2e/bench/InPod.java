@@ -46,8 +46,7 @@ final class InPod {
             sidecars.add(sidecar);
             soon(() -> Files.exists(sidecar.file(SOCKET)));
             listeningMs[i] = sidecar.ageMs();
-            soon(() -> get(sidecar, "orders") && get(sidecar, "tickets"));
-            firstIdMs[i] = sidecar.ageMs();
+            firstIdMs[i] = ageAtFirstIdsMs(sidecar);
             startCpuMs[i] = sidecar.cpuMs();
         }
         System.out.printf(
@@ -102,7 +101,13 @@ final class InPod {
         });
     }
 
-    private static long median(long[] values) {
+    /** Waits until the sidecar has served both resources, and returns the age of its process. */
+    static long ageAtFirstIdsMs(Footprint sidecar) {
+        soon(() -> get(sidecar, "orders") && get(sidecar, "tickets"));
+        return sidecar.ageMs();
+    }
+
+    static long median(long[] values) {
         return Arrays.stream(values).sorted().toArray()[values.length / 2];
     }
 
@@ -120,7 +125,7 @@ final class InPod {
         soon(condition, Duration.ofMillis(10));
     }
 
-    private static void soon(BooleanSupplier condition, Duration poll) {
+    static void soon(BooleanSupplier condition, Duration poll) {
         await().atMost(Duration.ofMinutes(1))
                 .pollInSameThread()
                 .pollInterval(poll)

@@ -6,12 +6,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.LongStream;
 
-/** A sidecar's answer to one request of a {@link Workload}: either IDs or a problem. */
+/** The answer to one request of a {@link Workload}: either IDs or a problem. */
 public final class Answer {
-    public record Label(String podUid, String pod, String name, long round, String status) {
+    /** IDs must rise within a stream, which is a sidecar, an embedded process or one connection to a gateway. */
+    public record Label(String podUid, String pod, String name, long round, String status, String stream) {
         static Label parse(String fileName) {
             String[] parts = fileName.split(",", -1);
-            return new Label(parts[0], parts[1], parts[2], Long.parseLong(parts[3]), parts[4]);
+            return new Label(parts[0], parts[1], parts[2], Long.parseLong(parts[3]), parts[4], parts[5]);
         }
 
         public boolean isSuccess() {

@@ -37,6 +37,7 @@ public final class Cluster implements AutoCloseable {
     private final Backend backend = Backend.chosen(dir);
     private final Release release = Release.unpack(Release.UNDER_TEST, dir);
     private final AtomicBoolean stopped = new AtomicBoolean();
+    private boolean hasJavaToolbox;
     private Path kubeconfig;
     private KubernetesClient client;
 
@@ -85,6 +86,14 @@ public final class Cluster implements AutoCloseable {
     public void addNode() {
         node().addNode();
         loadImages();
+    }
+
+    /** Loads {@link JavaToolbox#IMAGE}, which only some tests need. */
+    public synchronized void loadJavaToolbox() {
+        if (!hasJavaToolbox) {
+            backend.load(TOOLBOX_ARCHIVE.resolveSibling("firn-java-toolbox.tar"));
+            hasJavaToolbox = true;
+        }
     }
 
     public Backend backend() {

@@ -45,12 +45,14 @@ public record CollectedAnswers(List<Answer> answers) {
                 .sum();
     }
 
-    /** Counts the IDs that were not positive, or not above their pod's previous ID. */
+    /** Counts the IDs that were not positive, or not above their stream's previous ID. */
     public long outOfOrder() {
         return answers.stream()
                 .sorted(Comparator.comparing(answer -> answer.label().round()))
-                .collect(Collectors.groupingBy(
-                        answer -> answer.label().podUid() + answer.label().name()))
+                .collect(Collectors.groupingBy(answer -> List.of(
+                        answer.label().podUid(),
+                        answer.label().stream(),
+                        answer.label().name())))
                 .values()
                 .stream()
                 .mapToLong(stream -> notRising(

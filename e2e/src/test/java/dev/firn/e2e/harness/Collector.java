@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** A pod that stores every answer that the workloads got from their sidecars. */
+/** A pod that stores every answer that the workloads got. */
 public record Collector(Namespace namespace, String name, String address) {
     public static Collector start(Namespace namespace) {
         return start(namespace, "collector", "");

@@ -1,6 +1,7 @@
 package dev.firn.e2e.harness;
 
 import dev.firn.client.testing.Machine;
+import io.fabric8.kubernetes.api.model.Pod;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -81,6 +82,22 @@ public final class LocalBackend implements Backend {
     /** Runs the action while nothing passes between the two nodes. */
     public void whilePartitioned(Runnable action) {
         whileDropping(Map.of("prerouting", "iifname nodes", "postrouting", "oifname nodes"), action);
+    }
+
+    /** Runs the action while nothing passes between this pod and those others. */
+    public void whileCutOff(Pod pod, List<Pod> others, Runnable action) {
+        String pairs = others.stream()
+                .map(other -> "%1$s . %2$s, %2$s . %1$s"
+                        .formatted(pod.getStatus().getPodIP(), other.getStatus().getPodIP()))
+                .collect(Collectors.joining(", "));
+        whileDropping(Map.of("forward", "ip saddr . ip daddr {" + pairs + "}"), action);
+    }
+
+    /** Sends a signal to the main process of the pod's first container. */
+    public void signal(Pod pod, String signal) {
+        String id = pod.getStatus().getContainerStatuses().get(0).getContainerID();
+        onNode("ctr", "tasks", "kill", "--signal=" + signal, id.replace("containerd://", ""))
+                .run();
     }
 
     /** Kills the second node, as a power cut would. */
