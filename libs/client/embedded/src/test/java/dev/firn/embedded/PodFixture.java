@@ -19,9 +19,15 @@ public final class PodFixture implements AutoCloseable {
     final Path tokenFile;
     final Map<String, String> environment;
 
+    private static synchronized HttpsOperator.Identity sharedIdentity(Path dir) throws Exception {
+        if (identity == null) {
+            identity = HttpsOperator.Identity.create(dir);
+        }
+        return identity;
+    }
+
     public PodFixture(Path dir) throws Exception {
-        identity = identity != null ? identity : HttpsOperator.Identity.create(dir);
-        server = HttpsOperator.serving(identity, operator);
+        server = HttpsOperator.serving(sharedIdentity(dir), operator);
         tokenFile = Files.writeString(dir.resolve("token"), "first\n");
         environment = new HashMap<>(server.environment(tokenFile));
         environment.putAll(Map.of(
