@@ -20,9 +20,7 @@ import java.util.concurrent.TimeUnit;
  * Moves the bytes of one client that speaks TLS, which takes Netty's pipeline. It reads on only when all that has come is
  * in the command buffer, and answers on only when the last replies have been sent.
  */
-@SuppressWarnings(
-        "FutureReturnValueIgnored") // A failed write closes the channel, and a close cannot fail in a way that needs
-// handling.
+@SuppressWarnings("FutureReturnValueIgnored") // A failed write closes the channel, and nothing else can fail.
 final class TlsRedisConnection extends ChannelInboundHandlerAdapter implements ByteChannel {
     private final Channel channel;
     private final CommandBuffer commands = new CommandBuffer();
