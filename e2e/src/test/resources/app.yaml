@@ -25,6 +25,8 @@ spec:
             - {name: COLLECTOR, value: "${collector}"}
             - {name: POD, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
             - {name: POD_UID, valueFrom: {fieldRef: {fieldPath: metadata.uid}}}
+          # With no request at all, a pod that has no sidecar would starve beside those that have one.
+          resources: {requests: {cpu: 10m}}
           securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
           volumeMounts: [{name: work, mountPath: /work}]
       volumes: [{name: work, emptyDir: {medium: Memory}}]

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.ToLongFunction;
 
@@ -24,20 +25,21 @@ public final class Modes {
     private static final Duration SETTLING = Duration.ofSeconds(3);
 
     private enum Mode {
-        NoFirn(Map.of(), Map.of()),
-        Sidecar(Map.of("firn.dev/ids", IDS), Map.of()),
-        Embedded(Map.of("firn.dev/ids", IDS, "firn.dev/mode", "embedded"), Map.of()),
-        Gateway(Map.of(), Map.of("FIRN_URL", GatewayRelease.URL, "FIRN_KEY", GatewayRelease.KEY));
+        NoFirn,
+        Sidecar,
+        Embedded,
+        Gateway;
 
-        @SuppressWarnings("ImmutableEnumChecker") // Map.of is immutable.
-        private final Map<String, String> annotations;
+        Map<String, String> annotations() {
+            return switch (this) {
+                case NoFirn, Gateway -> Map.of();
+                case Sidecar -> Map.of("firn.dev/ids", IDS);
+                case Embedded -> Map.of("firn.dev/ids", IDS, "firn.dev/mode", "embedded");
+            };
+        }
 
-        @SuppressWarnings("ImmutableEnumChecker")
-        private final Map<String, String> env;
-
-        Mode(Map<String, String> annotations, Map<String, String> env) {
-            this.annotations = annotations;
-            this.env = env;
+        Map<String, String> env() {
+            return this == Gateway ? Map.of("FIRN_URL", GatewayRelease.URL, "FIRN_KEY", GatewayRelease.KEY) : Map.of();
         }
     }
 
@@ -68,7 +70,7 @@ public final class Modes {
         // Round 0 warms up the operator and the gateway, which are not new whenever a pod starts.
         for (int round = 0; round <= rounds; round++) {
             for (Mode mode : Mode.values()) {
-                Start start = start(mode, "pod-" + round + "-" + mode.ordinal());
+                Start start = start(mode, mode.name().toLowerCase(Locale.ROOT) + "-" + round);
                 if (round > 0) {
                     starts.computeIfAbsent(mode, it -> new ArrayList<>()).add(start);
                 }
@@ -111,7 +113,7 @@ public final class Modes {
                 + (mode == Mode.NoFirn ? "" : " orders tickets");
         var pod = shop.cluster()
                 .client()
-                .resource(JavaToolbox.podManifest(name, mode.annotations, mode.env, command))
+                .resource(JavaToolbox.podManifest(name, mode.annotations(), mode.env(), command))
                 .inNamespace(shop.name());
         Waits.pass(SETTLING);
         long createdAtMs = System.currentTimeMillis();
