@@ -26,7 +26,7 @@ class MidnightIT extends ProcessFixture {
     private static final long SKEW_MS = 1_500;
     private static final List<String> POOLS = List.of("first", "second");
 
-    private record Call(String pool, long sentAtMs, long answeredAtMs, long[] ids) {}
+    private record Call(String pool, long sentAtMs, long answeredAtMs, List<Long> ids) {}
 
     @Test
     void holdersCrossMidnightWithNoDuplicateNoErrorAndTheRightDates() throws Exception {
@@ -78,7 +78,11 @@ class MidnightIT extends ProcessFixture {
             for (String pool : POOLS) {
                 long sentAtMs = System.currentTimeMillis();
                 long[] ids = pod.get("/v1/ids/" + pool + "?count=20").ids();
-                calls.add(new Call(pool, sentAtMs, System.currentTimeMillis(), ids));
+                calls.add(new Call(
+                        pool,
+                        sentAtMs,
+                        System.currentTimeMillis(),
+                        LongStream.of(ids).boxed().toList()));
             }
         }
         return calls;
@@ -87,7 +91,7 @@ class MidnightIT extends ProcessFixture {
     private static void check(Period period, List<List<Call>> byPod) {
         List<long[]> ids = byPod.stream()
                 .map(calls -> calls.stream()
-                        .flatMapToLong(call -> LongStream.of(call.ids))
+                        .flatMapToLong(call -> call.ids.stream().mapToLong(id -> id))
                         .toArray())
                 .toList();
         Ids.assertRisingAndUnique(ids);
@@ -98,8 +102,8 @@ class MidnightIT extends ProcessFixture {
                 .as("both days start at 1")
                 .hasSize(2);
         byPod.forEach(calls -> assertThat(calls)
-                .allMatch(call -> period.keyOf(call.ids[0]) >= period.keyAt(call.sentAtMs - SKEW_MS - 1)
-                        && period.keyOf(call.ids[call.ids.length - 1])
+                .allMatch(call -> period.keyOf(call.ids.get(0)) >= period.keyAt(call.sentAtMs - SKEW_MS - 1)
+                        && period.keyOf(call.ids.get(call.ids.size() - 1))
                                 <= period.keyAt(call.answeredAtMs + SKEW_MS + 1)));
     }
 }

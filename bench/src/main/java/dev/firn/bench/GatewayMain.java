@@ -1,5 +1,7 @@
 package dev.firn.bench;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.firn.model.Bindings;
 import dev.firn.model.SidecarPorts;
 import dev.firn.model.settings.Ordering;
@@ -38,9 +40,10 @@ public final class GatewayMain {
                 Duration.ZERO,
                 /* showsNames= */ false);
         try (TestOperator operator = new TestOperator()) {
-            operator.declare(options.bindings().byName().get(POOL), SidecarMain.FAST_POOL);
+            operator.declare(requireNonNull(options.bindings().byName().get(POOL)), SidecarMain.FAST_POOL);
             operator.declare(
-                    options.bindings().byName().get(ORDERED_POOL), SidecarMain.FAST_POOL.withOrdering(Ordering.Global));
+                    requireNonNull(options.bindings().byName().get(ORDERED_POOL)),
+                    SidecarMain.FAST_POOL.withOrdering(Ordering.Global));
             try (Gateway gateway = Gateway.start(options, operator)) {
                 gateway.awaitIds(Duration.ofSeconds(30)).ifPresent(refusal -> {
                     throw new IllegalStateException(refusal.detail());
