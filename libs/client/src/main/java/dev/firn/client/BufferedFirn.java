@@ -139,7 +139,7 @@ final class BufferedFirn implements Firn {
         return new IdEncoder(
                 converter::form,
                 () -> scrambledIds.get(name).shared,
-                shard -> converter.form().nextInShard(mode.apply(shardZeroIds.get(name)), shard));
+                new ShardDraw(converter, () -> mode.apply(shardZeroIds.get(name))));
     }
 
     private BufferedIds openShardZero(String name) {

@@ -48,12 +48,9 @@ record IdForm(String name, IdCodec codec, boolean scrambled, Optional<Layout> la
         return new IdParts(parts.time(), parts.workerId(), parts.sequence(), parts.shard());
     }
 
-    /** Draws an ID of shard 0 and moves it to this shard. It draws nothing if the resource has no shards. */
-    long nextInShard(Ids ofShardZero, long shard) {
-        if (layout.isEmpty() || !layout.get().hasShards()) {
-            throw FirnException.of(Shards.unexpected(name));
-        }
-        return layout.get().inShard(ofShardZero.nextLong(), shard);
+    /** Returns the layout, or refuses if the resource has no shards. */
+    Layout shardedLayout() {
+        return layout.filter(Layout::hasShards).orElseThrow(() -> FirnException.of(Shards.unexpected(name)));
     }
 
     private boolean isBeyondLayout(long rawId) {
