@@ -11,12 +11,16 @@ by_redis() { # NAME
   busybox mkfifo "/work/$1.in" "/work/$1.out"
   until [ -e /work/stop ]; do
     nc gateway 7412 <"/work/$1.in" >"/work/$1.out" &
+    reply=nothing
     exec 3>"/work/$1.in" 4<"/work/$1.out"
     printf '*2\r\n$4\r\nAUTH\r\n$%d\r\n%s\r\n' ${#KEY} "$KEY" >&3 && read -r -t 20 reply <&4
+    case $reply in +OK*) ;; *) echo "AUTH got: $reply" ;; esac
     until [ -e /work/stop ]; do
       printf '*2\r\n$4\r\nINCR\r\n$%d\r\n%s\r\n' ${#1} "$1" >&3 && read -r -t 20 reply <&4 || { echo broken && break; }
       echo "$reply"
     done
+    # A pipe that stayed open would pass an unread command on to the next connection, ahead of its AUTH.
+    exec 3>&- 4<&-
     kill $! 2>/dev/null
     wait
   done

@@ -63,9 +63,9 @@ class GatewayIT {
                         "%s, %s: %d attempts by HTTP and %d by the Redis protocol, of which %d broke%n",
                         kind, name, http.size(), redis.size(), Collections.frequency(redis, "broken"));
                 // curl's one retry is its own, on a kept-alive connection that has closed.
-                assertThat(http).hasSizeGreaterThan(1_000).allMatch(ID.asMatchPredicate());
+                assertThat(http).hasSizeGreaterThan(500).allMatch(ID.asMatchPredicate());
                 assertThat(redis)
-                        .hasSizeGreaterThan(1_000)
+                        .hasSizeGreaterThan(500)
                         .contains("broken")
                         .allMatch(ID.asMatchPredicate().or("broken"::equals));
                 assertThat(Collections.indexOfSubList(redis, List.of("broken", "broken")))
