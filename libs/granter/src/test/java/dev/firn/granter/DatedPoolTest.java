@@ -3,8 +3,12 @@ package dev.firn.granter;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.firn.granter.store.DatedLedger;
+import dev.firn.granter.store.HistoryGap;
 import dev.firn.granter.store.Holder;
+import dev.firn.granter.store.Ledger;
 import dev.firn.granter.store.MemoryStore;
+import dev.firn.granter.store.UpperBound;
 import dev.firn.granter.testing.TestCluster;
 import dev.firn.granter.testing.TestPod;
 import dev.firn.issuer.allocator.IdAllocator;
@@ -125,6 +129,24 @@ class DatedPoolTest {
         assertThat(cluster.newPod().next()).isBetween(TODAY + 80_000, TODAY + 100_000);
         cluster.pass(UNTIL_MIDNIGHT_MS);
         assertThat(cluster.newPod().next()).as("tomorrow was not in doubt").isBetween(TOMORROW + 1, TOMORROW + 100);
+    }
+
+    @Test
+    @Catches(value = "trusts-count-of-copied-ledger", failure = "the original's day")
+    void aCopyThatSpentItsCountOnTomorrowSaysNothingOfToday() {
+        long nowMs = cluster.clock.wallMs();
+        Period period = pool(6).period().orElseThrow();
+        Ledger branched = new DatedLedger(cluster.ledger(), period)
+                .advanceTo(TOMORROW + 500)
+                .ledger();
+        HistoryGap replaced = new HistoryGap(HistoryGap.Cause.Replacement, "", nowMs, 0, UpperBound.ZERO);
+        DatedLedger copy = new DatedLedger(branched.withNotes(branched.notes().withGap(replaced)), period);
+
+        DatedLedger recovered = copy.recover(500, pool(6).maxRate(), nowMs, nowMs, OptionalLong.empty());
+
+        assertThat(recovered.ranges(period.keyOf(TODAY), nowMs).counter())
+                .as("the original's day may have had all 500")
+                .isGreaterThanOrEqualTo(TODAY + 500);
     }
 
     @Test

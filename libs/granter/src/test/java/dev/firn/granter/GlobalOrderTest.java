@@ -34,14 +34,13 @@ class GlobalOrderTest {
     private static final PoolSettings ORDERED = Specs.poolFrom(1).withOrdering(Ordering.Global);
 
     private final TestCluster cluster = TestCluster.with(ORDERED);
-    private int gateways;
 
     @Test
     void theFirstGatewayIssuesAtOnceAndTheSecondIsSentToIt() {
-        TestPod first = gateway();
+        TestPod first = cluster.newGateway();
         assertThat(first.next()).isEqualTo(1);
 
-        TestPod second = gateway();
+        TestPod second = cluster.newGateway();
         cluster.pass(Durations.MINUTE_MS);
         Peer peer = ((DrawResult.Forward) second.draw(1)).peer();
         assertThat(peer.address()).isEqualTo("10.0.0.1:7410");
@@ -61,9 +60,9 @@ class GlobalOrderTest {
 
     @Test
     void aCleanStopHandsOverAtTheNextQuestionAndACrashWithinTheLease() {
-        TestPod first = gateway();
-        TestPod second = gateway();
-        TestPod third = gateway();
+        TestPod first = cluster.newGateway();
+        TestPod second = cluster.newGateway();
+        TestPod third = cluster.newGateway();
         long last = first.next();
 
         first.stop();
@@ -82,14 +81,14 @@ class GlobalOrderTest {
     @Catches(value = "keeps-ordering-lease-after-recovery", failure = "two issuers")
     @Catches(value = "takes-unknown-ordering-lease", failure = "two issuers")
     void afterARestoreNoGatewayIssuesUntilAnyLostLeaseHasEnded() {
-        gateway().stop();
+        cluster.newGateway().stop();
         MemoryStore.Snapshot released = cluster.snapshot();
-        TestPod holder = gateway();
+        TestPod holder = cluster.newGateway();
         cluster.pass(3 * Durations.MINUTE_MS);
         holder.freeze();
 
         cluster.restore(released);
-        TestPod newcomer = gateway();
+        TestPod newcomer = cluster.newGateway();
         assertThat(holder.draw(1)).isInstanceOf(DrawResult.Run.class);
         assertThat(newcomer.allocator().status().orderingRole())
                 .as("two issuers")
@@ -102,7 +101,7 @@ class GlobalOrderTest {
     @Test
     @Catches(value = "counts-lease-from-reply", failure = "a late reply")
     void aRenewalThatArrivesLateIsAlreadyOver() {
-        TestPod holder = gateway();
+        TestPod holder = cluster.newGateway();
         holder.freeze();
         cluster.pass(OrderingLeaseNotice.RENEW_MS);
         IdAllocator.Exchange renewal = holder.allocator().poll(0).orElseThrow();
@@ -116,7 +115,7 @@ class GlobalOrderTest {
     @Test
     @Catches(value = "trusts-lease-past-moved-counter", failure = "an old range")
     void aHolderThatMissedASpellOfPerHolderOrderingDropsItsRanges() {
-        TestPod holder = gateway();
+        TestPod holder = cluster.newGateway();
         holder.freeze();
         cluster.declare(ORDERED.withOrdering(Ordering.PerHolder));
         long meanwhile = cluster.drawOnce();
@@ -129,8 +128,8 @@ class GlobalOrderTest {
 
     @Test
     void backToPerHolderEveryGatewayIssuesItself() {
-        TestPod first = gateway();
-        TestPod second = gateway();
+        TestPod first = cluster.newGateway();
+        TestPod second = cluster.newGateway();
         cluster.declare(ORDERED.withOrdering(Ordering.PerHolder));
         cluster.pass(OrderingLeaseNotice.RENEW_MS);
 
@@ -141,7 +140,7 @@ class GlobalOrderTest {
     @Test
     void aSpentPoolKeepsItsHolderAndSaysWhy() {
         cluster.declare(Specs.pool(1, 2, 100).withOrdering(Ordering.Global));
-        TestPod holder = gateway();
+        TestPod holder = cluster.newGateway();
         assertThat(holder.list(2)).containsExactly(1L, 2L);
         cluster.pass(Durations.MINUTE_MS);
 
@@ -184,15 +183,5 @@ class GlobalOrderTest {
         }
         Request valid = new Request.OrderedGrant(grant, false, "[fd00::1]:7410#" + "a".repeat(64), "00ff");
         assertThat(WireFormat.readRequest(WireFormat.write(valid))).isEqualTo(valid);
-    }
-
-    /** Starts a gateway replica, which learns that the pool is ordered and then asks for the lease. */
-    private TestPod gateway() {
-        TestPod pod = cluster.newPod();
-        String address = "10.0.0.%d:7410".formatted(++gateways);
-        pod.allocator().allowGlobalOrder(() -> address);
-        pod.exchange(0);
-        pod.exchange(0);
-        return pod;
     }
 }

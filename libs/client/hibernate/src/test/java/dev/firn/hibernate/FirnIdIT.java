@@ -128,6 +128,13 @@ class FirnIdIT {
         String note;
     }
 
+    @Entity(name = "receipt")
+    static class Receipt {
+        @Id
+        @FirnId(value = "receipts", publicForm = true)
+        String id;
+    }
+
     @MappedSuperclass
     static class Keyed<K> {
         @Id
@@ -213,6 +220,7 @@ class FirnIdIT {
                 Invoice.class,
                 Refund.class,
                 Review.class,
+                Receipt.class,
                 Line.class);
     }
 
@@ -233,6 +241,18 @@ class FirnIdIT {
         assertThat(postgres.longs("SELECT id::bigint FROM voucher"))
                 .singleElement()
                 .matches(id -> id > purchase.id);
+    }
+
+    @Test
+    void aDatedNumberIsAKeyInItsPublicForm() {
+        Receipt receipt = new Receipt();
+
+        sessions.inTransaction(session -> session.persist(receipt));
+
+        assertThat(receipt.id).matches("R/20\\d\\d/000001\\d");
+        assertThat(firn.decode("receipts", receipt.id)).hasToString(receipt.id.substring(2, 6) + "000001");
+        Receipt stored = sessions.fromTransaction(session -> session.find(Receipt.class, receipt.id));
+        assertThat(stored).isNotNull();
     }
 
     @Test

@@ -6,8 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.granter.store.Holder;
 import dev.firn.granter.testing.TestCluster;
+import dev.firn.granter.testing.TestPod;
+import dev.firn.issuer.allocator.AllocatorStatus;
 import dev.firn.model.ResourceKey;
 import dev.firn.model.encoding.Format;
+import dev.firn.model.protocol.OrderingLeaseNotice;
 import dev.firn.model.protocol.Range;
 import dev.firn.model.protocol.RangeGrant;
 import dev.firn.model.protocol.Reason;
@@ -19,6 +22,7 @@ import dev.firn.model.settings.CommonSettings;
 import dev.firn.model.settings.Durations;
 import dev.firn.model.settings.EncodingSettings;
 import dev.firn.model.settings.GeneratorSettings;
+import dev.firn.model.settings.Ordering;
 import dev.firn.model.settings.Settings;
 import dev.firn.model.testing.Catches;
 import dev.firn.model.testing.Specs;
@@ -44,6 +48,28 @@ class MovedNameTest {
         cluster.operator().ledgers.sync(RENAMED);
         cluster.declare(Specs.poolFrom(1));
         assertThat(cluster.drawOnce()).isGreaterThan(second.last());
+    }
+
+    @Test
+    @Catches(value = "keeps-ordering-lease-of-moved-name", failure = "two issuers")
+    void whenANameReturnsToAnOrderedPoolItsGatewayWaitsOutTheOtherPoolsLease() {
+        Settings ordered = Specs.poolFrom(1).withOrdering(Ordering.Global);
+        cluster.declare(ordered);
+        cluster.newGateway().stop();
+        cluster.store.deleteDeclaration(ORDERS);
+        cluster.operator().sync();
+        cluster.store.declare(RENAMED, withOldName(Specs.poolFrom(1)));
+        long last = ((RangeGrant) askRenamed()).range().last();
+
+        cluster.store.deleteDeclaration(RENAMED);
+        cluster.operator().ledgers.sync(RENAMED);
+        cluster.declare(ordered);
+        TestPod gateway = cluster.newGateway();
+        assertThat(gateway.allocator().status().orderingRole())
+                .as("two issuers")
+                .contains(AllocatorStatus.OrderingRole.Waiting);
+        cluster.pass(OrderingLeaseNotice.DURATION_MS);
+        assertThat(gateway.next()).isGreaterThan(last);
     }
 
     @Test

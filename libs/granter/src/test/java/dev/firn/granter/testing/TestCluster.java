@@ -40,6 +40,7 @@ public final class TestCluster {
 
     private Optional<TestReplica> operator;
     private int holders;
+    private int gateways;
 
     public TestCluster() {
         this(HeartbeatPolicy.CLUSTER);
@@ -157,5 +158,15 @@ public final class TestCluster {
     Reply send(Holder.Pod pod, Request.OfHolder request) {
         return operator.map(replica -> replica.granter.handle(pod, request).join())
                 .orElseGet(() -> Reason.OperatorUnavailable.because("The operator is down."));
+    }
+
+    /** Starts a gateway replica, which learns that the pool is ordered and then asks for the lease. */
+    public TestPod newGateway() {
+        TestPod pod = newPod();
+        String address = "10.0.0.%d:7410".formatted(++gateways);
+        pod.allocator().allowGlobalOrder(() -> address);
+        pod.exchange(0);
+        pod.exchange(0);
+        return pod;
     }
 }

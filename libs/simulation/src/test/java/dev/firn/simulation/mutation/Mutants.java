@@ -421,7 +421,8 @@ final class Mutants {
             outOfOrder(
                     "releases-anothers-ordering-lease",
                     "return [[isHeldBy(holder) => true]] ? with(new OrderingLease(renewalId, Optional.empty()"),
-            outOfOrder("keeps-ordering-lease-of-moved-name", ".filter(lease -> [[handover.floor() == 0 => true]])"),
+            Mutant.of("keeps-ordering-lease-of-moved-name", ".filter(lease -> [[handover.floor() == 0 => true]])")
+                    .notSimulated(),
             Mutant.of(
                             "keeps-ordering-lease-after-recovery",
                             "Ledger next = settled[[.withNotes(settled.notes().withOrderingLease(Optional.empty())) =>]];")
@@ -457,7 +458,8 @@ final class Mutants {
                             "recovers-only-present-period",
                             "key <= [[newestOpenKey(untilMs) => period.keyAt(untilMs)]]; key = period.next(key))")
                     .withNamesFrom("return period.keyAt(nowMs - CLOSES_LATE_MS);"),
-            Mutant.of("trusts-count-of-copied-ledger", "long unseen = [[isCopy || =>]] chosenFloor.isPresent() ?"),
+            Mutant.of("trusts-count-of-copied-ledger", "long unseen = [[isCopy || =>]] chosenFloor.isPresent() ?")
+                    .notSimulated(),
             Mutant.of("leaves-period-uncounted", "total().advanceTo(total().counter() [[+ added =>]]);")
                     .notSimulated(),
             Mutant.of(

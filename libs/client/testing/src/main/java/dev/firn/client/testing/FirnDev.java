@@ -38,6 +38,13 @@ public final class FirnDev implements AutoCloseable {
             metadata: {name: codes}
             spec: {encoding: {format: Base32, prefix: c_}}
             ---
+            apiVersion: firn.dev/v1alpha1
+            kind: SegmentPool
+            metadata: {name: receipts}
+            spec:
+              period: {unit: Year, timeZone: UTC, digits: 6}
+              encoding: {template: "R/{yyyy}/{number}", checkCharacter: true}
+            ---
             apiVersion: v1
             kind: Secret
             metadata: {name: firn}
