@@ -95,7 +95,9 @@ class BrokenSidecarTest {
             try (Socket peer = server.accept()) {
                 peer.setSoTimeout(30_000);
                 BufferedReader requests = new BufferedReader(new InputStreamReader(peer.getInputStream(), UTF_8));
-                for (String body : List.of("{\"runs\":[{\"first\":\"1\",\"count\":1,\"stride\":1}]}", "8514")) {
+                // A sidecar of 0.1.0 serves the runs, encodes the probe as another number, and has no form.
+                String noForm = "{\"reason\":\"BadRequest\",\"detail\":\"No such path.\"}";
+                for (String body : List.of("{\"runs\":[{\"first\":\"1\",\"count\":1,\"stride\":1}]}", "8514", noForm)) {
                     assertThat(requests.lines()
                                     .takeWhile(line -> !line.isEmpty())
                                     .toList())
@@ -104,8 +106,8 @@ class BrokenSidecarTest {
                             .asString()
                             .startsWith("GET /v1/ids/orders/");
                     peer.getOutputStream()
-                            .write("HTTP/1.1 200 OK\r\ncontent-length: %d\r\n\r\n%s"
-                                    .formatted(body.length(), body)
+                            .write("HTTP/1.1 %d X\r\ncontent-length: %d\r\n\r\n%s"
+                                    .formatted(body.equals(noForm) ? 404 : 200, body.length(), body)
                                     .getBytes(UTF_8));
                 }
 

@@ -4,14 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.granter.store.DatedLedger;
-import dev.firn.granter.store.HistoryGap;
 import dev.firn.granter.store.Holder;
 import dev.firn.granter.store.Ledger;
 import dev.firn.granter.store.MemoryStore;
-import dev.firn.granter.store.UpperBound;
 import dev.firn.granter.testing.TestCluster;
 import dev.firn.granter.testing.TestPod;
 import dev.firn.issuer.allocator.IdAllocator;
+import dev.firn.model.protocol.Range;
 import dev.firn.model.protocol.RangeGrant;
 import dev.firn.model.protocol.Refusal;
 import dev.firn.model.protocol.Reply;
@@ -139,8 +138,7 @@ class DatedPoolTest {
         Ledger branched = new DatedLedger(cluster.ledger(), period)
                 .advanceTo(TOMORROW + 500)
                 .ledger();
-        HistoryGap replaced = new HistoryGap(HistoryGap.Cause.Replacement, "", nowMs, 0, UpperBound.ZERO);
-        DatedLedger copy = new DatedLedger(branched.withNotes(branched.notes().withGap(replaced)), period);
+        DatedLedger copy = new DatedLedger(branched.withRecoveryCause(Ledger.RecoveryCause.Replaced), period);
 
         DatedLedger recovered = copy.recover(500, pool(6).maxRate(), nowMs, nowMs, OptionalLong.empty());
 
@@ -199,8 +197,8 @@ class DatedPoolTest {
     }
 
     @Test
-    @Catches("takes-repeated-range-ahead")
-    void aRepeatedReplyForTomorrowIsTakenOnce() {
+    @Catches(value = "takes-lower-range-ahead", failure = "a rewound counter")
+    void aRangeOfTomorrowThatIsRepeatedOrOverlapsIsDropped() {
         TestPod pod = cluster.newPod();
         cluster.pass(Durations.MINUTE_MS);
         pod.freeze();
@@ -217,8 +215,28 @@ class DatedPoolTest {
         }
         pod.allocator().accept(exchanges.get(0), replies.get(0));
 
+        Reply.Dated first = (Reply.Dated) replies.get(0);
+        RangeGrant overlapping = new RangeGrant(
+                ((RangeGrant) first.outcome()).ledgerUid(),
+                first.token(),
+                new Range(TOMORROW + 1, TOMORROW + 500),
+                600_000,
+                0,
+                first.form());
+        pod.allocator()
+                .accept(
+                        exchanges.get(0),
+                        new Reply.Dated(
+                                first.token(),
+                                first.period(),
+                                cluster.clock.wallMs(),
+                                first.oldestOpenKey(),
+                                first.key(),
+                                first.form(),
+                                overlapping));
+
         cluster.pass(Durations.MINUTE_MS);
-        assertThat(pod.drain()).isEqualTo(10);
+        assertThat(pod.drain()).as("none from a rewound counter").isEqualTo(10);
     }
 
     @Test

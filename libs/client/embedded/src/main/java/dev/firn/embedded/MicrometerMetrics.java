@@ -47,26 +47,24 @@ final class MicrometerMetrics implements MetricWriter, AutoCloseable {
 
     @Override
     public void gauge(String name, String help, Number value) {
-        sample(
-                                name,
-                                sample -> Gauge.builder(name, sample, it -> it.value)
-                                        .description(help)
-                                        .tags(tags)
-                                        .register(Metrics.globalRegistry))
-                        .value =
-                value.doubleValue();
+        Sample gauge = sample(
+                name,
+                sample -> Gauge.builder(name, sample, it -> it.value)
+                        .description(help)
+                        .tags(tags)
+                        .register(Metrics.globalRegistry));
+        gauge.value = value.doubleValue();
     }
 
     @Override
     public void counter(String name, String help, Number value) {
-        sample(
-                                name,
-                                sample -> FunctionCounter.builder(name, sample, it -> it.value)
-                                        .description(help)
-                                        .tags(tags)
-                                        .register(Metrics.globalRegistry))
-                        .value =
-                value.doubleValue();
+        Sample counter = sample(
+                name,
+                sample -> FunctionCounter.builder(name, sample, it -> it.value)
+                        .description(help)
+                        .tags(tags)
+                        .register(Metrics.globalRegistry));
+        counter.value = value.doubleValue();
     }
 
     /** Micrometer takes no ready-made buckets, so a histogram keeps only its count and its sum. */

@@ -29,7 +29,6 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** One gateway replica's queue for a pool with global order. The test plays the operator and the other replica. */
@@ -64,8 +63,8 @@ class ForwardingTest implements PeerTransport {
         return forwarded.get(forwarded.size() - 1).answer;
     }
 
-    @BeforeEach
-    void learnThatThePoolIsOrdered() {
+    /** The queue begins by learning that the pool is ordered. */
+    ForwardingTest() {
         queue.upkeep();
         answer(token -> Reason.GatewayRequired.because("ordered"));
     }

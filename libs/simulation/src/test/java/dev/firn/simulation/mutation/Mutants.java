@@ -482,7 +482,7 @@ final class Mutants {
                             "if ([[wantsAhead() => false]] && !(wantsPresent() && isUrgent))")
                     .failingWith("Outage"),
             Mutant.of(
-                            "takes-repeated-range-ahead",
+                            "takes-lower-range-ahead",
                             "if ([[range.first() <= highWaterMark() => false]]) { return Optional.of(RangeIssuer.wentBack(")
                     .notSimulated(),
             Mutant.of("serves-drawn-ids-of-old-date", "[[drawn.dropThrough(allocator.lastExpiredId()); =>]]")
