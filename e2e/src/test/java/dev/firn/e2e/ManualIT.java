@@ -77,7 +77,8 @@ class ManualIT {
             }
         }
         reader.seesWhatIsShown("--preset Leaf");
-        reader.seesWhatIsShown("firn range");
+        reader.seesWhatIsShown("--to 2027-01-02T00:00Z");
+        reader.seesWhatIsShown("--time-zone UTC");
     }
 
     private void importing() throws Exception {
