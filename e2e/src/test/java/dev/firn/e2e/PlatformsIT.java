@@ -119,9 +119,10 @@ class PlatformsIT {
                                         port.getPort().getValue() + "/" + requireNonNullElse(port.getProtocol(), "TCP"))
                                 .toList()));
         assertThat(egress.values())
-                .hasSize(3)
+                .hasSize(4)
                 .allSatisfy(ports -> assertThat(ports).contains("53/UDP", "53/TCP", "5353/UDP", "5353/TCP"));
         assertThat(egress.get("firn-sidecars")).contains(podPorts.get("https") + "/TCP");
+        assertThat(egress.get("firn-embedded")).contains(podPorts.get("https") + "/TCP");
     }
 
     @Test

@@ -20,6 +20,7 @@ class ReleasedLibrariesIT {
     private static final Path REPOSITORY = Release.UNDER_TEST.resolve("maven");
     private static final List<String> DOCUMENTED = List.of(
             "firn-client",
+            "firn-embedded",
             "firn-hibernate",
             "firn-jackson",
             "firn-mybatis-plus",
